@@ -1,0 +1,1 @@
+"""From a question to a quote or a refusal."""

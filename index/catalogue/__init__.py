@@ -1,0 +1,1 @@
+"""The only state: documents, passages, standing, accounts and logs."""

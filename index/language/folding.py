@@ -1,0 +1,27 @@
+"""Folds away differences of script and spelling that do not change what a word means."""
+
+import unicodedata
+
+import regex
+
+_DIGITS = str.maketrans("०१२३४५६७८९", "0123456789")
+_INVISIBLE = "\u200b\u200c\u200d\u00ad\ufeff"
+_PUNCTUATION = str.maketrans("–—−‐‑’‘“”", "-----''\"\"", _INVISIBLE)
+# Typists do not keep long and short vowels apart (कृषि, कृषी), nor the nasal signs or the nukta.
+_SPELLING = str.maketrans("ीूईऊँॅॉऑऍॲ", "िुइउंेोओएए", "\u093c")
+# The eyelash ra is often typed as a hyphen: शेतक-यांना for शेतकऱ्यांना.
+_TYPED_EYELASH = regex.compile(r"(?<=\p{Devanagari})-(?=य[ाे](?:[ंचलनतवस]|\b))")
+_NASAL_BEFORE_STOP = regex.compile(r"ङ्(?=[क-घ])|ञ्(?=[च-झ])|ण्(?=[ट-ढ])|न्(?=[त-ध])|म्(?=[प-भ])")
+
+
+def ascii_digits(text: str) -> str:
+    """Keeps the length, so positions in the result are positions in the text."""
+    return text.translate(_DIGITS)
+
+
+def fold(text: str) -> str:
+    text = unicodedata.normalize("NFKD", ascii_digits(text).translate(_PUNCTUATION)).casefold()
+    if text.isascii():
+        return text
+    text = _TYPED_EYELASH.sub("र्", text.translate(_SPELLING))
+    return _NASAL_BEFORE_STOP.sub("ं", text).replace("ध्द", "द्ध")

@@ -1,0 +1,29 @@
+"""Tells English, Marathi and Hindi apart, in Devanagari or typed in Latin letters."""
+
+from typing import Literal
+
+import regex
+
+from index.language.word_lists import word_list
+
+Language = Literal["en", "mr", "hi"]
+
+_DEVANAGARI_WORD = regex.compile(r"[\u0900-\u0963\u0971-\u097f]+")
+_LATIN_WORD = regex.compile(r"[a-z]+")
+_MARATHI_ENDINGS = ("च्या", "साठी", "मध्ये", "ांना", "ाचा", "ाची", "ाचे", "ाला", "ावर", "ावा", "ावी", "ावे")
+
+
+def is_devanagari(text: str) -> bool:
+    """Marathi and Hindi borrow English terms freely, so a third of the words is enough."""
+    return 2 * len(_DEVANAGARI_WORD.findall(text)) > len(_LATIN_WORD.findall(text.lower()))
+
+
+def language_of(text: str) -> Language:
+    if is_devanagari(text):
+        words = _DEVANAGARI_WORD.findall(text)
+        marathi = sum(w in word_list("common-mr") or w.endswith(_MARATHI_ENDINGS) or "ळ" in w for w in words)
+        hindi = sum(word in word_list("common-hi") for word in words)
+        return "hi" if hindi > marathi else "mr"
+    words = _LATIN_WORD.findall(text.lower())
+    languages: tuple[Language, ...] = ("en", "mr", "hi")
+    return max(languages, key=lambda code: sum(word in word_list(f"common-{code}") for word in words))

@@ -1,0 +1,84 @@
+"""What reading a file yields, and the catalogue stores."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+# What someone can take in at a counter. No passage is longer, so each can be quoted whole.
+LONGEST_TEXT = 900
+LONGEST_CONTEXT = 600
+
+Method = Literal["text", "glyphs", "ocr"]
+Kind = Literal["prose", "row"]
+# "heading" is the opening that identifies a document: number, date, addressees and subject.
+# "preamble" is a resolution's proposal, whose figures may not be the ones decided.
+Part = Literal["heading", "preamble", "body", "footnote"]
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """Where `text[start:end]` of a passage is printed, in fractions of the page as a viewer shows it."""
+
+    start: int
+    end: int
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    kind: Kind
+    text: str
+    # What the text inherits: its headings and a list's lead-in, or a row's band, caption and units.
+    context: str
+    page: int
+    last_page: int
+    part: Part = "body"
+    # The section or row that cites a format with no pages. Its page is then 1.
+    place: str = ""
+    regions: tuple[Region, ...] = ()
+    # Figures in the text or context that OCR is unsure of.
+    unchecked: tuple[str, ...] = ()
+    # A row's band (in a dose table, the product) and its cells in printed order.
+    band: str = ""
+    cells: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PageText:
+    """Everything legible on a page in reading order, whether or not it can be quoted."""
+
+    page: int
+    method: Method
+    text: str
+    unchecked: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    title: str
+    # As printed; the first is the one to cite the document by.
+    numbers: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
+    date: datetime.date | None = None
+    updated_on: datetime.date | None = None
+    addressees: str = ""
+    signatory: str = ""
+    language: str = "en"
+    watermarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    facts: Facts
+    pages: tuple[PageText, ...]
+    passages: tuple[Passage, ...]

@@ -1,0 +1,1 @@
+"""BM25, vectors, fusion and reranking."""

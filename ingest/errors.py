@@ -1,0 +1,31 @@
+"""Why a file could not be read. Messages leave out the file's name, which the caller adds."""
+
+from index.errors import SandarbhError
+
+
+class ReadError(SandarbhError):
+    pass
+
+
+class EmptyFileError(ReadError):
+    pass
+
+
+class EncryptedFileError(ReadError):
+    pass
+
+
+class DamagedFileError(ReadError):
+    pass
+
+
+class WrongFormatError(ReadError):
+    pass
+
+
+class OverLimitError(ReadError):
+    pass
+
+
+class OcrError(ReadError):
+    pass

@@ -1,0 +1,1 @@
+"""A document's title, numbers, dates and addressees."""

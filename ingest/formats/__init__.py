@@ -1,0 +1,1 @@
+"""Formats that have no pages."""

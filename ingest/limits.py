@@ -1,0 +1,9 @@
+"""How large a file may be. Each limit is well above anything an office really issues."""
+
+MOST_BYTES = 200 * 2**20
+MOST_PAGES = 2_000
+# For one page or photograph: a 108-megapixel phone camera fits.
+MOST_PIXELS = 120_000_000
+# For DOCX and XLSX, which are zip archives.
+MOST_UNPACKED_BYTES = 500 * 2**20
+MOST_ROWS = 100_000

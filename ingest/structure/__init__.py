@@ -1,0 +1,1 @@
+"""Lines as headings and paragraphs, and those as passages."""

@@ -1,0 +1,1 @@
+"""Pages, message texts and styles."""
