@@ -7,3 +7,7 @@ MOST_PIXELS = 120_000_000
 # For DOCX and XLSX, which are zip archives.
 MOST_UNPACKED_BYTES = 500 * 2**20
 MOST_ROWS = 100_000
+# The longer side of a PDF page: 200 inches, the most that the format allows.
+MOST_PAGE_POINTS = 14_400
+# Drawing operators and glyphs on one PDF page. A dense table has about 30,000.
+MOST_PAGE_STEPS = 2_000_000
