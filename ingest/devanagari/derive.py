@@ -1,0 +1,85 @@
+"""Derives the font tables: python -m ingest.devanagari.derive FOLDER"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+from pdfminer.pdftypes import PDFStream, dict_value, list_value, resolve1
+
+from ingest.devanagari.closure import glyph_texts
+from ingest.devanagari.program import Program, open_program
+from ingest.devanagari.script import has_devanagari
+from ingest.devanagari.tables import SHIPPED, Tables
+from ingest.pdf.opening import open_sheets
+
+_SUFFIXES = (".pdf", ".ttf", ".otf")
+# Latin-1, Devanagari, punctuation and currency. A font for all of Unicode has 50,000 other glyphs.
+_WANTED = (range(0x100), range(0x900, 0x980), range(0x2000, 0x20D0), range(0x25CC, 0x25CD))
+
+
+def derive(files: Iterable[Path]) -> Tables:
+    copies: dict[str, list[Program]] = defaultdict(list)
+    for data in dict.fromkeys(data for file in files for data in _font_files(file)):
+        if (program := open_program(data)) and program.shaping_key:
+            copies[program.shaping_key].append(program)
+    tables = Tables()
+    readings: dict[str, set[str]] = defaultdict(set)
+    for key, programs in copies.items():
+        tables.characters[key] = _pooled(programs)
+        texts = glyph_texts(tables.characters[key], programs[0].substitutions())
+        holders = {glyph: program for program in programs for glyph in program.drawn_glyphs()}
+        for glyph in holders.keys() & texts.keys():
+            if outline := holders[glyph].outline_key(glyph):
+                readings[outline].add(texts[glyph])
+    tables.outlines.update({outline: text for outline, texts in readings.items() if (text := _agreed(texts))})
+    return tables
+
+
+def _pooled(programs: list[Program]) -> dict[int, str]:
+    readings: dict[int, set[str]] = defaultdict(set)
+    for program in programs:
+        for glyph, character in program.characters.items():
+            if any(ord(character) in block for block in _WANTED):
+                readings[glyph].add(character)
+    return {glyph: text for glyph, texts in readings.items() if (text := _agreed(texts))}
+
+
+def _agreed(texts: set[str]) -> str | None:
+    """A shape with two meanings is left out, unless they are one digit in two scripts."""
+    if all(text.isdecimal() for text in texts) and len({int(text) for text in texts}) == 1:
+        return max(texts, key=has_devanagari)
+    return next(iter(texts)) if len(texts) == 1 else None
+
+
+def _font_files(file: Path) -> Iterator[bytes]:
+    if file.suffix.lower() != ".pdf":
+        yield file.read_bytes()
+        return
+    with open_sheets(file.read_bytes()) as sheets:
+        for sheet in sheets:
+            for font in map(dict_value, dict_value(dict_value(sheet.objects.resources).get("Font")).values()):
+                for face in map(dict_value, [font, *list_value(font.get("DescendantFonts"))]):
+                    embedded = resolve1(dict_value(face.get("FontDescriptor")).get("FontFile2"))
+                    if isinstance(embedded, PDFStream):
+                        yield embedded.get_data()
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--output", type=click.Path(path_type=Path), default=SHIPPED, help="Default: the shipped tables."
+)
+@click.option("--without", multiple=True, metavar="NAME", help="A file to leave out, so as to score on it.")
+def main(folder: Path, output: Path, without: tuple[str, ...]) -> None:
+    """Derive font tables from the PDFs and font files under FOLDER."""
+    files = [f for f in sorted(folder.rglob("*")) if f.suffix.lower() in _SUFFIXES and f.name not in without]
+    tables = derive(files)
+    if not tables.characters:
+        raise click.ClickException(f"No file under {folder} holds a Devanagari font with its shaping rules.")
+    tables.save(output)
+    click.echo(f"{len(tables.characters)} fonts and {len(tables.outlines)} outlines, from {len(files)} files")
+
+
+if __name__ == "__main__":
+    main()

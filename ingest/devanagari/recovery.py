@@ -1,0 +1,47 @@
+"""Reads a Devanagari font's glyphs from the font itself, never from the PDF's map of it."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from ingest.devanagari.closure import glyph_texts
+from ingest.devanagari.program import Program
+from ingest.devanagari.script import UNKNOWN, has_devanagari
+from ingest.devanagari.tables import Tables
+
+# A stripped font is recognised by this many of its glyphs, spread evenly.
+_SAMPLE = 24
+# Two versions of a font may share a few outlines, which is too little to read one by.
+_KNOWN_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Recovery:
+    program: Program
+    tables: Tables
+    by_id: dict[int, str]
+    # The tables know this font, so its text needs no check against OCR.
+    familiar: bool
+
+    def text(self, glyph: int) -> str:
+        text = self.by_id.get(glyph)
+        if text is None:
+            text = self.tables.outlines.get(self.program.outline_key(glyph) or "")
+        if text is None:
+            return " " if self.program.is_blank(glyph) else UNKNOWN
+        if text.isspace():
+            return " "
+        return unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬆ" else text.replace("\u00ad", "-")
+
+
+def recover(program: Program, tables: Tables) -> Recovery | None:
+    """None when it is no Devanagari font, or nothing says what its glyphs are."""
+    if key := program.shaping_key:
+        pooled = tables.characters.get(key, {})
+        by_id = glyph_texts(pooled | program.characters, program.substitutions())
+        return Recovery(program, tables, by_id, familiar=bool(pooled))
+    drawn = program.drawn_glyphs()
+    sample = drawn[:: len(drawn) // _SAMPLE + 1]
+    texts = [text for glyph in sample if (text := tables.outlines.get(program.outline_key(glyph) or ""))]
+    if any(map(has_devanagari, texts)) and len(texts) >= len(sample) * _KNOWN_SHARE:
+        return Recovery(program, tables, {}, familiar=True)
+    return None

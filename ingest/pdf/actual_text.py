@@ -1,0 +1,29 @@
+"""Honours /ActualText, in which LibreOffice and Chromium give the typed text of a shaped cluster."""
+
+from pdfminer.utils import decode_text
+
+from ingest.devanagari.script import UNKNOWN, has_devanagari
+from ingest.pdf.drawing import Glyph
+
+
+def respelled(glyphs: list[Glyph], actual: bytes) -> list[Glyph]:
+    text = actual[3:].decode(errors="replace") if actual.startswith(b"\xef\xbb\xbf") else decode_text(actual)
+    if not glyphs or not _is_wanted(glyphs, text):
+        return glyphs
+    base = max(glyphs, key=lambda glyph: glyph.advance)
+    if any(abs(glyph.y - base.y) > base.size for glyph in glyphs):
+        # Nothing says which of its words stand on which line.
+        return glyphs
+    spacing = [glyph for glyph in glyphs if glyph.advance] or glyphs
+    left = min(glyph.x for glyph in spacing)
+    width = max(glyph.x + glyph.advance for glyph in spacing) - left
+    pieces = [" " if letter.isspace() else letter for letter in text] if " " in text else [text]
+    step = width / len(pieces)
+    return [base._replace(text=piece, x=left + at * step, advance=step) for at, piece in enumerate(pieces)]
+
+
+def _is_wanted(glyphs: list[Glyph], text: str) -> bool:
+    """Nobody sees this text, so it is used only where the glyphs cannot speak for themselves."""
+    if any(UNKNOWN in glyph.text for glyph in glyphs):
+        return bool(text)
+    return has_devanagari(text) and not all(glyph.font.recovered for glyph in glyphs)

@@ -1,0 +1,41 @@
+"""What a page's content stream draws, in points from the top left of its view."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ingest.page import Box
+from ingest.pdf.fonts import Font
+
+
+class Glyph(NamedTuple):
+    """A tuple, since a page has thousands and a frozen dataclass is slow to make."""
+
+    text: str
+    # Along and across its own baseline, that is, on the view turned back by the angle.
+    x: float
+    y: float
+    advance: float
+    size: float
+    # Clockwise, in degrees.
+    angle: int
+    font: Font
+    bold: bool
+    # Its middle, in the view.
+    view_x: float
+    view_y: float
+    watermark: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """An opaque rectangle or picture, which hides the glyphs drawn before it."""
+
+    box: Box
+    glyphs_before: int
+
+
+@dataclass(slots=True)
+class Drawing:
+    glyphs: list[Glyph] = field(default_factory=list)
+    rules: list[Box] = field(default_factory=list)
+    covers: list[Cover] = field(default_factory=list)

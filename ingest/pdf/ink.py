@@ -1,0 +1,78 @@
+"""Checks what a page draws against how it looks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ingest.page import Box
+from ingest.pdf.drawing import Drawing, Glyph
+from ingest.pdf.geometry import grown, pixels
+from ingest.pdf.lines import DrawnLine
+from ingest.pdf.opening import POINTS_PER_INCH, Sheet
+
+# Enough to tell ink from paper on an A2 sheet at one pixel a point.
+_MOST_PIXELS = 2_000_000
+# Grey levels. A full stop in small print, at one pixel a point, differs from its paper by about 40.
+_FAINTEST = 12
+# Print is looked for in squares of this many pixels, about the height of a line.
+_SQUARE = 12
+# A square of print is mostly paper, and this share of its pixels lie on the side of a stroke.
+_PAPER = 150
+_EDGE = 35
+_EDGE_SHARE = 0.1
+# Print runs across the page for at least this many squares. Emblems and signatures do not.
+_RUN = 3
+
+
+class Ink:
+    def __init__(self, sheet: Sheet) -> None:
+        image, dpi = sheet.render(POINTS_PER_INCH, _MOST_PIXELS)
+        self._grey = np.asarray(image)
+        self._scale = dpi / POINTS_PER_INCH
+
+    def shows(self, box: Box) -> bool:
+        patch = self._grey[pixels(box, self._scale)]
+        return patch.size > 0 and int(patch.max()) - int(patch.min()) >= _FAINTEST
+
+    def uncovered(self, drawing: Drawing) -> list[Glyph]:
+        """Leaves out what was painted over: a correction pasted on a figure, a scan on its old OCR."""
+        if not drawing.covers:
+            return drawing.glyphs
+        hidden_before = np.zeros(np.add(self._grey.shape, 1), np.int32)
+        for cover in drawing.covers:
+            hidden_before[pixels(grown(cover.box, -1, -1), self._scale)] = cover.glyphs_before
+        rows = (np.array([glyph.view_y for glyph in drawing.glyphs]) * self._scale).astype(int)
+        columns = (np.array([glyph.view_x for glyph in drawing.glyphs]) * self._scale).astype(int)
+        limits = hidden_before[rows, columns].tolist()
+        return [glyph for at, glyph in enumerate(drawing.glyphs) if at >= limits[at]]
+
+    def visible(self, lines: list[DrawnLine]) -> list[DrawnLine]:
+        """Leaves out words in the colour of their background, and those in a layer that is turned off."""
+        shown = (
+            replace(line, words=tuple(drawn for drawn in line.words if self.shows(drawn.word.box)))
+            for line in lines
+        )
+        return [line for line in shown if line.words]
+
+    def other_print(self, explained: list[Box]) -> list[Box]:
+        """Squares that look like print outside the given boxes: scans, pictures of tables, outlined text."""
+        grey = self._grey.astype(np.int16)
+        edges = np.abs(np.diff(grey, axis=1, append=grey[:, -1:])) >= _EDGE
+        for box in explained:
+            edges[pixels(box, self._scale)] = False
+        printed = (_by_square(edges) >= _EDGE_SHARE) & (_by_square(grey >= _PAPER) >= 0.5)
+        starts = printed.copy()
+        for step in range(1, _RUN):
+            starts[:, :-step] &= printed[:, step:]
+            starts[:, -step:] = False
+        side = _SQUARE / self._scale
+        squares = {
+            (row, column + step) for row, column in np.argwhere(starts).tolist() for step in range(_RUN)
+        }
+        return [Box(x * side, y * side, (x + 1) * side, (y + 1) * side) for y, x in sorted(squares)]
+
+
+def _by_square(flags: np.ndarray) -> np.ndarray:
+    rows, columns = flags.shape[0] // _SQUARE, flags.shape[1] // _SQUARE
+    squares = flags[: rows * _SQUARE, : columns * _SQUARE].reshape(rows, _SQUARE, columns, _SQUARE)
+    return np.asarray(squares.sum(axis=1, dtype=np.int16).sum(axis=2) / _SQUARE**2)

@@ -1,0 +1,214 @@
+"""Gathers glyphs into words and lines."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from ingest.devanagari.order import logical
+from ingest.devanagari.script import joins_next, joins_previous
+from ingest.page import Box, Word
+from ingest.pdf.drawing import Glyph
+from ingest.pdf.fonts import Font
+from ingest.pdf.geometry import moved, turned
+
+# Lengths are in ems.
+_LINE_SHIFT = 0.55
+_MARK_SHIFT = 0.9
+# A mark lies within this of the glyph that it belongs to.
+_MARK_REACH = 1.5
+_SPACE = 0.2
+# Word draws space glyphs with no advance inside words, so a space needs some gap as well.
+_SPACE_WITH_GLYPH = 0.08
+_NO_ADVANCE = 0.02
+_ASCENT, _DESCENT = 0.8, 0.2
+# A superscript is this much smaller than its neighbour, and this far above its baseline.
+_RAISED_SIZE, _RAISED_BY = 0.9, 0.15
+# A second strike for fake bold or a shadow lies this close to the first. No letter is as narrow.
+_RESTRIKE = 0.1
+# The height of the strips that upright rules are filed by, in points.
+_STRIP = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """A word in view coordinates, before its font is trusted."""
+
+    word: Word
+    fonts: frozenset[Font]
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnLine:
+    words: tuple[Drawn, ...]
+    angle: int
+
+    @property
+    def text(self) -> str:
+        return " ".join(drawn.word.text for drawn in self.words)
+
+    @property
+    def box(self) -> Box:
+        return Box.around([drawn.word.box for drawn in self.words])
+
+
+@dataclass(slots=True)
+class _Unit:
+    """A glyph with the marks and half forms that must stay beside it."""
+
+    text: str
+    left: float
+    right: float
+    base: Glyph
+    raised: bool = False
+
+
+class _Walls:
+    """The rules that cross the direction of the text."""
+
+    def __init__(self, rules: list[Box], angle: int) -> None:
+        self._strips: dict[int, list[tuple[float, float, float]]] = defaultdict(list)
+        for box in (moved(rule, turned(-angle)) for rule in rules if angle % 90 == 0):
+            if box.height > box.width:
+                for strip in range(int(box.top // _STRIP), int(box.bottom // _STRIP) + 1):
+                    self._strips[strip].append((box.centre[0], box.top, box.bottom))
+        for walls in self._strips.values():
+            walls.sort()
+
+    def across(self, y: float) -> list[float]:
+        return [x for x, top, bottom in self._strips.get(int(y // _STRIP), ()) if top <= y <= bottom]
+
+
+def lines_of(glyphs: list[Glyph], rules: list[Box], page: int) -> list[DrawnLine]:
+    walls = {angle: _Walls(rules, angle) for angle in {glyph.angle for glyph in glyphs}}
+    lines = []
+    for units in _runs(_struck_once(glyphs)):
+        base = units[0].base
+        units.sort(key=attrgetter("left"))
+        _mark_raised([unit for unit in units if unit.text != " "])
+        crossing = walls[base.angle].across(base.y - base.size * (_ASCENT - _DESCENT) / 2)
+        words = tuple(drawn for part in _words(units, crossing) if (drawn := _drawn(part, page)).word.text)
+        if words:
+            lines.append(DrawnLine(words, base.angle))
+    return lines
+
+
+def _struck_once(glyphs: list[Glyph]) -> list[Glyph]:
+    kept: list[Glyph] = []
+    seen: dict[tuple[str, int, int], int] = {}
+    for glyph in glyphs:
+        text, x, y, _, size = glyph[:5]
+        # Cells are a quarter of an em wide, and a strike near the edge of one is filed in its neighbour too.
+        reach = size * _RESTRIKE
+        first = seen.get((text, int(x / size * 4), int(y // size)))
+        if first is not None and abs(kept[first].x - x) <= reach and abs(kept[first].y - y) <= reach:
+            if glyph.advance and (kept[first].x, kept[first].y) != (x, y):
+                kept[first] = kept[first]._replace(bold=True)
+            continue
+        left, right = int((x - reach) / size * 4), int((x + reach) / size * 4)
+        top, bottom = int((y - reach) // size), int((y + reach) // size)
+        seen[text, left, top] = seen[text, right, top] = len(kept)
+        if bottom != top:
+            seen[text, left, bottom] = seen[text, right, bottom] = len(kept)
+        kept.append(glyph)
+    return kept
+
+
+def _runs(glyphs: list[Glyph]) -> Iterator[list[_Unit]]:
+    """Stretches of the stream that keep to one baseline."""
+    units: list[_Unit] = []
+    # The last unit that is not a space, and the largest glyph of the run.
+    last: _Unit | None = None
+    main: Glyph | None = None
+    for glyph in glyphs:
+        if last and glyph.text != " " and _belongs(glyph, last):
+            last.text += glyph.text
+            if glyph.advance > glyph.size * _NO_ADVANCE:
+                last.right = max(last.right, glyph.x + glyph.advance)
+            continue
+        unit = _Unit(glyph.text, glyph.x, glyph.x + glyph.advance, glyph)
+        if main and (
+            glyph.angle != main.angle or abs(glyph.y - main.y) > _LINE_SHIFT * max(glyph.size, main.size)
+        ):
+            if glyph.text == " ":
+                continue
+            yield units
+            units, main = [], None
+        if glyph.text != " ":
+            last = unit
+            main = glyph if main is None or glyph.size > main.size else main
+        if main:
+            units.append(unit)
+    if units:
+        yield units
+
+
+def _belongs(glyph: Glyph, unit: _Unit) -> bool:
+    size = glyph.size
+    if glyph.advance <= size * _NO_ADVANCE or joins_previous(glyph.text):
+        reach = _MARK_REACH
+    elif joins_next(unit.text):
+        reach = _SPACE
+    else:
+        return False
+    near = unit.left - size * _MARK_REACH <= glyph.x <= unit.right + size * reach
+    return near and glyph.angle == unit.base.angle and abs(glyph.y - unit.base.y) <= size * _MARK_SHIFT
+
+
+def _mark_raised(units: list[_Unit]) -> None:
+    """Each unit is compared with the nearest ordinary text before it, then with that after it."""
+    if len({unit.base.y for unit in units}) == 1:
+        return
+    for ordered in units, units[::-1]:
+        ordinary = previous = ordered[0]
+        for unit in ordered[1:]:
+            small, large = unit.base, ordinary.base
+            near = max(unit.left - previous.right, previous.left - unit.right) < large.size
+            if (
+                near
+                and small.size <= large.size * _RAISED_SIZE
+                and large.y - small.y >= large.size * _RAISED_BY
+            ):
+                unit.raised = True
+            elif not unit.raised:
+                ordinary = unit
+            previous = unit
+
+
+def _words(units: list[_Unit], walls: list[float]) -> Iterator[list[_Unit]]:
+    word: list[_Unit] = []
+    right, cell, spaced = 0.0, 0, False
+    for unit in units:
+        if unit.text == " ":
+            spaced = True
+            continue
+        here = bisect_left(walls, (unit.left + unit.right) / 2) if walls else 0
+        if word:
+            gap = (unit.left - right) / min(unit.base.size, word[-1].base.size)
+            if (
+                gap > (_SPACE_WITH_GLYPH if spaced else _SPACE)
+                or here != cell
+                or unit.raised != word[-1].raised
+            ):
+                yield word
+                word = []
+        right = max(right, unit.right) if word else unit.right
+        word.append(unit)
+        cell, spaced = here, False
+    if word:
+        yield word
+
+
+def _drawn(units: list[_Unit], page: int) -> Drawn:
+    base = max((unit.base for unit in units), key=attrgetter("size"))
+    box = Box(units[0].left, base.y - base.size * _ASCENT, units[-1].right, base.y + base.size * _DESCENT)
+    word = Word(
+        logical("".join([unit.text for unit in units])),
+        page,
+        moved(box, turned(base.angle)),
+        round(base.size, 2),
+        bold=sum([unit.base.bold for unit in units]) * 2 > len(units),
+        raised=units[0].raised,
+    )
+    return Drawn(word, frozenset([unit.base.font for unit in units]))

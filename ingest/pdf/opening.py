@@ -1,0 +1,104 @@
+"""Opens a PDF, or says why it cannot be opened."""
+
+import io
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+import pypdfium2
+from pdfminer.pdfpage import PDFPage
+from pdfminer.psexceptions import PSException
+from PIL import Image
+
+from ingest.errors import (
+    DamagedFileError,
+    EmptyFileError,
+    EncryptedFileError,
+    OverLimitError,
+    WrongFormatError,
+)
+from ingest.limits import MOST_PAGE_POINTS, MOST_PAGES
+from ingest.page import Box
+from ingest.pdf.geometry import Matrix, moved, then, turned
+
+# Viewers look this far into a file for its header.
+_HEADER_WITHIN = 1024
+_LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+_DAMAGED = "The PDF is damaged. Download or save it again."
+# Twice an A3 sheet at 300 dpi. A scan stored at one point a pixel gains nothing from more.
+_MOST_RENDERED_PIXELS = 35_000_000
+POINTS_PER_INCH = 72
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """One page of an open PDF. Its view is the page as shown, cropped and rotated, in points."""
+
+    number: int
+    view: Box
+    to_view: Matrix
+    objects: PDFPage
+    document: pypdfium2.PdfDocument
+
+    def render(self, dpi: float, most_pixels: int = _MOST_RENDERED_PIXELS) -> tuple[Image.Image, float]:
+        """The page in grey, and the dpi that it has: less than asked for when the page is very large."""
+        scale = min(dpi / POINTS_PER_INCH, math.sqrt(most_pixels / (self.view.width * self.view.height)))
+        with closing(self.document[self.number - 1]) as page:
+            return page.render(scale=scale, grayscale=True).to_pil().copy(), scale * POINTS_PER_INCH
+
+
+@contextmanager
+def open_sheets(data: bytes) -> Iterator[list[Sheet]]:
+    _check_whole(data)
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as document:
+            yield _sheets(document)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in _LOCKED:
+            raise EncryptedFileError("The PDF needs a password. Save a copy without one.") from error
+        if error.err_code == pypdfium2.raw.FPDF_ERR_SUCCESS:
+            raise EmptyFileError("The PDF has no pages.") from error
+        raise DamagedFileError(_DAMAGED) from error
+    except PSException as error:
+        raise DamagedFileError(_DAMAGED) from error
+
+
+def _check_whole(data: bytes) -> None:
+    if not data.strip():
+        raise EmptyFileError("The file is empty.")
+    if b"%PDF-" not in data[:_HEADER_WITHIN]:
+        raise WrongFormatError("The file is not a PDF.")
+    # PDFium would open what is left of a cut file, and the missing pages would read as blank.
+    end = data.rfind(b"%%EOF")
+    if end < 0 or data.find(b" obj", end) >= 0:
+        raise DamagedFileError("The PDF is cut short. Download or copy it again.")
+
+
+def _sheets(document: pypdfium2.PdfDocument) -> list[Sheet]:
+    if len(document) > MOST_PAGES:
+        raise OverLimitError(f"The PDF has {len(document):,} pages; the limit is {MOST_PAGES:,}. Split it.")
+    for index in range(len(document)):
+        if max(document.get_page_size(index)) > MOST_PAGE_POINTS:
+            metres = MOST_PAGE_POINTS / POINTS_PER_INCH * 0.0254
+            raise OverLimitError(
+                f"Page {index + 1} is over {metres:.0f} metres long. Save it at a paper size."
+            )
+    # PDFium repairs and decrypts as viewers do, so pdfminer is given its copy of the file.
+    copy = io.BytesIO()
+    document.save(copy, flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
+    pages = list(PDFPage.get_pages(copy))
+    if len(pages) != len(document):
+        raise DamagedFileError(_DAMAGED)
+    return [_sheet(number, objects, document) for number, objects in enumerate(pages, 1)]
+
+
+def _sheet(number: int, objects: PDFPage, document: pypdfium2.PdfDocument) -> Sheet:
+    with closing(document[number - 1]) as page:
+        shown, rotation = Box(*page.get_bbox()), page.get_rotation()
+    if shown.width < 1 or shown.height < 1:
+        raise DamagedFileError(f"Page {number} has no size. Save the PDF again.")
+    to_view = then((1, 0, 0, -1, 0, 0), turned(rotation))
+    box = moved(shown, to_view)
+    to_view = then(to_view, (1, 0, 0, 1, -box.left, -box.top))
+    return Sheet(number, Box(0, 0, box.width, box.height), to_view, objects, document)
