@@ -3,8 +3,15 @@
 from functools import cache
 from importlib.resources import files
 
+from index.language.folding import fold
+
 
 @cache
 def word_list(name: str) -> frozenset[str]:
     lines = (files("index.language") / "words" / f"{name}.txt").read_text("utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+@cache
+def folded_word_list(name: str) -> frozenset[str]:
+    return frozenset(map(fold, word_list(name)))

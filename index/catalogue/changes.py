@@ -1,0 +1,49 @@
+"""The catalogue's sequence of changes, which the indexes and the cached standing follow."""
+
+import secrets
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, insert, select, update
+
+from index.catalogue.schema import changes, counters
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int
+    mark: str
+
+
+BEGINNING = Change(0, "")
+
+
+def reserve(db: Connection, counter: str, count: int) -> range:
+    """Numbers that have never been given out, and never will be again."""
+    row = counters.c.name == counter
+    last = db.scalar(select(counters.c.value).where(row))
+    if last is None:
+        db.execute(insert(counters).values(name=counter, value=(last := 0)))
+    db.execute(update(counters).where(row).values(value=last + count))
+    return range(last + 1, last + count + 1)
+
+
+def record_change(db: Connection, *, passages_of: int | None = None) -> None:
+    (number,) = reserve(db, "changes", 1)
+    db.execute(insert(changes).values(number=number, mark=secrets.token_hex(8), document_id=passages_of))
+
+
+def latest_change(db: Connection) -> Change:
+    row = db.execute(
+        select(changes.c.number, changes.c.mark).order_by(changes.c.number.desc()).limit(1)
+    ).first()
+    return Change(*row) if row else BEGINNING
+
+
+def has_happened(db: Connection, change: Change) -> bool:
+    return db.scalar(select(changes.c.mark).where(changes.c.number == change.number)) == change.mark
+
+
+def changed_since(db: Connection, change: Change) -> list[int]:
+    """The documents whose passages have changed."""
+    later = (changes.c.number > change.number) & changes.c.document_id.is_not(None)
+    return list(db.scalars(select(changes.c.document_id).where(later).distinct().order_by("document_id")))

@@ -1,0 +1,115 @@
+"""Documents: their rows, facts, original bytes and pages."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from index.catalogue.changes import record_change
+from index.catalogue.database import Catalogue
+from index.catalogue.schema import documents, originals, pages
+from index.reading import Facts, PageText
+
+FACTS = TypeAdapter(Facts)
+_PART_BYTES = 4 * 2**20
+
+
+@dataclass(frozen=True)
+class Document:
+    id: int
+    file: str
+    as_read: Facts
+    # An administrator's values for some fields of Facts, in JSON form. They outlast any re-reading.
+    corrections: Mapping[str, Any]
+    # `as_read` with the corrections made.
+    facts: Facts
+    pages: int
+    # Empty until the document has been read and published.
+    passages: range
+    embedder: str | None
+    failure: str | None
+
+    @property
+    def number(self) -> str | None:
+        return self.facts.numbers[0] if self.facts.numbers else None
+
+
+def register(db: Connection, file: str, data: bytes, now: datetime) -> Document:
+    """The document that has these bytes, made if there is none."""
+    digest = hashlib.sha256(data).hexdigest()
+    if not load_documents(db, same := documents.c.sha256 == digest):
+        facts = FACTS.dump_python(Facts(file), mode="json")
+        db.execute(
+            insert(documents).values(sha256=digest, file=file, added_at=now, facts=facts, corrections={})
+        )
+    # A file that failed for its name alone may come again under the right one.
+    db.execute(
+        update(documents).where(same, documents.c.failure.is_not(None)).values(file=file, failure=None)
+    )
+    return load_documents(db, same)[0]
+
+
+def record_failure(db: Connection, document_id: int, cause: str) -> None:
+    unread = (documents.c.id == document_id) & (documents.c.passages == 0)
+    db.execute(update(documents).where(unread).values(failure=cause))
+
+
+def corrected(as_read: Facts, corrections: Mapping[str, Any]) -> Facts:
+    return FACTS.validate_python({**FACTS.dump_python(as_read), **corrections})
+
+
+def correct(db: Connection, document_id: int, corrections: Mapping[str, Any]) -> None:
+    document = load_document(db, document_id)
+    merged = {**document.corrections, **corrections}
+    if merged != document.corrections:
+        date = corrected(document.as_read, merged).date
+        db.execute(update(documents).filter_by(id=document_id).values(corrections=merged, date=date))
+        record_change(db)
+
+
+def load_documents(db: Connection, *conditions: ColumnElement[bool]) -> list[Document]:
+    return [
+        Document(
+            id=row.id,
+            file=row.file,
+            as_read=FACTS.validate_python(row.facts),
+            corrections=row.corrections,
+            facts=FACTS.validate_python({**row.facts, **row.corrections}),
+            pages=row.pages,
+            passages=range(row.first_passage, row.first_passage + row.passages),
+            embedder=row.embedder,
+            failure=row.failure,
+        )
+        for row in db.execute(select(documents).where(*conditions).order_by(documents.c.id))
+    ]
+
+
+def load_document(db: Connection, document_id: int) -> Document:
+    return documents_by_id(db, [document_id])[document_id]
+
+
+def documents_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Document]:
+    return {document.id: document for document in load_documents(db, documents.c.id.in_(set(ids)))}
+
+
+def store_original(catalogue: Catalogue, document_id: int, data: bytes) -> None:
+    for part, start in enumerate(range(0, len(data), _PART_BYTES)):
+        with catalogue.writing() as db:
+            if not db.execute(select(originals.c.part).filter_by(document_id=document_id, part=part)).first():
+                piece = data[start : start + _PART_BYTES]
+                db.execute(insert(originals).values(document_id=document_id, part=part, data=piece))
+
+
+def load_original(db: Connection, document_id: int) -> bytes:
+    parts = select(originals.c.data).filter_by(document_id=document_id).order_by(originals.c.part)
+    return b"".join(db.scalars(parts))
+
+
+def load_pages(db: Connection, document_id: int, number: int | None = None) -> list[PageText]:
+    query = select(pages).filter_by(document_id=document_id).order_by(pages.c.page)
+    rows = db.execute(query if number is None else query.filter_by(page=number))
+    return [PageText(row.page, row.method, row.text, tuple(row.unchecked)) for row in rows]

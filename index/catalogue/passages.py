@@ -1,0 +1,106 @@
+"""Stored passages and their vectors."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, func, insert, select
+
+from index.catalogue.documents import Document, documents_by_id
+from index.catalogue.schema import documents, passages
+from index.reading import Cell, Passage, Region
+
+Vectors = NDArray[np.float32]
+Ids = NDArray[np.int64]
+
+_PUBLISHED = passages.join(
+    documents,
+    passages.c.id.between(documents.c.first_passage, documents.c.first_passage + documents.c.passages - 1),
+)
+_VECTORS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class StoredPassage:
+    id: int
+    document: Document
+    passage: Passage
+
+
+def write_passages(
+    db: Connection, document_id: int, ids: range, written: Sequence[Passage], vectors: Vectors
+) -> None:
+    # Each vector is stretched to fill the byte range; its length is known to be 1, so nothing else is kept.
+    codes = np.round(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
+    rows = [
+        {
+            "id": passage_id,
+            "document_id": document_id,
+            "vector": code.tobytes(),
+            "cells": [astuple(cell) for cell in passage.cells],
+            "regions": [[round(value, 4) for value in astuple(region)] for region in passage.regions],
+            **{
+                name: getattr(passage, name)
+                for name in (
+                    "kind",
+                    "part",
+                    "page",
+                    "last_page",
+                    "place",
+                    "band",
+                    "context",
+                    "text",
+                    "unchecked",
+                )
+            },
+        }
+        for passage_id, passage, code in zip(ids, written, codes, strict=True)
+    ]
+    db.execute(insert(passages), rows)
+
+
+def load_passages(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredPassage]:
+    columns = (column for column in passages.c if column.name != "vector")
+    rows = db.execute(select(*columns).where(*conditions).order_by(passages.c.id)).all()
+    owners = documents_by_id(db, (row.document_id for row in rows))
+    return [
+        StoredPassage(
+            row.id,
+            owners[row.document_id],
+            Passage(
+                kind=row.kind,
+                text=row.text,
+                context=row.context,
+                page=row.page,
+                last_page=row.last_page,
+                part=row.part,
+                place=row.place,
+                regions=tuple(Region(*region) for region in row.regions),
+                unchecked=tuple(row.unchecked),
+                band=row.band,
+                cells=tuple(Cell(*cell) for cell in row.cells),
+            ),
+        )
+        for row in rows
+    ]
+
+
+def passages_by_id(db: Connection, ids: Iterable[int]) -> dict[int, StoredPassage]:
+    return {stored.id: stored for stored in load_passages(db, passages.c.id.in_(set(ids)))}
+
+
+def passages_of(db: Connection, document: Document) -> list[StoredPassage]:
+    return load_passages(db, passages.c.id >= document.passages.start, passages.c.id < document.passages.stop)
+
+
+def count_published(db: Connection) -> int:
+    return db.scalar(select(func.sum(documents.c.passages))) or 0
+
+
+def published_vectors(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[tuple[Ids, Vectors]]:
+    query = select(passages.c.id, passages.c.vector).select_from(_PUBLISHED).where(*conditions)
+    for rows in db.execute(query).partitions(_VECTORS_AT_ONCE):
+        codes = np.frombuffer(b"".join(row.vector for row in rows), np.int8).reshape(len(rows), -1)
+        vectors = codes.astype(np.float32)
+        yield np.array([row.id for row in rows]), vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,0 +1,60 @@
+"""Stores a reading so that a document answers whole or not at all."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+from sqlalchemy import delete, insert, update
+
+from index.catalogue.changes import record_change, reserve
+from index.catalogue.database import Catalogue
+from index.catalogue.documents import FACTS, Document, corrected, load_document
+from index.catalogue.passages import Vectors, write_passages
+from index.catalogue.schema import documents, pages, passages
+from index.reading import Passage, Reading
+
+# Embedding comes between the writes, so a withdrawal always finds a gap.
+_PASSAGES_AT_ONCE = 128
+
+
+def publish(
+    catalogue: Catalogue,
+    document: Document,
+    reading: Reading,
+    embedder: str,
+    embed: Callable[[Sequence[Passage]], Vectors],
+) -> bool:
+    """False when another process published this document in the meantime; its reading then stands."""
+    read = reading.passages
+    with catalogue.writing() as db:
+        ids = reserve(db, "passages", len(read))
+    for start in range(0, len(read), _PASSAGES_AT_ONCE):
+        batch = slice(start, start + _PASSAGES_AT_ONCE)
+        vectors = embed(read[batch])
+        with catalogue.writing() as db:
+            write_passages(db, document.id, ids[batch], read[batch], vectors)
+
+    ours = passages.c.id.between(ids[0], ids[-1])
+    with catalogue.writing() as db:
+        published = db.execute(
+            update(documents)
+            .filter_by(id=document.id, first_passage=document.passages.start)
+            .values(
+                facts=FACTS.dump_python(reading.facts, mode="json"),
+                date=corrected(reading.facts, load_document(db, document.id).corrections).date,
+                pages=len(reading.pages),
+                first_passage=ids.start,
+                passages=len(ids),
+                embedder=embedder,
+                failure=None,
+            )
+        )
+        if not published.rowcount:
+            db.execute(delete(passages).where(ours))
+            return False
+        if not document.passages:
+            # Left by an attempt that was interrupted, so nothing ever quoted them.
+            db.execute(delete(passages).where(~ours).filter_by(document_id=document.id))
+        db.execute(delete(pages).filter_by(document_id=document.id))
+        db.execute(insert(pages), [{"document_id": document.id, **asdict(page)} for page in reading.pages])
+        record_change(db, passages_of=document.id)
+    return True

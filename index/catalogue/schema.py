@@ -1,0 +1,172 @@
+"""The catalogue's tables. Every change here needs a migration."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    DateTime,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", BigInteger, nullable=False),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("sha256", Text, nullable=False, unique=True),
+    Column("file", Text, nullable=False, index=True),
+    Column("added_at", DateTime, nullable=False),
+    Column("failure", Text),
+    # The facts as read, and what an administrator gave in their place.
+    Column("facts", JSON, nullable=False),
+    Column("corrections", JSON, nullable=False),
+    # The corrected date again, so that standing is worked out without loading every document's facts.
+    Column("date", Date),
+    Column("pages", Integer, nullable=False, default=0),
+    # A document answers from one run of passage ids. Setting the run is what publishes it.
+    Column("first_passage", BigInteger, nullable=False, default=0),
+    Column("passages", Integer, nullable=False, default=0),
+    Column("embedder", Text),
+)
+
+# In parts, so that storing a large file never keeps a withdrawal waiting.
+originals = Table(
+    "originals",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("part", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+pages = Table(
+    "pages",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("page", Integer, primary_key=True),
+    Column("method", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("unchecked", JSON, nullable=False),
+)
+
+# Never changed once published: a new reading gets new ids, and old replies keep what they quoted.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("document_id", ForeignKey("documents.id"), nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("part", Text, nullable=False),
+    Column("page", Integer, nullable=False),
+    Column("last_page", Integer, nullable=False),
+    Column("place", Text, nullable=False),
+    Column("vector", LargeBinary, nullable=False),
+    Column("band", Text, nullable=False),
+    Column("context", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("cells", JSON, nullable=False),
+    Column("unchecked", JSON, nullable=False),
+    Column("regions", JSON, nullable=False),
+)
+
+collections = Table(
+    "collections",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("public", Boolean, nullable=False, default=False),
+)
+
+memberships = Table(
+    "memberships",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("collection", ForeignKey("collections.name"), primary_key=True),
+)
+
+withdrawals = Table(
+    "withdrawals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", ForeignKey("documents.id"), nullable=False, index=True),
+    Column("reason", Text, nullable=False),
+    Column("made_by", Text, nullable=False),
+    Column("made_at", DateTime, nullable=False),
+    Column("lifted_by", Text),
+    Column("lifted_at", DateTime),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("later_id", ForeignKey("documents.id"), primary_key=True),
+    Column("earlier_id", ForeignKey("documents.id"), primary_key=True),
+    Column("evidence", Text, nullable=False),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    # Random, so that an index made from another copy of the catalogue is not taken for current.
+    Column("mark", Text, nullable=False),
+    # Set when the document's passages changed, and not only what is in force.
+    Column("document_id", ForeignKey("documents.id")),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("made_at", DateTime, nullable=False),
+)
+
+replies = Table(
+    "replies",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("made_at", DateTime, nullable=False, index=True),
+    Column("asker", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("as_of", Date),
+    Column("status", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("confidence", Float, nullable=False),
+    # The models and calibration behind the reply.
+    Column("basis", JSON, nullable=False),
+)
+
+quotations = Table(
+    "quotations",
+    metadata,
+    Column("reply_id", ForeignKey("replies.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("passage_id", ForeignKey("passages.id"), nullable=False, index=True),
+    Column("start", Integer, nullable=False),
+    Column("end", Integer, nullable=False),
+    # False for a passage that was only listed as near.
+    Column("answered", Boolean, nullable=False),
+)

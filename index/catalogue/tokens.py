@@ -1,0 +1,44 @@
+"""API tokens. Only a hash is kept: a token is random enough to need no slow one."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Connection, delete, insert, select
+
+from index.catalogue.schema import tokens
+from index.errors import SandarbhError
+
+Role = Literal["officer", "admin", "gateway"]
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    role: Role
+
+
+def issue_token(db: Connection, caller: Caller, now: datetime) -> str:
+    """A name has one token, so this revokes any that it had."""
+    if not caller.name.strip():
+        raise SandarbhError("A token needs a name.")
+    # The prefix keeps a token from starting with "-", which commands would take for an option.
+    token = f"sb_{secrets.token_urlsafe(32)}"
+    revoke_token(db, caller.name)
+    db.execute(insert(tokens).values(name=caller.name, role=caller.role, digest=digest(token), made_at=now))
+    return token
+
+
+def revoke_token(db: Connection, name: str) -> bool:
+    return bool(db.execute(delete(tokens).filter_by(name=name)).rowcount)
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def holder_of(db: Connection, token_digest: str) -> Caller | None:
+    row = db.execute(select(tokens).filter_by(digest=token_digest)).first()
+    return Caller(row.name, row.role) if row else None

@@ -1,0 +1,29 @@
+"""Reads a publisher's checkpoint without torch."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes  # noqa: F401  Importing it teaches numpy bfloat16.
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from index.models.store import ModelError
+
+Floats = NDArray[np.float32]
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_text("utf-8"))
+    except (OSError, ValueError) as error:
+        raise ModelError(f"The model's {path.name} cannot be read: {error}") from error
+
+
+def read_weights(source: Path) -> dict[str, Floats]:
+    return {
+        name: tensor.astype(np.float32, copy=False)
+        for file in sorted(source.glob("*.safetensors"))
+        for name, tensor in load_file(file).items()
+    }

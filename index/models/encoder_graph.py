@@ -1,0 +1,140 @@
+"""Writes a BERT or RoBERTa checkpoint as an int8 ONNX graph that reads one text at a time.
+
+Exporting through torch would put gigabytes on every office PC, and its quantiser gives a whole
+activation matrix one scale. A scale for each token halves the reranker's error.
+"""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from index.models.checkpoint import Floats, read_json, read_weights
+from index.models.store import ModelError
+
+Output = Literal["mean", "first", "score"]
+
+_FAMILIES = ("bert", "roberta", "xlm-roberta")
+# Processors without VNNI add pairs of 8-bit products in 16 bits, which full-range weights overflow.
+_WEIGHT_RANGE = 63
+_MICROSOFT = "com.microsoft"
+
+
+def write_graph(source: Path, target: Path, output: Output) -> None:
+    config = read_json(source / "config.json")
+    if config.get("model_type") not in _FAMILIES or config.get("hidden_act") != "gelu":
+        raise ModelError(
+            f"An encoder must be of type {', '.join(_FAMILIES)}; this one is {config.get('model_type')}."
+        )
+    weights = {k.removeprefix("bert.").removeprefix("roberta."): v for k, v in read_weights(source).items()}
+    graph = _Graph(config, weights)
+    states = graph.embeddings()
+    for layer in range(layers := config["num_hidden_layers"]):
+        states = graph.layer(states, layer, first_only=output != "mean" and layer == layers - 1)
+    pooled = graph.node("ReduceMean", states, axes=[1], keepdims=0)
+    onnx.save(graph.model(graph.score(pooled) if output == "score" else pooled), target)
+
+
+def _quantised(rows: Floats, reach: int) -> tuple[NDArray[np.int8], Floats]:
+    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / np.float32(reach)
+    return np.round(rows / scales[:, None]).astype(np.int8), scales
+
+
+class _Graph:
+    def __init__(self, config: dict[str, Any], weights: dict[str, Floats]) -> None:
+        self._config = config
+        self._weights = weights
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        """An input is the name of an earlier node, or a constant."""
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        name = f"node{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [name], **attributes))
+        return name
+
+    def embeddings(self) -> str:
+        codes, scales = _quantised(self._weights["embeddings.word_embeddings.weight"], 127)
+        words = self.node("Cast", self.node("Gather", codes, "tokens"), to=TensorProto.FLOAT)
+        words = self.node("Mul", words, self.node("Gather", scales[:, None], "tokens"))
+        # RoBERTa counts positions from after its padding token, and has one segment.
+        first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
+        table = self._weights["embeddings.position_embeddings.weight"][None, first:]
+        positions = self.node("Slice", table, [0], self.node("Shape", "tokens", start=1), [1])
+        table = self._weights["embeddings.token_type_embeddings.weight"]
+        segments = self.node("Gather", table, self.node("Min", "segments", [len(table) - 1]))
+        return self._add_and_norm(words, self.node("Add", positions, segments), "embeddings")
+
+    def layer(self, states: str, number: int, *, first_only: bool) -> str:
+        name = f"encoder.layer.{number}"
+        everything = asking = self._bytes(states)
+        if first_only:
+            states = self.node("Slice", states, [0], [1], [1])
+            asking = self._bytes(states)
+        attended = self.node(
+            "MultiHeadAttention",
+            self._linear(asking, f"{name}.attention.self.query"),
+            self._linear(everything, f"{name}.attention.self.key"),
+            self._linear(everything, f"{name}.attention.self.value"),
+            num_heads=self._config["num_attention_heads"],
+            domain=_MICROSOFT,
+        )
+        mixed = self._linear(self._bytes(attended), f"{name}.attention.output.dense")
+        states = self._add_and_norm(mixed, states, f"{name}.attention.output")
+        wide = self._linear(self._bytes(states), f"{name}.intermediate.dense")
+        narrow = self._linear(self._bytes(self.node("Gelu", wide, domain=_MICROSOFT)), f"{name}.output.dense")
+        return self._add_and_norm(narrow, states, f"{name}.output")
+
+    def score(self, first: str) -> str:
+        bert = self._config["model_type"] == "bert"
+        hidden, last = ("pooler.dense", "classifier") if bert else ("classifier.dense", "classifier.out_proj")
+        if len(self._weights.get(f"{last}.bias", ())) != 1:
+            raise ModelError("A reranker must be a cross-encoder that gives one score.")
+        pooled = self.node("Tanh", self.node("Gemm", first, *self._affine(hidden), transB=1))
+        return self.node("Gemm", pooled, *self._affine(last), transB=1)
+
+    def model(self, output: str) -> onnx.ModelProto:
+        graph = helper.make_graph(
+            self._nodes,
+            "encoder",
+            [helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"]) for n in ("tokens", "segments")],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "width"])],
+            self._constants,
+        )
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
+        return helper.make_model(graph, opset_imports=operators, ir_version=9)
+
+    def _constant(self, value: Any) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def _affine(self, name: str) -> tuple[Floats, Floats]:
+        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
+    def _bytes(self, states: str) -> tuple[str, str]:
+        """Each token's state as bytes, and the largest magnitude that they stand for."""
+        reach = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
+        unit = self.node("Div", states, reach)
+        return self.node("QuantizeLinear", unit, np.float32(1 / 127), np.uint8(128)), reach
+
+    def _linear(self, states: tuple[str, str], name: str) -> str:
+        weight, bias = self._affine(name)
+        codes, scales = _quantised(weight, _WEIGHT_RANGE)
+        operands = (states[0], codes.T, np.float32(1 / 127), scales, np.uint8(128))
+        product = self.node("MatMulIntegerToFloat", *operands, domain=_MICROSOFT)
+        return self.node("Add", self.node("Mul", product, states[1]), bias)
+
+    def _add_and_norm(self, left: str, right: str, name: str) -> str:
+        return self.node(
+            "SkipLayerNormalization",
+            left,
+            right,
+            *self._affine(f"{name}.LayerNorm"),
+            epsilon=self._config["layer_norm_eps"],
+            domain=_MICROSOFT,
+        )

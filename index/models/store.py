@@ -1,0 +1,77 @@
+"""Fetches a model once, converts it to the form that is served, and keeps the result."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from index.errors import SandarbhError
+
+log = logging.getLogger(__name__)
+
+# Part of every prepared folder's name. Raise it when a conversion changes what a model computes.
+CONVERSION = 1
+_FINGERPRINT = "fingerprint"
+
+
+class ModelError(SandarbhError):
+    pass
+
+
+@dataclass(frozen=True)
+class Prepared:
+    folder: Path
+    # A hash of the publisher's weights: the same on every machine, under any name.
+    fingerprint: str
+
+
+def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], None]) -> Prepared:
+    """`name` is a hub name or a path. Once it has been prepared, nothing here uses the network."""
+    local = Path(name).expanduser().resolve()
+    origin = f"{local} {[(f.stat().st_size, f.stat().st_mtime_ns) for f in _weights(local)]}"
+    key = hashlib.sha256((origin if local.exists() else name).encode()).hexdigest()[:10]
+    folder = cache / f"{role}-{Path(name).name}-{key}-{CONVERSION}"
+    if not folder.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / "lock"):
+            if not folder.exists():
+                log.info("Preparing the %s, %s. This is done once.", role, name)
+                _convert(local if local.exists() else _download(name), folder, convert)
+    return Prepared(folder, (folder / _FINGERPRINT).read_text("ascii"))
+
+
+def _weights(source: Path) -> list[Path]:
+    return [source] if source.is_file() else sorted(source.glob("*.safetensors"))
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(
+            snapshot_download(
+                name, allow_patterns=["*.json", "*.safetensors"], ignore_patterns=["onnx/*", "openvino/*"]
+            )
+        )
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise ModelError(f"The model {name} is not on disk and could not be downloaded: {cause}") from error
+
+
+def _convert(source: Path, folder: Path, convert: Callable[[Path, Path], None]) -> None:
+    if not (weights := _weights(source)):
+        raise ModelError(f"The model in {source} has no .safetensors weights.")
+    unfinished = folder.with_name(f"{folder.name}.part")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    unfinished.mkdir()
+    convert(source, unfinished)
+    digest = hashlib.sha256()
+    for file in weights:
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    (unfinished / _FINGERPRINT).write_text(digest.hexdigest()[:16], "ascii")
+    unfinished.rename(folder)

@@ -1,0 +1,64 @@
+"""The two indexes, as caches that follow the catalogue."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, select
+
+from index.catalogue.changes import BEGINNING, Change, changed_since, has_happened, latest_change
+from index.catalogue.database import Catalogue
+from index.catalogue.schema import documents
+from index.errors import SandarbhError
+from index.search.bm25 import WordIndex
+from index.search.vector_cache import VectorCache
+from index.search.vectors import VectorIndex, VectorSettings
+from index.search.word_cache import current_words
+
+
+class EmbedderChangedError(SandarbhError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The library was embedded by another model than SANDARBH_EMBEDDER names. "
+            "Set it back, or run `sandarbh reindex` to embed the library again."
+        )
+
+
+@dataclass(frozen=True)
+class Searchers:
+    words: WordIndex
+    vectors: VectorIndex | None
+
+
+class Indexes:
+    def __init__(self, catalogue: Catalogue, home: Path, embedder: str, settings: VectorSettings) -> None:
+        self.settings = settings
+        self._catalogue = catalogue
+        self._home = home
+        self._embedder = embedder
+        self._vectors = VectorCache(home, settings)
+        self._lock = threading.Lock()
+        self._searchers: Searchers | None = None
+        self._reached: Change = BEGINNING
+
+    def current(self, *, rebuild: bool = False) -> Searchers:
+        """Holds every passage published before the call."""
+        with self._lock, self._catalogue.reading() as db:
+            if rebuild or self._searchers is None or self._is_behind(db):
+                check_embedder(db, self._embedder)
+                self._searchers = Searchers(
+                    current_words(self._catalogue, self._home, rebuild=rebuild),
+                    self._vectors.current(db, rebuild=rebuild),
+                )
+            self._reached = latest_change(db)
+            return self._searchers
+
+    def _is_behind(self, db: Connection) -> bool:
+        if latest_change(db) == self._reached:
+            return False
+        return not has_happened(db, self._reached) or bool(changed_since(db, self._reached))
+
+
+def check_embedder(db: Connection, fingerprint: str) -> None:
+    if db.execute(select(documents.c.id).where(documents.c.embedder != fingerprint).limit(1)).first():
+        raise EmbedderChangedError
