@@ -3,6 +3,7 @@
 import io
 import os
 import subprocess
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,7 +13,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ingest.errors import OcrError
-from ingest.page import Box
 
 Grey = NDArray[np.uint8]
 
@@ -21,43 +21,53 @@ PROGRAM = "tesseract"
 TIME_OUT_SECONDS = 300
 _INSTALL = "sudo apt install tesseract-ocr tesseract-ocr-mar tesseract-ocr-hin"
 _WORD_LEVEL = "5"
+# Tesseract writes these after a virama; only the eyelash ra needs one, and it has a letter of its own.
+_JOINERS = str.maketrans("", "", "\u200c\u200d")
 
 
 class Layout(IntEnum):
     """Tesseract's page segmentation modes."""
 
-    PAGE = 3
-    BLOCK = 6
     LINE = 7
+    # The picture goes to the recogniser as it is, with no search for a baseline.
     RAW_LINE = 13
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """A word as Tesseract read it. The box is in pixels and the confidence runs from 0 to 100."""
+    """A word as Tesseract read it. The confidence runs from 0 to 100."""
 
     text: str
-    box: Box
+    # In pixels. Tesseract's right edges are often wrong by several words, so they are not kept.
+    left: int
     confidence: float
 
 
-def read(pictures: Sequence[Grey], language: str, layout: Layout) -> list[list[list[Token]]]:
-    """The lines of each picture. They go as one TIFF, so that the model is loaded once."""
-    if not pictures:
-        return []
+def read_each(pictures: Sequence[Grey], languages: Sequence[str], layout: Layout) -> list[list[Token]]:
+    """The words of each one-line picture, in the language given for it."""
+    found = {}
+    for language in sorted(set(languages)):
+        places = [n for n, wanted in enumerate(languages) if wanted == language]
+        found.update(zip(places, _read([pictures[n] for n in places], language, layout), strict=True))
+    return [found[n] for n in range(len(pictures))]
+
+
+def _read(pictures: Sequence[Grey], language: str, layout: Layout) -> list[list[Token]]:
+    """The pictures go as one TIFF, so that the model is loaded once."""
     first, *rest = (Image.fromarray(picture) for picture in pictures)
     tiff = io.BytesIO()
     first.save(tiff, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
     # By default every doubtful line is read again as white on black, at twice the cost.
     options = ["--psm", str(layout.value), "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1"]
-    lines: list[dict[tuple[str, ...], list[Token]]] = [{} for _ in pictures]
+    lines: list[list[Token]] = [[] for _ in pictures]
     for row in _run(["stdin", "stdout", "-l", language, *options], tiff.getvalue()).split("\n"):
         fields = row.split("\t")
-        if fields[0] == _WORD_LEVEL and fields[11].strip():
-            left, top, width, height, confidence = map(float, fields[6:11])
-            token = Token("".join(fields[11].split()), Box(left, top, left + width, top + height), confidence)
-            lines[int(fields[1]) - 1].setdefault(tuple(fields[2:5]), []).append(token)
-    return [list(found.values()) for found in lines]
+        if fields[0] == _WORD_LEVEL:
+            text = unicodedata.normalize("NFC", "".join(fields[11].split()))
+            text = text.replace("र्\u200d", "ऱ्").translate(_JOINERS)
+            if text:
+                lines[int(fields[1]) - 1].append(Token(text, int(fields[6]), float(fields[10])))
+    return lines
 
 
 def _run(arguments: list[str], picture: bytes) -> str:

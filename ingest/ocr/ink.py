@@ -1,0 +1,121 @@
+"""Tells ink from paper, and measures the print."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ingest.ocr.tesseract import Grey
+
+Mask = NDArray[np.bool_]
+
+WHITE = 255
+# Anything lighter is the grain of the paper or print showing through from its back.
+_LIGHTEST_INK = 205
+# Paper is looked for within this many pixels: wider than the strokes of a heading at 300 dpi.
+_PAPER_REACH = 36
+# Shadows are smooth enough to be measured on a picture this many times smaller.
+_SHADOW_STEP = 3
+# Nothing under this many pixels high is a legible letter.
+_SMALLEST_LETTER = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Blots:
+    """Connected patches of ink. Blot `n` is the pixels where `labels` is `n + 1`."""
+
+    labels: NDArray[np.int32]
+    left: NDArray[np.int32]
+    top: NDArray[np.int32]
+    width: NDArray[np.int32]
+    height: NDArray[np.int32]
+    area: NDArray[np.int32]
+    # The row of each blot's centre of gravity.
+    middle: NDArray[np.float64]
+
+    @staticmethod
+    def of(ink: Mask) -> "Blots":
+        _, labels, stats, centres = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
+        left, top, width, height, area = np.asarray(stats, np.int32)[1:].T
+        middle = np.asarray(centres, np.float64)[1:, 1]
+        return Blots(np.asarray(labels, np.int32), left, top, width, height, area, middle)
+
+    def __len__(self) -> int:
+        return len(self.area)
+
+    def window(self, n: int) -> tuple[slice, slice]:
+        return slice(self.top[n], self.top[n] + self.height[n]), slice(
+            self.left[n], self.left[n] + self.width[n]
+        )
+
+    def shape(self, n: int) -> Mask:
+        return np.asarray(self.labels[self.window(n)] == n + 1)
+
+    def only(self, chosen: Mask) -> Mask:
+        return np.concatenate([[False], chosen])[self.labels]
+
+
+def to_grey(image: Image.Image) -> Grey:
+    """As the picture looks on white paper."""
+    if image.mode.startswith("I") or image.mode == "F":
+        # Pillow would clip 16-bit samples at 255 rather than scale them.
+        samples = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
+        return (samples * (WHITE / (samples.max() or 1))).astype(np.uint8)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
+
+
+def resized(grey: Grey, scale: float) -> Grey:
+    size = max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale))
+    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
+
+
+def evenly_lit(grey: Grey) -> Grey:
+    """Makes the paper white everywhere: under shadows, in shaded cells and around the sheet."""
+    reach = _PAPER_REACH // _SHADOW_STEP + 1
+    small = cv2.morphologyEx(
+        resized(grey, 1 / _SHADOW_STEP), cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)
+    )
+    paper = cv2.resize(small, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    # The offset keeps the noise in a black surround from being magnified into ink.
+    return np.asarray(cv2.divide(np.maximum(grey, 24), np.maximum(paper, 24), scale=WHITE), np.uint8)
+
+
+def ink_level(grey: Grey) -> float:
+    """The shade that parts ink from paper in an evenly lit picture."""
+    level, _ = cv2.threshold(grey, 0, WHITE, cv2.THRESH_OTSU)
+    return float(np.clip(level, WHITE / 2, _LIGHTEST_INK))
+
+
+def ink_of(grey: Grey) -> Mask:
+    return grey <= ink_level(grey)
+
+
+def letter_height(blots: Blots) -> float:
+    """The usual height of a Latin letter or a Devanagari word, in pixels; 0 when there is none.
+
+    Lengths on a page are reckoned in this unit, since a picture's dpi is often missing or wrong.
+    """
+    thickness = np.minimum(blots.height, blots.width)
+    letters = (blots.height >= _SMALLEST_LETTER) & (np.maximum(blots.height, blots.width) < 15 * thickness)
+    if not letters.any():
+        return 0
+    heights = blots.height[letters]
+    # Weighted by width, so that specks count for little; capped, so that frames and pictures do too.
+    weights = np.minimum(blots.width[letters], min(np.percentile(blots.width[letters], 90), 100))
+    return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))
+
+
+def spread(mask: Mask, across: float, down: float) -> Mask:
+    """Grows the mask by so many pixels each way."""
+    kernel = np.ones((2 * round(down) + 1, 2 * round(across) + 1), np.uint8)
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), kernel), np.bool_)
+
+
+def runs(flags: Mask) -> list[tuple[int, int]]:
+    """Where each stretch of true values starts and stops."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

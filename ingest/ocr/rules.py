@@ -1,0 +1,115 @@
+"""Finds the ruled lines of a sheet and rubs them out. Lengths are in letter heights."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ingest.ocr.ink import WHITE, Blots, Mask, ink_level, spread
+from ingest.ocr.tesseract import Grey
+from ingest.page import Box
+
+# The side of the smallest cell.
+_SHORTEST = 1.3
+# A shorter stroke may be a dash or the stem of a large letter, unless it joins two rules.
+_SHORTEST_ALONE = 3.5
+_THICKEST = 0.4
+# The headline of a Devanagari word is a long stroke too, but letters hang from more of it than this.
+_MOST_TOUCHED = 0.1
+# No word is this long.
+_LONGER_THAN_A_WORD = 16
+# Rules print fainter than letters, so they are sought this much of the way from ink to white.
+_FAINTNESS = 0.45
+# A space that takes more of the sheet than this is the margin, or the inside of a frame around the page.
+_LARGEST_CELL = 0.5
+_CELL_STEP = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    boxes: list[Box]
+    # The pixels of the upright rules, which no line of text may cross, and of the level ones.
+    upright: Mask
+    level: Mask
+    # The spaces between the rules, on a picture `_CELL_STEP` times smaller.
+    spaces: Blots
+
+    def cell_at(self, x: int, y: int) -> Box | None:
+        labels = self.spaces.labels
+        n = labels[y // _CELL_STEP, x // _CELL_STEP] - 1
+        if n < 0 or self.spaces.width[n] * self.spaces.height[n] > _LARGEST_CELL * labels.size:
+            return None
+        rows, columns = self.spaces.window(n)
+        return Box(
+            *(float(_CELL_STEP * edge) for edge in (columns.start, rows.start, columns.stop, rows.stop))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _Strokes:
+    """Straight strokes along the rows of a picture. Upright ones are found in its transpose."""
+
+    blots: Blots
+    thin: Mask
+    sure: Mask
+
+
+def find_rules(grey: Grey, letter: float) -> Ruling:
+    level = ink_level(grey)
+    ink = grey <= level + _FAINTNESS * (WHITE - level)
+    across, down = _strokes(ink, letter), _strokes(np.ascontiguousarray(ink.T), letter)
+    uprights = down.sure | _joining(down, across.blots.only(across.sure).T, letter)
+    upright = np.ascontiguousarray(down.blots.only(uprights).T)
+    levels = across.sure | _joining(across, upright, letter)
+    boxes = _boxes(across.blots, levels)
+    boxes += [Box(box.top, box.left, box.bottom, box.right) for box in _boxes(down.blots, uprights)]
+    flat = across.blots.only(levels)
+    walls = spread(upright | flat, 0.2 * letter + 2, 0.2 * letter + 2)[::_CELL_STEP, ::_CELL_STEP]
+    return Ruling(boxes, upright, flat, Blots.of(~walls))
+
+
+def rubbed_out(grey: Grey, ruling: Ruling) -> Grey:
+    return np.where(spread(ruling.upright, 2, 1) | spread(ruling.level, 1, 2), np.uint8(WHITE), grey)
+
+
+def _strokes(ink: Mask, letter: float) -> _Strokes:
+    kernel = np.ones((1, round(_SHORTEST * letter) | 1), np.uint8)
+    straight = cv2.morphologyEx(ink.astype(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=(0,))
+    # A poor scan breaks a rule into pieces.
+    blots = Blots.of(cv2.morphologyEx(straight, cv2.MORPH_CLOSE, np.ones((3, 5), np.uint8)) > 0)
+    thin = blots.area <= _THICKEST * letter * blots.width
+    sure = thin & (blots.width >= _SHORTEST_ALONE * letter)
+    for n in np.flatnonzero(sure):
+        touched = _touched(ink, blots, int(n), letter)
+        sure[n] = touched < _MOST_TOUCHED * (2 if blots.width[n] > _LONGER_THAN_A_WORD * letter else 1)
+    return _Strokes(blots, thin, sure)
+
+
+def _touched(ink: Mask, blots: Blots, n: int, letter: float) -> float:
+    """The share of a stroke's length from which ink hangs."""
+    shape = blots.shape(n)
+    columns = blots.left[n] + np.arange(blots.width[n])
+    below = blots.top[n] + blots.height[n] - shape[::-1].argmax(axis=0)
+    rows = below + np.arange(1, max(3, round(0.15 * letter)))[:, None]
+    return float((ink[rows.clip(max=len(ink) - 1), columns] & (rows < len(ink))).all(axis=0).mean())
+
+
+def _joining(strokes: _Strokes, crossing: Mask, letter: float) -> Mask:
+    """The strokes that run from one crossing rule to another."""
+    blots, reach = strokes.blots, round(0.2 * letter)
+    joins = np.zeros(len(blots), np.bool_)
+    for n in np.flatnonzero(strokes.thin & ~strokes.sure):
+        row = crossing[round(blots.middle[n])]
+        ends = blots.left[n], blots.left[n] + blots.width[n]
+        joins[n] = all(row[max(0, end - reach) : end + reach].any() for end in ends)
+    return joins
+
+
+def _boxes(blots: Blots, chosen: Mask) -> list[Box]:
+    """A rule that still slopes a little is given where its middle lies."""
+    return [
+        Box(float(left), float(middle), float(left + width), float(middle) + 1)
+        for left, width, middle in zip(
+            blots.left[chosen], blots.width[chosen], blots.middle[chosen], strict=True
+        )
+    ]

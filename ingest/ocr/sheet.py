@@ -1,0 +1,140 @@
+"""Turns a scan or a photograph into a flat, level, evenly lit sheet."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ingest.ocr.ink import WHITE, Blots, Mask, evenly_lit, ink_of, letter_height, resized, spread
+from ingest.ocr.tesseract import Grey
+
+Matrix = NDArray[np.float64]
+
+# A3 at 300 dpi. More pixels cost time and read no better.
+_MOST_WORKING_PIXELS = 18_000_000
+# Letters are brought within these heights, in pixels: Tesseract reads a line 36 to 48 pixels high.
+_LETTER_HEIGHTS = 24, 44
+_MOST_SKEW_DEGREES = 45
+# The outline of the paper is found on a picture of this many pixels a side.
+_OUTLINE_SIDE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    grey: Grey
+    # Takes a pixel of the sheet, as (x, y, 1), to a pixel of the picture that it was made from.
+    to_picture: Matrix
+    letter: float
+
+    def turned(self, quarters: int) -> "Sheet":
+        """Anticlockwise."""
+        grey, matrix = self.grey, self.to_picture
+        for _ in range(quarters):
+            matrix = matrix @ np.array([[0, -1, grey.shape[1]], [1, 0, 0], [0, 0, 1]])
+            grey = np.rot90(grey)
+        grey = np.ascontiguousarray(grey)
+        return Sheet(grey, matrix, letter_height(Blots.of(ink_of(grey))) if quarters % 2 else self.letter)
+
+
+def flatten(picture: Grey) -> Sheet:
+    """Lines of print come out level, though perhaps upside down."""
+    scale = min(1, math.sqrt(_MOST_WORKING_PIXELS / picture.size))
+    grey, matrix = _without_surround(resized(picture, scale) if scale < 1 else picture)
+    grey = evenly_lit(grey)
+    blots = Blots.of(ink_of(grey))
+    sheet = Sheet(grey, np.diag([1 / scale, 1 / scale, 1]) @ matrix, letter_height(blots))
+    if not sheet.letter:
+        return sheet
+    # Without frames, pictures and the scanner's edges, which need not be level with the print.
+    text = blots.only(np.minimum(blots.width, blots.height) < 3 * sheet.letter)
+    if _runs_down(text, sheet.letter):
+        sheet, text = sheet.turned(1), np.rot90(text)
+    return _levelled(sheet, _skew(text, sheet.letter)) if sheet.letter else sheet
+
+
+def _without_surround(grey: Grey) -> tuple[Grey, Matrix]:
+    corners = _paper_corners(grey)
+    if corners is None:
+        return grey, np.eye(3)
+    top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
+    width, height = round(max(top, bottom)), round(max(left, right))
+    flat = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    matrix = np.asarray(cv2.getPerspectiveTransform(flat, corners), np.float64)
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    paper = cv2.warpPerspective(grey, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(paper, np.uint8), matrix
+
+
+def _paper_corners(grey: Grey) -> NDArray[np.float32] | None:
+    """Clockwise from the top left, when a four-sided sheet lies on something darker."""
+    scale = min(1, _OUTLINE_SIDE / max(grey.shape))
+    small = cv2.morphologyEx(resized(grey, scale), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    _, bright = cv2.threshold(small, 0, WHITE, cv2.THRESH_OTSU)
+    outlines, _ = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines:
+        return None
+    outline = max(outlines, key=cv2.contourArea)
+    hull = cv2.convexHull(outline)
+    corners = cv2.approxPolyDP(hull, 0.02 * cv2.arcLength(hull, True), True).reshape(-1, 2).astype(np.float32)
+    area = cv2.contourArea(corners)
+    if len(corners) != 4 or area < 0.15 * small.size or abs(cv2.contourArea(outline) / area - 1) > 0.05:
+        return None
+    # The lit part of a sheet half in shadow has four sides too, but they lie along the frame.
+    middles = (corners + np.roll(corners, -1, axis=0)) / 2
+    along_frame = ((middles < 2) | (middles > np.array(small.shape[::-1]) - 3)).any(axis=1)
+    if along_frame.sum() > 1 or np.median(small[bright == 0]) > 0.75 * np.median(small[bright > 0]):
+        return None
+    x, y = (corners - corners.mean(axis=0)).T
+    return np.asarray((corners[np.argsort(np.arctan2(y, x))] + 0.5) / scale, np.float32)
+
+
+def _runs_down(text: Mask, letter: float) -> bool:
+    """Whether lines run down the picture: letters lie closer along a line than lines do to each other."""
+    scale = min(1, 12 / letter)
+    small = resized(text.astype(np.uint8) * WHITE, scale) > WHITE / 4
+    reach = 0.25 * letter * scale
+    across, down = Blots.of(spread(small, reach, 0)), Blots.of(spread(small, 0, reach))
+    in_rows = across.area[across.width > 2.5 * across.height].sum()
+    return bool(down.area[down.height > 2.5 * down.width].sum() > 1.5 * in_rows)
+
+
+def _skew(text: Mask, letter: float) -> float:
+    """The slope, in degrees, along which the ink gathers into the sharpest rows."""
+    ys, xs = np.nonzero(text)
+    if not len(xs) or np.ptp(xs) < 8 * letter:
+        return 0
+    # Sampled at random, since a regular sample would have rows of its own.
+    sample = np.random.default_rng(0).integers(len(xs), size=30_000)
+    ys, xs = ys[sample], xs[sample]
+
+    def sharpness(degrees: float, row_height: float) -> float:
+        angle = math.radians(degrees)
+        rows = (ys * math.cos(angle) - xs * math.sin(angle)) / row_height
+        counts = np.bincount((rows - rows.min()).astype(int))
+        return float(np.square(np.diff(counts, prepend=0, append=0)).sum())
+
+    rough = max(
+        np.arange(-_MOST_SKEW_DEGREES, _MOST_SKEW_DEGREES, 0.5), key=lambda d: sharpness(d, letter / 2)
+    )
+    return float(max(rough + np.arange(-12, 13) / 20, key=lambda d: sharpness(d, letter / 8)))
+
+
+def _levelled(sheet: Sheet, degrees: float) -> Sheet:
+    scale = float(np.clip(sheet.letter, *_LETTER_HEIGHTS)) / sheet.letter
+    scale = min(scale, math.sqrt(_MOST_WORKING_PIXELS / sheet.grey.size))
+    grey, matrix = sheet.grey, sheet.to_picture
+    if scale != 1:
+        grey, matrix = resized(grey, scale), matrix @ np.diag([1 / scale, 1 / scale, 1])
+    if abs(degrees) < 0.1:
+        return Sheet(grey, matrix, sheet.letter * scale)
+    height, width = grey.shape
+    turn = np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, 0, 1]])
+    corners = turn[:2] @ np.array([[0, width, width, 0], [0, 0, height, height], [1, 1, 1, 1]])
+    turn[:2, 2] -= corners.min(axis=1)
+    size = np.ceil(np.ptp(corners, axis=1)).astype(int).tolist()
+    grey = np.asarray(
+        cv2.warpAffine(grey, turn[:2], size, flags=cv2.INTER_CUBIC, borderValue=(WHITE,)), np.uint8
+    )
+    return Sheet(grey, matrix @ np.linalg.inv(turn), letter_height(Blots.of(ink_of(grey))))

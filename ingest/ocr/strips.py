@@ -1,0 +1,149 @@
+"""Cuts a sheet into strips: one line of print each, within one cell or column.
+
+Tesseract's own layout analysis drops lone figures and joins cells. Lengths are in letter heights.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ingest.ocr.ink import WHITE, Blots, Mask, ink_level, resized, runs, spread
+from ingest.ocr.rules import Ruling
+from ingest.ocr.tesseract import Grey
+from ingest.page import Box
+
+Labels = NDArray[np.int32]
+
+# Lower blots are dots, commas and vowel signs, which belong to the line nearest them.
+_LOWEST_LETTER = 0.45
+# A higher blot may be words of two lines that touch.
+_HIGHEST_LETTER = 1.75
+# A higher blot is a picture, a stamp or a signature.
+_HIGHEST_HEADING = 5
+# Half the widest gap within a strip.
+_REACH = 0.9
+# A mark further than this from the middle of every line is dirt.
+_FURTHEST_MARK = 0.85
+
+
+@dataclass(frozen=True, slots=True)
+class Strip:
+    left: int
+    top: int
+    # Only this line's ink: what reaches in from its neighbours is left out.
+    grey: Grey
+    ink: Mask
+    # The ruled cell that it stands in.
+    cell: Box | None
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.left + self.ink.shape[1], self.top + self.ink.shape[0])
+
+    def between(self, start: int, stop: int) -> "Strip":
+        """These columns, at the full height of the line."""
+        return Strip(
+            self.left + start, self.top, self.grey[:, start:stop], self.ink[:, start:stop], self.cell
+        )
+
+    def picture(self, scale: float = 1, margin: float = 0.3) -> Grey:
+        """For Tesseract. The margin, above and below, is a share of the height."""
+        above = max(2, round(margin * len(self.grey)))
+        return resized(np.pad(self.grey, ((above, above), (self.indent,) * 2), constant_values=WHITE), scale)
+
+    @property
+    def indent(self) -> int:
+        """Where the first column lies in an unscaled picture."""
+        return len(self.grey) // 3
+
+
+def find_strips(grey: Grey, letter: float, ruling: Ruling) -> list[Strip]:
+    """`grey` has had its rules rubbed out."""
+    blots = Blots.of(grey <= ink_level(grey))
+    wanted = (blots.height < _HIGHEST_HEADING * letter) & (blots.area >= 0.004 * letter**2)
+    wanted &= ~_shreds(blots, ruling, letter)
+    cores = _cores(blots, wanted, letter, spread(ruling.upright, 1, 0.3 * letter))
+    owners = _owners(blots, wanted, cores, letter)
+    strips = []
+    ys, xs = np.nonzero(owners)
+    order = np.argsort(owners[ys, xs], kind="stable")
+    numbers, starts = np.unique(owners[ys, xs][order], return_index=True)
+    for number, pixels in zip(numbers, np.split(order, starts[1:]), strict=False):
+        top, left = max(0, int(ys[pixels].min()) - 1), max(0, int(xs[pixels].min()) - 1)
+        window = slice(top, ys[pixels].max() + 2), slice(left, xs[pixels].max() + 2)
+        ink = owners[window] == number
+        own = np.where(spread(ink, 2, 2), grey[window], np.uint8(WHITE))
+        strips.append(
+            Strip(left, top, own, ink, ruling.cell_at(left + ink.shape[1] // 2, top + len(ink) // 2))
+        )
+    return strips
+
+
+def _shreds(blots: Blots, ruling: Ruling, letter: float) -> Mask:
+    """What is left of a ragged rule after rubbing it out."""
+    near = spread(ruling.upright, 0.1 * letter + 2, letter) | spread(ruling.level, letter, 0.1 * letter + 2)
+    inside = np.bincount(blots.labels[near], minlength=len(blots) + 1)[1:]
+    return np.asarray(inside > 0.85 * blots.area)
+
+
+def _cores(blots: Blots, wanted: Mask, letter: float, walls: Mask) -> Labels:
+    """Numbered bands along the middle of each line."""
+    letters = wanted & (blots.height >= _LOWEST_LETTER * letter)
+    usual = letters & (blots.height <= _HIGHEST_LETTER * letter)
+    bands = np.zeros(walls.shape, np.bool_)
+    # The largest go first. A small blot beside a line is then seen to be a part of it.
+    main = usual & (blots.height >= 0.7 * letter)
+    _draw(bands, blots, main, letter)
+    for n in np.flatnonzero(letters & ~usual):
+        crossed = runs(bands[blots.window(int(n))].any(axis=1))
+        main[n] = not crossed or (
+            len(crossed) == 1 and blots.height[n] > 2.6 * letter and _is_print(blots, n)
+        )
+    _draw(bands, blots, main & ~usual, letter)
+    dashes = wanted & ~letters & (blots.width >= 2 * blots.height) & (blots.width >= 0.25 * letter)
+    for lesser, reach in ((usual & ~main, 0.6), (dashes, _FURTHEST_MARK)):
+        near = spread(bands, 0, reach * letter)
+        at = blots.middle.round().astype(int), blots.left + blots.width // 2
+        _draw(bands, blots, lesser & (bands[at] | ~near[at]), letter)
+    # The b and the y of "by" lie on one line, though their middles differ.
+    seam = np.ones((round(0.35 * letter) | 1, 1), np.uint8)
+    bands = cv2.morphologyEx(bands.astype(np.uint8), cv2.MORPH_CLOSE, seam) > 0
+    return np.asarray(cv2.connectedComponents((bands & ~walls).astype(np.uint8), connectivity=4)[1], np.int32)
+
+
+def _is_print(blots: Blots, n: np.intp) -> bool:
+    """A pen stroke fills little of its box."""
+    return bool(blots.area[n] > 0.3 * blots.width[n] * blots.height[n])
+
+
+def _draw(bands: Mask, blots: Blots, chosen: Mask, letter: float) -> None:
+    for n in np.flatnonzero(chosen):
+        size = blots.height[n] if blots.height[n] > _HIGHEST_LETTER * letter else letter
+        reach, half = round(_REACH * size), 0.17 * size
+        # Between the centre of gravity, which a headline pulls up, and the middle of the box.
+        middle = (blots.middle[n] + blots.top[n] + blots.height[n] / 2) / 2
+        rows = slice(max(0, round(middle - half)), round(middle + half))
+        bands[rows, max(0, blots.left[n] - reach) : blots.left[n] + blots.width[n] + reach] = True
+
+
+def _owners(blots: Blots, wanted: Mask, cores: Labels, letter: float) -> Labels:
+    """The number of the line that each pixel of ink belongs to."""
+    owners = np.zeros_like(cores)
+    if not cores.any():
+        return owners
+    # Every second pixel is precise enough, at a quarter of the cost.
+    coarse = cores[::2, ::2]
+    distances, zones = cv2.distanceTransformWithLabels((coarse == 0).astype(np.uint8), cv2.DIST_L2, 3)
+    core_of_zone = np.zeros(zones.max() + 1, np.int32)
+    core_of_zone[zones[coarse > 0]] = coarse[coarse > 0]
+    for n in np.flatnonzero(wanted):
+        ys, xs = np.nonzero(blots.shape(int(n)))
+        ys, xs = ys + blots.top[n], xs + blots.left[n]
+        distance, nearest = distances[ys // 2, xs // 2] * 2, core_of_zone[zones[ys // 2, xs // 2]]
+        if distance.min() > _FURTHEST_MARK * letter:
+            continue
+        shared = len(set(nearest[distance == 0].tolist())) > 1
+        owners[ys, xs] = nearest if shared else nearest[distance.argmin()]
+    return owners

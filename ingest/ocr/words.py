@@ -1,0 +1,92 @@
+"""Turns the strips of a sheet into lines of words, leaving out what is not print."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from ingest.ocr.figures import Verdict, has_digit, judge, usual_digits
+from ingest.ocr.languages import first_reading
+from ingest.ocr.order import in_reading_order
+from ingest.ocr.pieces import Piece, cut, read_again
+from ingest.ocr.shapes import is_dash, trimmed
+from ingest.ocr.strips import Strip
+from ingest.ocr.typeface import Typeface, typefaces
+from ingest.page import Box, Line, Word
+
+# Stands for ink that could not be read, so that a cell or a sentence does not seem whole without it.
+UNREAD = "\ufffd"
+# Signatures, stamps and photographs read with less confidence than this; a mark or two, with more.
+_LEGIBLE = 45
+_LEGIBLE_ALONE = 75
+_FEW_LETTERS = 4
+
+Row = list[tuple[Piece, Verdict]]
+
+
+def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> list[Line]:
+    """Boxes and sizes are in the sheet's pixels."""
+    dashes = [strip for strip in strips if strip.cell and is_dash(strip.ink, letter)]
+    strips = [strip for strip in strips if not is_dash(strip.ink, letter)]
+    readings = first_reading(strips, page_language)
+    rows = [cut(strip, *reading) for strip, reading in zip(strips, readings, strict=True)]
+    pieces = read_again([piece for row in rows for piece in row], page_language)
+    usual = usual_digits([piece.attempts for piece in pieces])
+    judged = ((piece, judge(piece.attempts, piece.strip.ink, usual)) for piece in pieces)
+    read = [(strip, list(islice(judged, len(row)))) for strip, row in zip(strips, rows, strict=True)]
+    read = [(strip, row) for strip, row in read if strip.cell or _is_legible(row)]
+    inks = [[(verdict.text, piece.strip.ink) for piece, verdict in row] for _, row in read]
+    faces = typefaces([strip for strip, _ in read], inks)
+    lines = [(strip.cell, _line(row, face)) for (strip, row), face in zip(read, faces, strict=True)]
+    size = float(np.median([face.size for face in faces])) if faces else letter
+    lines += [(strip.cell, Line((Word("-", box=_dash_box(strip, size), size=size),))) for strip in dashes]
+    return in_reading_order([(cell, line) for cell, line in lines if line.words], letter)
+
+
+def _is_legible(row: Row) -> bool:
+    verdicts = [verdict for _, verdict in row]
+    letters = [sum(map(str.isalnum, verdict.text)) for verdict in verdicts]
+    if not any(letters):
+        return False
+    confidence = np.average([verdict.confidence for verdict in verdicts], weights=letters)
+    sure = sum(count for count, v in zip(letters, verdicts, strict=True) if v.confidence >= _LEGIBLE_ALONE)
+    return bool(
+        sure >= 2 * _FEW_LETTERS
+        or confidence >= (_LEGIBLE_ALONE if sum(letters) <= _FEW_LETTERS else _LEGIBLE)
+    )
+
+
+def _line(row: Row, face: Typeface) -> Line:
+    if not _is_legible(row):
+        row = [(piece, _doubted(verdict)) for piece, verdict in row]
+    return Line(tuple(word for piece, verdict in row for word in _words(piece, verdict, face)))
+
+
+def _doubted(verdict: Verdict) -> Verdict:
+    if verdict.confidence >= _LEGIBLE_ALONE:
+        return verdict
+    keep = has_digit(verdict.text) or verdict.confidence >= _LEGIBLE
+    return Verdict(verdict.text if keep else "", verdict.confidence, unchecked=True)
+
+
+def _words(piece: Piece, verdict: Verdict, face: Typeface) -> Iterator[Word]:
+    box = piece.strip.box
+    if not verdict.text:
+        if len(trimmed(piece.strip.ink)) < 0.3 * face.size:
+            return
+        verdict = Verdict(UNREAD, 0, unchecked=True)
+    texts = (piece.sign + verdict.text).split()
+    left = box.left - piece.sign_width
+    step = (box.right - left) / sum(map(len, texts))
+    for text in texts:
+        unchecked = verdict.unchecked and (has_digit(text) or not has_digit(verdict.text))
+        place = Box(left, box.top, left + step * len(text), box.bottom)
+        yield Word(text, box=place, size=face.size, bold=face.bold, unchecked=unchecked)
+        left = place.right
+
+
+def _dash_box(strip: Strip, size: float) -> Box:
+    """As high as its line would be."""
+    middle = strip.box.centre[1]
+    return replace(strip.box, top=middle - 0.35 * size, bottom=middle + 0.35 * size)
