@@ -39,6 +39,8 @@ class Row:
     caption: str = ""
     # Cites the row in a format with no pages.
     place: str = ""
+    # Figures in the caption and column headings that OCR is unsure of.
+    unchecked: tuple[str, ...] = ()
 
 
 Block = Heading | Paragraph | Row

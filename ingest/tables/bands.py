@@ -1,0 +1,118 @@
+"""Finds what governs a run of rows: a band across the table, or a title above it."""
+
+from dataclasses import dataclass
+
+from ingest.page import NOWHERE, Line, Word
+from ingest.tables import signs
+from ingest.tables.strips import Strip
+from ingest.tables.wraps import blank_between
+
+# A longer line across a table is a remark. Bold type allows more, as for a heading with its proviso.
+LONGEST_BAND_WORDS = 25
+LONGEST_BOLD_BAND_WORDS = 70
+MOST_TITLE_LINES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """The text above a table."""
+
+    title: tuple[Word, ...]
+    units: tuple[Word, ...]
+    # How many other lines stand between the table before and this one.
+    others: int
+
+
+def text_of(words: tuple[Word, ...] | list[Word]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def lies_across(strip: Strip, below: Strip | None, plain: bool) -> bool:
+    """Whether the strip is one text across the table. `plain`: the format may show no bold and no merging."""
+    filled = strip.filled
+    if len(strip.cells) == 1:
+        return True
+    texts = filled[1:] if len(filled) == 2 and signs.is_serial(filled[0].text) else filled
+    if len(texts) > 1:
+        return all(cell.bold for cell in filled) and _product_cut_by_rules(strip)
+    cell = texts[0]
+    if signs.is_figure(cell.text) or signs.is_serial(cell.text):
+        return False
+    spans = (
+        below is not None and sum(cell.left < (c.left + c.right) / 2 < cell.right for c in below.cells) > 1
+    )
+    first = cell is strip.cells[0]
+    if spans:
+        return cell.bold or first or (len(strip.cells) == 2 and len(cell.words) <= LONGEST_BAND_WORDS)
+    if first:
+        return cell.bold or signs.names_product(cell.text) or (plain and len(strip.cells) > 2)
+    return cell.bold and len(strip.cells) > 2
+
+
+def _product_cut_by_rules(strip: Strip) -> bool:
+    return signs.names_product(strip.text) and len(strip.filled) < len(strip.cells) and len(strip.filled) <= 2
+
+
+def is_band(strip: Strip) -> bool:
+    """Of a strip that lies across the table: a band, and not a remark."""
+    bold = strip.filled[-1].bold
+    longest = LONGEST_BOLD_BAND_WORDS if bold or signs.names_product(strip.text[:60]) else LONGEST_BAND_WORDS
+    return len(strip.words) <= longest and not is_remark(strip)
+
+
+def is_remark(strip: Strip) -> bool:
+    """Plainly says something of the rows around it, and so leaves their band standing."""
+    text = strip.text
+    bracketed = text.startswith("(") and text.endswith(")") and not strip.filled[-1].bold
+    return signs.is_note(text) or (bracketed and not signs.names_product(text))
+
+
+def wraps(above: str, below: str) -> bool:
+    """Whether two lines across a table are one band, rather than a section and its first band."""
+    return (
+        signs.is_unfinished(above)
+        or signs.runs_on(below)
+        or below[:1] == "("
+        or signs.opens_with_figure(below)
+        or (signs.names_product(above) and not signs.names_product(below))
+    )
+
+
+def gives_units(text: str) -> bool:
+    bracketed = text.startswith(("(", "[")) or text.endswith((")", "]"))
+    words = text.split()
+    return len(words) <= (8 if bracketed else 4) and signs.names_unit(text) and not signs.names_product(text)
+
+
+def read_lead(lead: tuple[Line, ...]) -> Lead:
+    lines = list(lead)
+    units = lines.pop().words if lines and gives_units(lines[-1].text) else ()
+    title: list[Line] = []
+    while lines and len(title) <= MOST_TITLE_LINES and (not title or _one_title(lines[-1], title[0])):
+        title.insert(0, lines.pop())
+    words = tuple(word for line in title for word in line.words)
+    if not _is_title(title, words):
+        return Lead((), units, len(lines) + len(title))
+    return Lead(words, units, len(lines))
+
+
+def _one_title(above: Line, below: Line) -> bool:
+    if above.box == NOWHERE or above.words[0].page != below.words[0].page or _bold(above) != _bold(below):
+        return False
+    if signs.names_product(below.text) and _bold(below):
+        return wraps(above.text, below.text) or (
+            signs.names_product(above.text) and not blank_between(above, below)
+        )
+    return not blank_between(above, below) or (
+        signs.names_product(above.text) and wraps(above.text, below.text)
+    )
+
+
+def _bold(line: Line) -> bool:
+    return 2 * sum(word.bold for word in line.words) >= len(line.words)
+
+
+def _is_title(lines: list[Line], words: tuple[Word, ...]) -> bool:
+    if not lines or len(lines) > MOST_TITLE_LINES or signs.is_note(lines[0].text):
+        return False
+    return _bold(lines[0]) or (len(words) <= LONGEST_BAND_WORDS and not signs.runs_on(lines[0].text))

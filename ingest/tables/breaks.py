@@ -1,0 +1,158 @@
+"""Joins the pieces of a table across page breaks."""
+
+from collections import defaultdict
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import regex
+
+from index.language.folding import fold
+from ingest.page import Line, Page
+from ingest.tables import signs
+from ingest.tables.grid import Piece, lines_of, pieces
+from ingest.tables.headings import MOST_TIERS, aligned, could_head, numbers_columns, plainly_heads
+from ingest.tables.strips import GridCell, Strip, Table
+
+# The share of a page's height, at its top and at its foot, where running heads stand.
+MARGIN = 0.13
+# Headings printed again are recognised through OCR's slips.
+SAME_TEXT = 0.85
+
+_PAGE_NUMBER = regex.compile(r"\W*(?:page|पृष्ठ|पान)?\W*\d{1,4}\W*(?:(?:of|पैकि)\W*\d{1,4}\W*)?|\W*")
+_CONTINUED = regex.compile(r"\W*(?:contd|continued|cont)\W*\d*\W*")
+
+
+def tables(pages: list[Page]) -> list[Table]:
+    found: list[Table] = []
+    cut = [(page, pieces(page)) for page in pages]
+    if not any(parts for _, parts in cut):
+        return []
+    loose = {page.number: _loose_lines(page, parts) for page, parts in cut}
+    running = _running_heads(pages, loose)
+    lead: list[Line] = []
+    for page, parts in cut:
+        lines = [line for line in loose[page.number] if not _is_furniture(line, page, running)]
+        for piece in parts:
+            above = sum(line.box.centre[1] < piece.box.top for line in lines)
+            lead, lines = lead + lines[:above], lines[above:]
+            if found and not lead and found[-1].strips[-1].last_page == page.number - 1:
+                _run_on(found[-1].strips, piece.strips)
+            else:
+                found.append(Table(list(piece.strips), tuple(lead)))
+            lead = []
+        lead += lines
+    return found
+
+
+def _loose_lines(page: Page, parts: list[Piece]) -> list[Line]:
+    held = {id(word) for piece in parts for strip in piece.strips for word in strip.words}
+    return lines_of([word for line in page.lines for word in line.words if id(word) not in held])
+
+
+def _in_margin(line: Line, page: Page) -> bool:
+    return not MARGIN < line.box.centre[1] / page.height < 1 - MARGIN
+
+
+def _key(line: Line) -> str:
+    return regex.sub(r"[\d\s]+", "", fold(line.text))
+
+
+def _running_heads(pages: list[Page], loose: dict[int, list[Line]]) -> set[str]:
+    seen: dict[str, set[int]] = defaultdict(set)
+    for page in pages:
+        for line in loose[page.number]:
+            if _in_margin(line, page) and not signs.names_product(line.text):
+                seen[_key(line)].add(page.number)
+    return {key for key, numbers in seen.items() if len(numbers) >= max(2, len(pages) / 3)}
+
+
+def _is_furniture(line: Line, page: Page, running: set[str]) -> bool:
+    text = fold(line.text)[:200]
+    if _CONTINUED.fullmatch(text) or _PAGE_NUMBER.fullmatch(text):
+        return True
+    return _in_margin(line, page) and _key(line) in running
+
+
+def _run_on(strips: list[Strip], following: list[Strip]) -> None:
+    repeated = _repeated_headings(strips, following)
+    for strip in following[:repeated]:
+        strips[0].repeats.extend(strip.cells)
+    following = following[repeated:]
+    if following and len(following[0].cells) == len(strips[-1].cells) > 1 and not _stands_alone(following[0]):
+        last, first = strips[-1], following[0]
+        if _is_rest_of(last, first):
+            same = dict(zip(first.cells, last.cells, strict=True))
+            strips[-1] = replace(last, last_page=first.last_page)
+            following = following[1:]
+        else:
+            same = _merged_across(last, first)
+        for below, above in same.items():
+            above.lines += below.lines
+        following = [replace(strip, cells=tuple(same.get(c, c) for c in strip.cells)) for strip in following]
+    strips += following
+
+
+def _repeated_headings(strips: list[Strip], following: list[Strip]) -> int:
+    opening = strips[:MOST_TIERS]
+    if not any(could_head(strip) or numbers_columns(strip) for strip in following[:2]):
+        return 0
+    # A later set of headings may be the one in force, so these are left to be read again.
+    if any(plainly_heads(strip) for strip in strips[MOST_TIERS:][-200:]):
+        return 0
+    count = 0
+    for strip in following[:MOST_TIERS]:
+        heading = could_head(strip) or numbers_columns(strip)
+        if not (heading and any(_same_text(strip, printed) for printed in opening)):
+            break
+        count += 1
+    return count
+
+
+def _same_text(one: Strip, other: Strip) -> bool:
+    if len(one.cells) != len(other.cells):
+        return False
+    if all(word.bold for word in one.words) or plainly_heads(one):
+        return SequenceMatcher(None, one.text[:300], other.text[:300], autojunk=False).ratio() >= SAME_TEXT
+    return one.text == other.text
+
+
+def _stands_alone(strip: Strip) -> bool:
+    first = strip.cells[0]
+    return plainly_heads(strip) or (strip.filled == [first] and signs.names_product(first.text))
+
+
+def _is_rest_of(last: Strip, first: Strip) -> bool:
+    """Whether the first strip on a page finishes the row that the page before began."""
+    pairs = list(zip(last.cells, first.cells, strict=True))
+    subject = first.cells[0].text
+    if signs.is_serial(subject) or signs.names_total(first.text[:30]):
+        return False
+    valued = [(above, below) for above, below in pairs[1:] if _holds_value(above)]
+    again = [above for above, below in valued if _holds_value(below) and not signs.is_unfinished(above.text)]
+    if valued and 2 * len(again) >= len(valued):
+        return False
+    if not subject:
+        return bool(valued) or not any(signs.is_serial(cell.text) for cell in first.filled)
+    if not aligned(last.edges, first.edges) and not valued:
+        return False
+    if signs.runs_on(subject) or signs.is_unfinished(last.cells[0].text):
+        return not again
+    rest_is_blank = len(first.filled) < len(first.cells) and not any(map(_holds_value, first.cells))
+    return bool(valued) and rest_is_blank and not (first.cells[0].bold and not last.cells[0].bold)
+
+
+def _holds_value(cell: GridCell) -> bool:
+    return signs.opens_with_figure(cell.text) or signs.is_nil(cell.text)
+
+
+def _merged_across(last: Strip, first: Strip) -> dict[GridCell, GridCell]:
+    """A merged cell that crosses a page break is blank on the second page, and at the left or unruled."""
+    if signs.names_total(first.text[:30]):
+        return {}
+    same = {}
+    leading = True
+    for above, below in zip(last.cells, first.cells, strict=True):
+        leading = leading and not below.lines
+        if not below.lines and (leading or below.open_above):
+            same[below] = above
+    return same

@@ -1,0 +1,143 @@
+"""Cuts a page's frames into cells and puts each word in its cell."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ingest.page import Box, Line, Page, Word
+from ingest.tables.rules import Frame, Rule, frames
+from ingest.tables.strips import GridCell, Strip
+
+# No text fits between rules that are closer, so they are the two sides of a spaced border.
+NARROWEST_CELL = 6.5
+# Level rules that stick out this far past the last upright enclose a column with no outer border.
+OPEN_COLUMN = 18.0
+# The share of a cell's width that a rule must run along to close it.
+CLOSING_SHARE = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """As much of a table as one frame on one page holds."""
+
+    box: Box
+    strips: list[Strip]
+
+
+def pieces(page: Page) -> list[Piece]:
+    free = sorted((word for line in page.lines for word in line.words), key=_middle)
+    found = []
+    # Smallest first, so that a table inside a box or another table keeps its words.
+    for frame in sorted(frames(page), key=lambda frame: frame.box.width * frame.box.height):
+        strips = _strips(frame, page.number)
+        if all(len(strip.cells) == 1 for strip in strips):
+            continue
+        box = frame.box
+        start, end = bisect_left(free, box.top, key=_middle), bisect_right(free, box.bottom, key=_middle)
+        free[start:end] = _fill(strips, free[start:end])
+        if strips := _telling(strips):
+            found.append(Piece(box, strips))
+    return sorted(found, key=lambda piece: piece.box.top)
+
+
+def lines_of(words: list[Word]) -> list[Line]:
+    """Top to bottom. A raised word joins the line that it stands nearest to."""
+    rows: list[list[Word]] = []
+    for word in sorted((word for word in words if not word.raised), key=_middle):
+        if rows and _same_line(rows[-1][0].box, word.box):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    raised = [word for word in words if word.raised]
+    if not rows:
+        return [Line(tuple(raised))] if raised else []
+    middles = [_middle(row[0]) for row in rows]
+    for word in raised:
+        below = min(bisect_left(middles, _middle(word)), len(rows) - 1)
+        nearest = min(max(below - 1, 0), below, key=lambda i: abs(middles[i] - word.box.bottom))
+        rows[nearest].append(word)
+    return [Line(tuple(sorted(row, key=lambda word: word.box.left))) for row in rows]
+
+
+def _middle(word: Word) -> float:
+    return word.box.centre[1]
+
+
+def _same_line(one: Box, other: Box) -> bool:
+    return abs(one.centre[1] - other.centre[1]) <= 0.45 * max(one.height, other.height)
+
+
+def _strips(frame: Frame, page: int) -> list[Strip]:
+    box = frame.box
+    heights = [rule.at for rule in frame.level]
+    strips: list[Strip] = []
+    above: dict[tuple[float, float], GridCell] = {}
+    for (top_from, top), (bottom, _) in pairwise(_clusters([box.top, *heights, box.bottom])):
+        roof = frame.level[bisect_left(heights, top_from) : bisect_right(heights, top)]
+        cells = {}
+        for sides in _sides(frame, box, (top + bottom) / 2):
+            is_open = not _closes(roof, *sides)
+            same = [cell for key, cell in above.items() if _close(key, sides)] if is_open else []
+            cells[sides] = same[0] if same else GridCell(*sides, open_above=is_open)
+        if cells:
+            strips.append(Strip(tuple(cells.values()), page, page, top))
+        above = cells
+    return strips
+
+
+def _clusters(positions: list[float]) -> list[tuple[float, float]]:
+    """The first and last of each run of positions with no room for text between them."""
+    runs: list[tuple[float, float]] = []
+    for position in sorted(positions):
+        if runs and position - runs[-1][1] < NARROWEST_CELL:
+            runs[-1] = (runs[-1][0], position)
+        else:
+            runs.append((position, position))
+    return runs
+
+
+def _sides(frame: Frame, box: Box, y: float) -> list[tuple[float, float]]:
+    xs = [rule.at for rule in frame.upright if rule.reaches(y, 0)]
+    if not xs or xs[0] - box.left > OPEN_COLUMN:
+        xs.insert(0, box.left)
+    if box.right - xs[-1] > OPEN_COLUMN:
+        xs.append(box.right)
+    return list(pairwise((first + last) / 2 for first, last in _clusters(xs)))
+
+
+def _close(one: tuple[float, float], other: tuple[float, float]) -> bool:
+    return abs(one[0] - other[0]) < NARROWEST_CELL and abs(one[1] - other[1]) < NARROWEST_CELL
+
+
+def _closes(rules: list[Rule], left: float, right: float) -> bool:
+    covered = sum(max(0, min(rule.end, right) - max(rule.start, left)) for rule in rules)
+    return covered >= CLOSING_SHARE * (right - left)
+
+
+def _fill(strips: list[Strip], words: list[Word]) -> list[Word]:
+    """Returns the words that fall in no cell."""
+    tops = [strip.top for strip in strips]
+    held: dict[GridCell, list[Word]] = defaultdict(list)
+    outside = []
+    for word in words:
+        x, y = word.box.centre
+        cells = strips[max(bisect_right(tops, y) - 1, 0)].cells
+        if cells[0].left <= x <= cells[-1].right:
+            held[cells[bisect_right(cells, x, key=lambda cell: cell.left) - 1]].append(word)
+        else:
+            outside.append(word)
+    for cell, inside in held.items():
+        cell.lines = lines_of(inside)
+    return outside
+
+
+def _telling(strips: list[Strip]) -> list[Strip]:
+    """Without the strips that add no text to the one above."""
+    seen: set[GridCell] = set()
+    kept = []
+    for strip in strips:
+        if not seen.issuperset(strip.filled):
+            kept.append(strip)
+        seen.update(strip.cells)
+    return kept

@@ -1,0 +1,144 @@
+"""Writes a table row as a passage that can be quoted on its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from index.language.sentences import sentence_spans
+from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Cell, Passage, Region
+from ingest.blocks import Row, RowCell
+from ingest.page import NOWHERE, Box, Page, Word
+from ingest.tables.bands import text_of
+
+BETWEEN_CELLS = " | "
+LONGEST_HEADING = 200
+# The short cells that say what a long row is about are repeated in each part, up to this much in all.
+LONGEST_IDENTIFYING_CELL = 160
+LONGEST_IDENTITY = 400
+
+
+def row_passages(row: Row, headings: str, pages: Mapping[int, Page]) -> list[Passage]:
+    """`headings` is the section that the table stands in. `pages` is empty for a format with no pages."""
+    cells = [RowCell(_clipped(c.heading, LONGEST_HEADING), _quotable(c.words)) for c in row.cells if c.words]
+    if not cells:
+        return []
+    parts = [cells] if _length(cells) <= LONGEST_TEXT else _parts(cells)
+    return [_passage(row, part, _context(row, headings), pages) for part in parts]
+
+
+def _context(row: Row, headings: str) -> str:
+    band = text_of(row.band)
+    caption = "" if row.caption in headings else row.caption
+    return _clipped("\n".join(filter(None, [band, caption, headings])), LONGEST_CONTEXT)
+
+
+def _clipped(text: str, longest: int) -> str:
+    """Cut between words, so that no figure is cut short."""
+    return text if len(text) <= longest else text[: longest + 1].rpartition(" ")[0]
+
+
+def _quotable(words: tuple[Word, ...]) -> tuple[Word, ...]:
+    """A word longer than the room left in any passage, such as a web address, is cut."""
+    room = LONGEST_TEXT - LONGEST_IDENTITY - LONGEST_HEADING - 2 * len(BETWEEN_CELLS)
+    return tuple(
+        word if len(word.text) <= room else replace(word, text=word.text[start : start + room])
+        for word in words
+        for start in range(0, len(word.text), room)
+    )
+
+
+def _label(cell: RowCell) -> str:
+    return f"{cell.heading}: " if cell.heading else ""
+
+
+def _length(cells: Sequence[RowCell]) -> int:
+    return len(BETWEEN_CELLS.join(_label(cell) + text_of(cell.words) for cell in cells))
+
+
+def _parts(cells: list[RowCell]) -> Iterator[list[RowCell]]:
+    identity: dict[int, RowCell] = {}
+    for i, cell in enumerate(cells):
+        short = len(text_of(cell.words)) <= LONGEST_IDENTIFYING_CELL
+        if short and _length([*identity.values(), cell]) <= LONGEST_IDENTITY:
+            identity[i] = cell
+    part = dict(identity)
+    for i, cell in enumerate(cells):
+        if i in identity:
+            continue
+        for run in _runs(cell.words, LONGEST_TEXT - _length([*identity.values(), replace(cell, words=())])):
+            longer = {**part, i: replace(cell, words=(part[i].words if i in part else ()) + run)}
+            if _length(list(longer.values())) > LONGEST_TEXT:
+                yield [part[key] for key in sorted(part)]
+                longer = {**identity, i: replace(cell, words=run)}
+            part = longer
+    yield [part[key] for key in sorted(part)]
+
+
+def _runs(words: tuple[Word, ...], room: int) -> Iterator[tuple[Word, ...]]:
+    """Sentences, and pieces of any sentence that is longer than `room`."""
+    starts = {start for start, _ in sentence_spans(text_of(words))}
+    run: list[Word] = []
+    position = opened = 0
+    for word in words:
+        if run and position in starts:
+            yield tuple(run)
+            run, opened = [], position
+        while run and position + len(word.text) - opened > room:
+            cut = _clause_end(run)
+            yield tuple(run[:cut])
+            opened += len(text_of(run[:cut])) + 1
+            run = run[cut:]
+        run.append(word)
+        position += len(word.text) + 1
+    yield tuple(run)
+
+
+def _clause_end(words: list[Word]) -> int:
+    """Between alternatives if possible, so that a product stays with its dose."""
+    later = range(len(words) - 1, len(words) // 3, -1)
+    ends = (i for i in later if words[i].text.lower() == "or" or words[i - 1].text.endswith((";", ",")))
+    return next(ends, len(words))
+
+
+def _passage(row: Row, cells: list[RowCell], context: str, pages: Mapping[int, Page]) -> Passage:
+    text = ""
+    regions: list[Region] = []
+    for cell in cells:
+        text += (BETWEEN_CELLS if text else "") + _label(cell)
+        regions += _regions(cell.words, len(text), pages)
+        text += text_of(cell.words)
+    words = [*row.band, *(word for cell in cells for word in cell.words)]
+    unchecked = [*(word.text.rstrip(";") for word in words if word.unchecked), *row.unchecked]
+    # A merged cell from an earlier page does not move the row; the later parts of a long row do move on.
+    own = [word.page for word in max(cells, key=lambda cell: len(cell.words)).words]
+    whole = sum(len(cell.words) for cell in cells) >= sum(len(cell.words) for cell in row.cells)
+    first, last = (row.page, row.last_page) if whole else (min(own), max(own))
+    return Passage(
+        "row",
+        text,
+        context,
+        min(max(first, row.page), row.last_page),
+        min(max(last, row.page), row.last_page),
+        place=row.place,
+        regions=tuple(regions),
+        unchecked=tuple(dict.fromkeys(unchecked)),
+        band=text_of(row.band),
+        cells=tuple(Cell(cell.heading, text_of(cell.words)) for cell in cells),
+    )
+
+
+def _regions(words: tuple[Word, ...], start: int, pages: Mapping[int, Page]) -> Iterator[Region]:
+    """One for each printed line."""
+    lines: list[list[Word]] = []
+    for word in words:
+        last = lines[-1][-1] if lines else None
+        if last and last.page == word.page and word.box.centre[1] < last.box.bottom:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    for line in lines:
+        end = start + len(text_of(line))
+        page, box = line[0].page, Box.around([word.box for word in line])
+        if page in pages and box != NOWHERE:
+            view = pages[page].in_view(box)
+            yield Region(start, end, page, view.left, view.top, view.right, view.bottom)
+        start = end + 1

@@ -1,0 +1,24 @@
+"""Takes the rows of ruled tables out of a document's pages, born digital or scanned."""
+
+from dataclasses import replace
+
+from ingest.blocks import Row
+from ingest.page import Line, Page
+from ingest.tables.breaks import tables
+from ingest.tables.reader import TableReader
+from ingest.tables.wraps import Spelling
+
+
+def take_rows(pages: list[Page]) -> tuple[list[Page], list[Row]]:
+    """The pages without the words that went into rows, column headings and bands; and the rows in order."""
+    found = tables(pages)
+    if not found:
+        return pages, []
+    reader = TableReader(Spelling(word for page in pages for line in page.lines for word in line.words))
+    rows = [row for table in found for _, row in reader.read(table)]
+    return [_without_taken(page, reader) for page in pages], rows
+
+
+def _without_taken(page: Page, reader: TableReader) -> Page:
+    kept = (tuple(word for word in line.words if not reader.took(word)) for line in page.lines)
+    return replace(page, lines=tuple(Line(words) for words in kept if words))

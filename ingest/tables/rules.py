@@ -1,0 +1,105 @@
+"""Joins a page's strokes into whole rules, and groups the rules that touch into frames."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ingest.page import Box, Page
+
+# Strokes this close are one rule: the two halves of a double border, or the pieces of a dashed one.
+PRINTED_SLACK = 3.0
+# A scanned rule wanders and breaks.
+SCANNED_SLACK = 5.0
+# Shorter than any cell's side.
+SHORTEST_RULE = 6.0
+# A page with more is a drawing or a map; a full page of small print has about a hundred.
+MOST_RULES = 1_500
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """`at` is a level rule's y or an upright rule's x; it runs from `start` to `end` on the other axis."""
+
+    at: float
+    start: float
+    end: float
+
+    def reaches(self, position: float, slack: float) -> bool:
+        return self.start - slack <= position <= self.end + slack
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    level: list[Rule]
+    upright: list[Rule]
+    slack: float
+
+    @property
+    def box(self) -> Box:
+        return Box(
+            min(rule.start for rule in self.level),
+            min(rule.start for rule in self.upright),
+            max(rule.end for rule in self.level),
+            max(rule.end for rule in self.upright),
+        )
+
+
+def frames(page: Page) -> list[Frame]:
+    slack = SCANNED_SLACK if page.method == "ocr" else PRINTED_SLACK
+    level = _joined((Rule(b.centre[1], b.left, b.right) for b in page.rules if b.width > b.height), slack)
+    upright = _joined((Rule(b.centre[0], b.top, b.bottom) for b in page.rules if b.width < b.height), slack)
+    if len(level) + len(upright) > MOST_RULES:
+        return []
+    return _touching(level, upright, slack)
+
+
+def _joined(strokes: Iterable[Rule], slack: float) -> list[Rule]:
+    rules: list[Rule] = []
+    # Indexes of the latest rule in each lane of the page, so that a stroke meets only its neighbours.
+    latest: dict[int, int] = {}
+    for stroke in sorted(strokes, key=lambda stroke: stroke.start):
+        lane = round(stroke.at)
+        near = {latest[n] for n in range(lane - int(slack), lane + int(slack) + 1) if n in latest}
+        met = [
+            i for i in near if abs(rules[i].at - stroke.at) <= slack and rules[i].reaches(stroke.start, slack)
+        ]
+        if met:
+            index = max(met, key=lambda i: rules[i].end)
+            rule = rules[index]
+            rules[index] = Rule(rule.at, rule.start, max(rule.end, stroke.end))
+        else:
+            latest[lane] = len(rules)
+            rules.append(stroke)
+    return sorted(
+        (rule for rule in rules if rule.end - rule.start >= SHORTEST_RULE), key=lambda rule: rule.at
+    )
+
+
+def _touching(level: list[Rule], upright: list[Rule], slack: float) -> list[Frame]:
+    xs = [rule.at for rule in upright]
+    links: dict[int, list[int]] = defaultdict(list)
+    for i, rule in enumerate(level):
+        within = range(bisect_left(xs, rule.start - slack), bisect_right(xs, rule.end + slack))
+        met = [j for j in within if upright[j].reaches(rule.at, slack)]
+        # An underline may touch one side of its cell; a rule that ends at a lone upright is not one.
+        if len(met) > 1 or (met and _crosses(rule, upright[met[0]], slack)):
+            for j in met:
+                links[~i].append(j)
+                links[j].append(~i)
+    found = []
+    while links:
+        group, waiting = set(), [next(iter(links))]
+        while waiting:
+            node = waiting.pop()
+            group.add(node)
+            waiting += links.pop(node, [])
+        nodes = sorted(group)
+        found.append(
+            Frame([level[~n] for n in reversed(nodes) if n < 0], [upright[n] for n in nodes if n >= 0], slack)
+        )
+    return found
+
+
+def _crosses(level: Rule, upright: Rule, slack: float) -> bool:
+    return level.start + 2 * slack < upright.at < level.end - 2 * slack

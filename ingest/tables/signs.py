@@ -1,0 +1,84 @@
+"""What a cell's or a line's text gives away about its part in a table."""
+
+from functools import cache
+
+import regex
+
+from index.language.folding import fold
+from index.language.word_lists import word_list
+
+_FIGURE_FIRST = regex.compile(r"[(\[<>≤≥@₹]?\s?(?:Rs\.?\s?)?\.?\d")
+_ONLY_FIGURES = regex.compile(r"[^\p{L}]*")
+_YEAR = regex.compile(r"\(?(?:19|20)\d\d(?: ?[-/] ?(?:\d\d|\d{4}))?\)?")
+_SERIAL = regex.compile(r"\(?(?:\d{1,3}|[A-Za-z]|[IVXivx]{1,4}|[अआइबकड])[.)]{0,2}")
+_NIL = regex.compile(r"[-–—_.\s]+|N\.?A\.?|nil", regex.IGNORECASE)
+# "25 % WG", "50 g/L", "300 ppm", or a bare strength before a formulation's code: "20 EC".
+_STRENGTH = regex.compile(
+    r"\d ?(?:%|(?i:gm?s? ?/ ?(?:l|kg)|ppm|w ?/ ?[wv]))"
+    r"|\d ?(?:[EDS]\.?C|[WSD]\.?P|[WS]\.?G|WDG|SL|GR|[FCWDE]S|EW|OD|ZC|SE|ME|DF|CG|ULV)\b"
+)
+_NOTE = regex.compile(r"[*#†]|(?:notes?|n\.?b|source|टीप|टिप|नोट)\s?[-:.–\d]", regex.IGNORECASE)
+_UNFINISHED = regex.compile(
+    r"(?:[-–+&/,(@x×]|\b(?:to|or|and|per|of|in|for|with|ते|व|किंवा))$", regex.IGNORECASE
+)
+_TOKEN = regex.compile(r"₹|[\p{L}\p{M}]+(?:\.[\p{L}\p{M}]+)*")
+
+
+def opens_with_figure(text: str) -> bool:
+    return _FIGURE_FIRST.match(text) is not None
+
+
+def is_figure(text: str) -> bool:
+    """Digits and no letters. A year is left out, because years head columns."""
+    bare = _ONLY_FIGURES.fullmatch(text) and any(char.isdigit() for char in text)
+    return bool(bare) and not _YEAR.fullmatch(fold(text))
+
+
+def is_serial(text: str) -> bool:
+    return _SERIAL.fullmatch(text) is not None
+
+
+def is_nil(text: str) -> bool:
+    return _NIL.fullmatch(text) is not None
+
+
+def names_product(text: str) -> bool:
+    """A name and then a strength."""
+    strength = _STRENGTH.search(text)
+    return strength is not None and sum(char.isalpha() for char in text[: strength.start()]) >= 2
+
+
+def is_note(text: str) -> bool:
+    return _NOTE.match(text) is not None
+
+
+def is_unfinished(text: str) -> bool:
+    return not is_nil(text) and (
+        _UNFINISHED.search(text[-8:]) is not None or text.count("(") > text.count(")")
+    )
+
+
+def runs_on(text: str) -> bool:
+    """Reads as the rest of something begun before it."""
+    return text[:1].islower() or (text[:1] in "-–+&/)%" and not is_nil(text))
+
+
+def names_column(text: str) -> bool:
+    return _holds(text, "column-headings")
+
+
+def names_total(text: str) -> bool:
+    return _holds(text, "table-totals")
+
+
+def names_unit(text: str) -> bool:
+    return _holds(text, "table-units")
+
+
+def _holds(text: str, name: str) -> bool:
+    return not _folded(name).isdisjoint(_TOKEN.findall(fold(text)))
+
+
+@cache
+def _folded(name: str) -> frozenset[str]:
+    return frozenset(map(fold, word_list(name)))

@@ -1,0 +1,164 @@
+"""Reads a cell's lines as words: mends what a narrow column broke, and keeps apart what was stacked."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import regex
+
+from index.language.word_lists import word_list
+from ingest.page import NOWHERE, Box, Line, Word
+from ingest.tables import signs
+from ingest.tables.strips import GridCell
+
+# A word processor's usual margins, left and right of a cell together, in points.
+CELL_MARGINS = 11.0
+# Lines whose tops are further apart, in line heights, have a blank line between them.
+BLANK_LINE = 1.7
+
+_NUMBER_END = regex.compile(r"[\d.,+–-]*\d[.,]?")
+_NUMBER_REST = regex.compile(r"[.,]?\d{1,3}%?")
+_VALUE = regex.compile(r"[<>]?\.?\d[\d.,\s%+–-]*(?:to [\d.]+)?\s?(?:\p{L}{1,5}\.?(?:\s?/\s?\p{L}{1,5}\.?)?)?")
+_LENGTH_UNIT = regex.compile(r"(?:^|[^\p{L}])(?:[ck]?m|mtr?|ft)\.?$", regex.IGNORECASE)
+_POWER_OF_TEN = regex.compile(r"[x×X*] ?10$")
+_POWERS = {"2": "²", "3": "³"}
+
+
+class Spelling:
+    """The words of one document, by which a word broken with no hyphen is known."""
+
+    def __init__(self, words: Iterable[Word] = ()) -> None:
+        self._known = {_bare(word.text) for word in words} | word_list("column-headings")
+
+    def words(self, cell: GridCell) -> tuple[Word, ...]:
+        words: list[Word] = []
+        stacked = {id(value[0]) for value in stacked_values(cell)[1:]}
+        for above, line in zip([None, *cell.lines], cell.lines, strict=False):
+            rest = list(line.words)
+            if above and id(line) in stacked:
+                words[-1] = replace(words[-1], text=words[-1].text + ";")
+            elif above and self._broken(above, line, cell):
+                words[-1] = _fused(words[-1], rest.pop(0))
+            words += rest
+        return settle_marks(words)
+
+    def _broken(self, above: Line, line: Line, cell: GridCell) -> bool:
+        head, tail = above.words[0], line.words[0]
+        if len(above.words) > 1 or head.box == NOWHERE or not head.text[-1].isalpha():
+            return False
+        if not tail.text[0].islower() or not _fills(head, cell, spare=2):
+            return False
+        if _bare(head.text + tail.text) in self._known:
+            return True
+        rest = _bare(tail.text)
+        is_word = rest in word_list("common-en") or rest in {
+            "g",
+            "gm",
+            "kg",
+            "l",
+            "lt",
+            "ml",
+            "ha",
+            "sp",
+            "m",
+        }
+        return len(rest) <= 2 and rest.isalpha() and not is_word and len(head.text) > 5 and _fills(head, cell)
+
+
+def settle_marks(words: Iterable[Word]) -> tuple[Word, ...]:
+    """A raised word is a power, an ordinal's ending, or a footnote mark, which goes in brackets."""
+    settled: list[Word] = []
+    for word in words:
+        before = " ".join(word.text for word in settled[-2:])
+        if not word.raised:
+            settled.append(word)
+        elif word.text in _POWERS and _LENGTH_UNIT.search(before):
+            settled[-1] = _fused(settled[-1], replace(word, text=_POWERS[word.text]))
+        elif word.text.isdigit() and _POWER_OF_TEN.search(before):
+            settled[-1] = _fused(settled[-1], replace(word, text="^" + word.text))
+        elif word.text.lower() in {"st", "nd", "rd", "th"} and before[-1:].isdigit():
+            settled[-1] = _fused(settled[-1], word)
+        else:
+            settled.append(replace(word, text=f"[{word.text}]") if word.text[0].isdigit() else word)
+    return tuple(settled)
+
+
+def stacked_values(cell: GridCell) -> list[list[Line]]:
+    """The lines of each value in a cell that holds values and nothing else; otherwise empty."""
+    values: list[list[Line]] = []
+    for line in cell.lines:
+        text = _plain(line)
+        opens = signs.opens_with_figure(text) or signs.is_nil(text)
+        so_far = " ".join(map(_plain, values[-1][-3:])) if values else ""
+        closes_range = text in {"-", "–"} and line is not cell.lines[-1] and len(cell.lines) == 3
+        if not values and not opens:
+            return []
+        if values and not (
+            opens and text[0] != "(" and not closes_range and _is_value(so_far, values[-1][-1], line)
+        ):
+            values[-1].append(line)
+        else:
+            values.append([line])
+    return values
+
+
+def _is_value(text: str, last: Line, following: Line) -> bool:
+    if signs.is_unfinished(text):
+        return False
+    return signs.is_nil(text) or _VALUE.fullmatch(text[:60]) is not None or blank_between(last, following)
+
+
+def mend_numbers(cells: tuple[GridCell, ...]) -> tuple[GridCell, ...]:
+    """The cells of a row, with each number that wrapped made whole."""
+    stacks = [cell for cell in cells if len(stacked_values(cell)) > 1]
+    alone = sum(len(cell.lines) > 1 for cell in cells) == 1
+    return tuple(_mended(cell, alone, len(stacks) == 1) if cell in stacks else cell for cell in cells)
+
+
+def _mended(cell: GridCell, alone: bool, only_stack: bool) -> GridCell:
+    """`alone`: nothing else in the row has a second line that a second value could belong to."""
+    lines = [cell.lines[0]]
+    for line in cell.lines[1:]:
+        head, tail = lines[-1].words[-1], line.words[0]
+        could = (
+            head.box != NOWHERE
+            and len(lines[-1].words) == 1
+            and _NUMBER_END.fullmatch(head.text)
+            and _NUMBER_REST.fullmatch(tail.text)
+            and not (head.raised or tail.raised or blank_between(lines[-1], line))
+        )
+        stub = len(tail.text.rstrip("%")) == 1 and len(cell.lines) == 2
+        tight = _fills(head, cell) and len(tail.text) < len(head.text) and (only_stack or stub)
+        narrow = stub and only_stack and (head.text == "0" or (alone and _fills(head, cell, spare=3)))
+        if could and (tight or narrow):
+            lines[-1] = Line((_fused(head, tail), *line.words[1:]))
+        else:
+            lines.append(line)
+    return GridCell(cell.left, cell.right, lines)
+
+
+def blank_between(above: Line, below: Line) -> bool:
+    one, other = above.box, below.box
+    same_page = above.words[0].page == below.words[0].page
+    return same_page and other.bottom - one.bottom > BLANK_LINE * max(line_height(above), line_height(below))
+
+
+def line_height(line: Line) -> float:
+    return max(word.size or word.box.height for word in line.words)
+
+
+def _fills(word: Word, cell: GridCell, spare: float = 1) -> bool:
+    """Whether `spare` more characters would overflow the cell."""
+    return word.box.width * (1 + spare / len(word.text)) > cell.right - cell.left - CELL_MARGINS
+
+
+def _fused(head: Word, tail: Word) -> Word:
+    box = Box.around([head.box, tail.box]) if head.page == tail.page else head.box
+    return replace(head, text=head.text + tail.text, box=box, unchecked=head.unchecked or tail.unchecked)
+
+
+def _plain(line: Line) -> str:
+    return " ".join(word.text for word in line.words if not word.raised)
+
+
+def _bare(text: str) -> str:
+    return text.strip(".,;:()").casefold()
