@@ -11,3 +11,7 @@ MOST_ROWS = 100_000
 MOST_PAGE_POINTS = 14_400
 # Drawing operators and glyphs on one PDF page. A dense table has about 30,000.
 MOST_PAGE_STEPS = 2_000_000
+# For a spreadsheet or a table in a format with no pages, blank cells between filled ones included.
+MOST_CELLS = 2_000_000
+# For CSV, HTML, Markdown and text: about ten thousand printed pages.
+MOST_TEXT_BYTES = 50 * 2**20
