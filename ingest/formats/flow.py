@@ -1,0 +1,73 @@
+"""Gathers the blocks of a format with no pages, and reads its tables as a PDF's are read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ingest import limits
+from ingest.blocks import Block, Heading, Paragraph, Row
+from ingest.errors import OverLimitError
+from ingest.page import Line, Word
+from ingest.tables.reader import MOST_LINES_BETWEEN, TableReader
+from ingest.tables.strips import GridCell, Strip, Table
+from ingest.tables.wraps import Spelling
+
+# Columns have no width here, so each is given the same, as if in points.
+COLUMN_WIDTH = 100
+
+
+def grid_cell(column: int, span: int, lines: Sequence[tuple[Word, ...]] = ()) -> GridCell:
+    return GridCell(
+        column * COLUMN_WIDTH, (column + span) * COLUMN_WIDTH, [Line(words) for words in lines if words]
+    )
+
+
+def check_size(rows: int, cells: int) -> None:
+    if rows > limits.MOST_ROWS or cells > limits.MOST_CELLS:
+        raise OverLimitError(
+            f"The file has more than the limit of {limits.MOST_ROWS:,} rows or {limits.MOST_CELLS:,} cells. "
+            "Split it into parts."
+        )
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._reader = TableReader(Spelling())
+        self._lead: list[Line] = []
+        self._tables = 0
+        # The reader knows words by identity, so each table must outlive it.
+        self._read: list[Table] = []
+
+    def add(self, block: Heading | Paragraph) -> None:
+        if block.words:
+            self.blocks.append(block)
+            self._lead.append(Line(block.words))
+
+    def next_table(self) -> str:
+        self._tables += 1
+        return f"table {self._tables}"
+
+    def add_table(self, strips: Sequence[Strip], headed: bool) -> None:
+        strips = [strip for strip in strips if strip.filled]
+        if not strips:
+            return
+        table = Table(strips, tuple(self._lead[-MOST_LINES_BETWEEN - 3 :]), headed)
+        self._read.append(table)
+        self._lead = []
+        rows: dict[int, list[Row]] = defaultdict(list)
+        if any(len(strip.filled) > 1 for strip in strips):
+            for strip, row in self._reader.read(table):
+                rows[id(strip)].append(row)
+        shown: set[GridCell] = set()
+        for strip in strips:
+            left = [
+                cell for cell in strip.filled if cell not in shown and not self._reader.took(cell.words[-1])
+            ]
+            shown.update(left)
+            self.blocks += rows[id(strip)] or _as_prose(left)
+
+
+def _as_prose(cells: list[GridCell]) -> list[Block]:
+    if len(cells) > 1 and all(len(cell.lines) == 1 for cell in cells):
+        return [Paragraph(tuple(word for cell in cells for word in cell.words))]
+    return [Paragraph(line.words) for cell in cells for line in cell.lines]

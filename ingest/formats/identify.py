@@ -1,0 +1,125 @@
+"""Checks that a file is what its name says, and of a size that can be read, before any reader opens it."""
+
+from io import BytesIO
+from pathlib import PurePath
+from zipfile import BadZipFile, ZipFile
+
+import regex
+
+from ingest import limits
+from ingest.errors import (
+    DamagedFileError,
+    EmptyFileError,
+    EncryptedFileError,
+    OverLimitError,
+    WrongFormatError,
+)
+
+KINDS = {
+    ".pdf": "pdf",
+    **dict.fromkeys([".png", ".jpg", ".jpeg", ".tif", ".tiff"], "picture"),
+    ".docx": "docx",
+    ".xlsx": "xlsx",
+    **dict.fromkeys([".csv", ".tsv"], "csv"),
+    **dict.fromkeys([".html", ".htm"], "html"),
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    ".txt": "text",
+}
+_TEXT_KINDS = {"csv", "html", "markdown", "text"}
+_AS_DOCX = "Open it in Word or LibreOffice and save it as .docx or PDF."
+_AS_XLSX = "Open it in Excel or LibreOffice and save it as .xlsx."
+_AS_PDF = "Save it as PDF."
+_AS_JPEG = "Save it as JPEG or PNG."
+_UNPACK = "Unpack it and add the files inside."
+_REMEDIES = {
+    **dict.fromkeys([".doc", ".rtf", ".odt", ".docm"], _AS_DOCX),
+    **dict.fromkeys([".xls", ".ods", ".xlsb", ".xlsm"], _AS_XLSX),
+    **dict.fromkeys([".ppt", ".pptx", ".odp"], _AS_PDF),
+    **dict.fromkeys([".heic", ".webp", ".gif", ".bmp"], _AS_JPEG),
+    **dict.fromkeys([".zip", ".rar", ".7z", ".gz"], _UNPACK),
+}
+# How a file opens: its kind, what to call it, and what to do if it is named as something else.
+_SIGNATURES = [
+    (rb"\s*%PDF-", "pdf", "a PDF", "Rename it to end in .pdf."),
+    (rb"\x89PNG", "picture", "a PNG picture", "Rename it to end in .png."),
+    (rb"\xff\xd8\xff", "picture", "a JPEG picture", "Rename it to end in .jpg."),
+    (rb"II[*+]\x00|MM\x00[*+]", "picture", "a TIFF picture", "Rename it to end in .tif."),
+    (rb"GIF8[79]a", "", "a GIF picture", _AS_JPEG),
+    (rb"RIFF....WEBP", "", "a WebP picture", _AS_JPEG),
+    (rb"....ftyp(?:hei|mif|avif)", "", "a HEIC or AVIF picture", _AS_JPEG),
+    (rb"\{\\rtf", "", "an RTF document", _AS_DOCX),
+    (rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b", "", "a compressed archive", _UNPACK),
+    (
+        rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)",
+        "html",
+        "a web page",
+        "If it was meant to be a download, fetch it again; otherwise rename it to end in .html.",
+    ),
+]
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+# PDF readers accept a header anywhere in the first kilobyte.
+_OPENING = 1024
+
+
+def identify(name: str, data: bytes) -> str:
+    """The file's kind: one of the values of KINDS."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in KINDS:
+        remedy = _REMEDIES.get(suffix, f"These are: {', '.join(sorted(KINDS))}.")
+        files = f"Files that end in {suffix}" if suffix else "Files with no ending to their name"
+        raise WrongFormatError(f"{files} are not read. {remedy}")
+    kind = KINDS[suffix]
+    if not data or data.isspace():
+        raise EmptyFileError("The file is empty.")
+    most = limits.MOST_TEXT_BYTES if kind in _TEXT_KINDS else limits.MOST_BYTES
+    if len(data) > most:
+        raise OverLimitError(f"The file is larger than the limit of {most >> 20} MB. Split it into parts.")
+    real, called, remedy = _real_kind(data)
+    if real == kind or (real == "text" and kind in _TEXT_KINDS) or (real == "html" and kind == "markdown"):
+        return kind
+    if kind == "pdf" and real in {"text", "unknown"} and b"%PDF-" in data[:_OPENING]:
+        return kind
+    raise WrongFormatError(f"The file's name ends in {suffix}, but it is {called}. {remedy}")
+
+
+def _real_kind(data: bytes) -> tuple[str, str, str]:
+    opening = data[:_OPENING]
+    if opening.startswith(b"PK\x03\x04"):
+        return _zipped_kind(data)
+    if opening.startswith(_OLD_OFFICE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise EncryptedFileError("The file is protected by a password. Save a copy without one.")
+        if "WordDocument".encode("utf-16-le") in data:
+            return "", "an old Word document (.doc)", _AS_DOCX
+        return "", "an old Excel or other Office file", _AS_XLSX
+    for signature, kind, called, remedy in _SIGNATURES:
+        if regex.match(signature, opening, regex.DOTALL):
+            return kind, called, remedy
+    if b"\0" in opening and not opening.startswith(_UTF16_MARKS):
+        return "unknown", "of no format that can be read", "It may be damaged: fetch or save it again."
+    return "text", "plain text", "Fetch it again, or rename it to end in .txt or .csv."
+
+
+def _zipped_kind(data: bytes) -> tuple[str, str, str]:
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            members = archive.infolist()
+    except (BadZipFile, NotImplementedError, ValueError) as error:
+        raise DamagedFileError("The file is cut short or damaged. Fetch or save it again.") from error
+    # zipfile never unpacks more than the size declared here.
+    if sum(member.file_size for member in members) > limits.MOST_UNPACKED_BYTES:
+        most = limits.MOST_UNPACKED_BYTES >> 20
+        raise OverLimitError(f"The file unpacks to more than the limit of {most} MB. Split it into parts.")
+    if any(member.flag_bits & 1 for member in members):
+        raise EncryptedFileError("The file is protected by a password. Save a copy without one.")
+    folders = {member.filename.partition("/")[0] for member in members}
+    if "word" in folders:
+        return "docx", "a Word document", "Rename it to end in .docx."
+    if "xl" in folders:
+        return "xlsx", "an Excel workbook", "Rename it to end in .xlsx."
+    if "ppt" in folders:
+        return "", "a PowerPoint presentation", _AS_PDF
+    if "mimetype" in folders:
+        return "", "an OpenDocument file", "Save it as .docx, .xlsx or PDF."
+    return "", "a zip archive", _UNPACK

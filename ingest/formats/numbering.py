@@ -1,0 +1,110 @@
+"""Works out the numbers that Word and browsers print before list items, which the file does not hold."""
+
+from dataclasses import dataclass
+from string import ascii_lowercase
+from xml.etree.ElementTree import Element
+
+import regex
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+BULLET = "•"
+
+_ROMAN = [(1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l"), (40, "xl")]
+_ROMAN += [(10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")]
+# Word's two names for the Devanagari sequences are the wrong way round, and files follow Word.
+_ALPHABETS = {
+    "lowerLetter": ascii_lowercase,
+    "upperLetter": ascii_lowercase.upper(),
+    "hindiVowels": "कखगघङचछजझञटठडढणतथदधनऩपफबभमयरऱलळऴवशषसह",
+    "hindiConsonants": "अआइईउऊऋऌऍऎएऐऑऒओऔ",
+}
+_DEVANAGARI_DIGITS = str.maketrans("0123456789", "०१२३४५६७८९")
+# Letters and Roman numerals give way to digits beyond this.
+_LARGEST_SPELLED = 3_999
+
+
+def numeral(number: int, style: str) -> str:
+    """`style` is one of Word's names for a number format."""
+    if style in _ALPHABETS and 0 < number <= _LARGEST_SPELLED:
+        rounds, letter = divmod(number - 1, len(_ALPHABETS[style]))
+        return _ALPHABETS[style][letter] * (rounds + 1)
+    if style in {"lowerRoman", "upperRoman"} and 0 < number <= _LARGEST_SPELLED:
+        roman = ""
+        for worth, letters in _ROMAN:
+            times, number = divmod(number, worth)
+            roman += letters * times
+        return roman.upper() if style == "upperRoman" else roman
+    if style in {"hindiNumbers", "hindiCounting"}:
+        return str(number).translate(_DEVANAGARI_DIGITS)
+    return {"decimalZero": f"{number:02}", "none": ""}.get(style, str(number))
+
+
+def setting(element: Element | None, path: str) -> str | None:
+    """The value of a Word property such as "pPr/pStyle": "1" if it is present with none."""
+    found = None if element is None else element.find("/".join(W + step for step in path.split("/")))
+    return None if found is None else found.get(W + "val", "1")
+
+
+@dataclass(frozen=True, slots=True)
+class _List:
+    # Lists made from one definition share their counters.
+    definition: str
+    levels: dict[int, Element]
+    restarts: dict[int, int]
+
+
+class Numbering:
+    """Counts a Word document's numbered paragraphs, which must be given in order."""
+
+    def __init__(self, part: Element | None) -> None:
+        self._lists = {} if part is None else _lists(part)
+        self._counters: dict[str, dict[int, int]] = {}
+
+    def level_of_style(self, list_id: str, style: str) -> int:
+        levels = self._lists[list_id].levels if list_id in self._lists else {}
+        return next((depth for depth, level in levels.items() if setting(level, "pStyle") == style), 0)
+
+    def label(self, list_id: str, depth: int) -> str:
+        found = self._lists.get(list_id)
+        if found is None or depth not in found.levels:
+            return ""
+        counters = self._counters.setdefault(found.definition, {})
+        starts = {n: int(setting(level, "start") or 0) for n, level in found.levels.items()}
+        following = counters[depth] + 1 if depth in counters else starts[depth]
+        counters[depth] = found.restarts.pop(depth, following)
+        for n, level in found.levels.items():
+            if n < depth:
+                counters.setdefault(n, starts[n])
+            elif n > depth and depth < int(setting(level, "lvlRestart") or n):
+                counters.pop(n, None)
+        level = found.levels[depth]
+        if setting(level, "numFmt") == "bullet":
+            return BULLET
+
+        def written(match: regex.Match[str]) -> str:
+            n = int(match[1]) - 1
+            style = None if setting(level, "isLgl") == "1" else setting(found.levels.get(n), "numFmt")
+            return numeral(counters.get(n, 1), style or "decimal")
+
+        return regex.sub(r"%(\d)", written, setting(level, "lvlText") or "")
+
+
+def _lists(part: Element) -> dict[str, _List]:
+    definitions = {item.get(W + "abstractNumId", ""): item for item in part.findall(W + "abstractNum")}
+    by_style = {
+        setting(item, "styleLink"): key for key, item in definitions.items() if setting(item, "styleLink")
+    }
+    lists = {}
+    for item in part.findall(W + "num"):
+        key = setting(item, "abstractNumId") or ""
+        key = by_style.get(setting(definitions.get(key), "numStyleLink"), key)
+        if key in definitions:
+            levels = [*definitions[key].findall(W + "lvl"), *item.iter(W + "lvl")]
+            restarts = {
+                int(override.get(W + "ilvl", 0)): int(start)
+                for override in item.findall(W + "lvlOverride")
+                if (start := setting(override, "startOverride"))
+            }
+            by_depth = {int(level.get(W + "ilvl", 0)): level for level in levels}
+            lists[item.get(W + "numId", "")] = _List(key, by_depth, restarts)
+    return lists
