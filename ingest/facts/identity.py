@@ -1,0 +1,92 @@
+"""Reads a line that does nothing but give a document's number, its date or when it was updated."""
+
+import datetime
+from dataclasses import dataclass
+
+import regex
+
+from index.language.dates import find_dates
+from index.language.references import Reference, find_references
+
+_UPDATED = regex.compile(r"(?i)\b(?:updated|amended|revised)\b|अद्यतन|अद्ययावत")
+_NUMBER_LABEL = regex.compile(
+    r"(?i)\W*(?P<kind>(?:[\p{L}\p{M}]{1,14}[ .,]{1,2}){0,3}?)"
+    r"(?:(?:no|number|ref(?:erence)?(?:\.? ?no)?)(?![a-z])|क्रमांक|क्रं?(?=[ .:ः])|संख्या|सं(?=\.))[ .:ः–—-]*"
+)
+_DOCUMENT_KIND = regex.compile(
+    r"(?i)^$|circular|notification|direction|order|letter|memo|resolution|file|^f\b|ref|our|outward"
+    r"|शासन|निर्णय|पत्र|आदेश|ज्ञापन|अधिसूचना|^जा|^फा|संदर्भ"
+)
+_DATE_LABEL = regex.compile(
+    r"(?i)(?:\b(?:dated?|dt|date of issue|issued on)\b|दिनांक|तारीख|तारिख|\bदि\b)[ .:ः–—-]*(?:the )?$"
+)
+_AS_ON = regex.compile(r"(?i)\b(?:as on|as of|up ?to)\W*$")
+_PREFIX = regex.compile(r"(?i)^(?:master (?:direction|circular) )(?=\S+[./])")
+_LONGEST_LINE = 160
+# Words that may stand beside a date, such as the place of issue.
+_MOST_STRAY_WORDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    numbers: tuple[str, ...] = ()
+    date: datetime.date | None = None
+    updated_on: datetime.date | None = None
+
+
+def identity_of(text: str) -> Identity | None:
+    if len(text) > _LONGEST_LINE:
+        return None
+    dates = [found for found in find_dates(text) if not regex.search(r"[\w.]/ ?$", text[: found.start])]
+    if not dates:
+        numbers = _numbers(text)
+        return Identity(numbers) if numbers else None
+    found = dates[0]
+    before, after = text[: found.start], text[found.end :]
+    if _UPDATED.search(text) and len(before.split()) <= 5 and _word_count(after) <= _MOST_STRAY_WORDS:
+        return Identity(updated_on=found.date)
+    label = _DATE_LABEL.search(before) or _AS_ON.search(before)
+    before = before[: label.start()] if label else before
+    numbers = _numbers(before) + _numbers(after)
+    stray = sum(_word_count(side) for side in (before, after) if not _numbers(side))
+    if (
+        label
+        and _DATE_LABEL.match(label[0])
+        and not _word_count(after)
+        and ("," in before or not before.strip())
+    ):
+        return Identity(numbers, found.date)
+    plain = not regex.search(r"\b[a-z]{2,}", f"{before} {after}") or bool(numbers)
+    return Identity(numbers, found.date) if stray <= _MOST_STRAY_WORDS and (plain or not stray) else None
+
+
+def _word_count(text: str) -> int:
+    return len(regex.findall(r"[\p{L}\p{M}]{2,}", text))
+
+
+def _numbers(text: str) -> tuple[str, ...]:
+    text = _PREFIX.sub("", text.strip(" ,.;:|_"))
+    if not regex.search(r"\d", text):
+        return ()
+    label = _NUMBER_LABEL.match(text)
+    if label and _DOCUMENT_KIND.search(label["kind"]) and not regex.search(r"प्र[ .]*$", label["kind"]):
+        number = text[label.end() :]
+        if len(regex.findall(r"(?<!\S)[\p{L}\p{M}]{2,}(?!\S)", number)) <= 3 and regex.search(r"\d", number):
+            # A bare serial and year means little without the words that say what it numbers.
+            if regex.search(r"\p{L}", number):
+                return (number,)
+            return (text,) if label["kind"] or regex.search(r"[/-]", number) else ()
+    references = find_references(text)
+    if len(references) > 1 and not _word_count(_without(text, references)):
+        return tuple(reference.text for reference in references)
+    if len(references) == 1:
+        rest = _without(text, references)
+        if not regex.search(r"(?<!\S)[a-z]{2,} ", rest) and len(rest.split()) <= 2:
+            return (text,)
+    return (text,) if regex.fullmatch(r"[A-Z][\w.()&-]*+(?: ?/ ?[\w.()&-]++){2,}", text) else ()
+
+
+def _without(text: str, references: list[Reference]) -> str:
+    for reference in references:
+        text = text.replace(reference.text, " ")
+    return text

@@ -1,0 +1,111 @@
+"""Finds how a letter or resolution is signed off: the compliments, the signature and who gets a copy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from index.language.folding import fold
+from ingest.blocks import Row
+from ingest.structure.headings import ANNEX
+from ingest.structure.layout import TextLine
+from ingest.structure.markers import marker_of
+
+_COMPLIMENT = regex.compile(
+    r"(?:yours? (?:faithfully|sincerely|truly)|(?:with )?regards|sd ?/?-?|by order.{0,60}|भवदिय|भवदिया|आपला(?: विश्वासु)?"
+    r"|आपलि(?: विश्वासु)?|सहि ?/-|.{0,30}राज्यपाल.{0,12} आदेशा.{0,12} ?व ?नावाने|[*x_=.-]{3,})\W*"
+)
+_NAME = regex.compile(r"\( ?([\p{L}\p{M}][\p{L}\p{M}\u200c\u200d .'-]{3,40}?) ?\)[,.]?")
+_OFFICE = regex.compile(
+    r"\b(?:manager|secretary|director|officer|commissioner|governor|chairman|registrar|advis[eo]r|in-charge|[cda]?gm|ceo)\b"
+    r"|सचिव|अधिकारि|आयुक्त|संचालक|व्यवस्थापक|प्रबंधक|निदेशक|निबंधक|अध्यक्ष"
+)
+_ENCLOSURE = regex.compile(
+    r"(?:encl\w*|सोबत|संलग्न\w*|सहपत्र)\W+(?:as above|as stated|a/a|वरिल ?प्रमाणे|यथोक्त)\W*"
+)
+_COPIES = regex.compile(
+    r"(?:प्रत|प्रति|प्रतिलिपि|cc|copy(?: forwarded)?(?: to)?|copies to|distribution)"
+    r"(?:\W*$| ?[,:-]+ ?\(?1 ?[.)]|[ ,:-]+(?:माहिति|सुचनार्थ|for (?:kind )?information).{0,70}$)|(?:copy to|cc) ?:"
+)
+_LAST_COPY = regex.compile(r"निवड ?नस्ति|(?:guard|select) file")
+_SENTENCE_END = regex.compile(r"(?:आहे|आहेत|ाव[ािे]त?|[ेि]ल|है|हैं) ?[.।]$|\b(?:shall|should|must|will)\b")
+# A designation is a short line, and runs to at most this many.
+_LONGEST_DESIGNATION = 70
+_DESIGNATION_LINES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Closings:
+    lines: tuple[TextLine, ...]
+    signatory: str
+
+
+def find_closings(flow: Sequence[TextLine | Row]) -> Closings:
+    lines = [item if isinstance(item, TextLine) else None for item in flow]
+    texts = [fold(line.text) if line else "" for line in lines]
+    dropped: set[int] = set()
+    signatories = []
+    for at, text in enumerate(texts):
+        if at in dropped:
+            continue
+        if _COMPLIMENT.fullmatch(text) or _ENCLOSURE.fullmatch(text):
+            dropped.add(at)
+        elif signed := _signature(lines, texts, at, complimented=at - 1 in dropped):
+            dropped.update(range(at, at + len(signed)))
+            signatories.append(", ".join(signed))
+        elif _COPIES.match(text) and (
+            not dropped.isdisjoint(range(at - 6, at)) or _ends_as_copies(texts, at)
+        ):
+            dropped.update(range(at, _end_of_copies(lines, texts, at)))
+    return Closings(
+        tuple(line for at in dropped if (line := lines[at])), signatories[0] if signatories else ""
+    )
+
+
+def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, complimented: bool) -> list[str]:
+    """The name and designation lines of a signature that starts here."""
+    line = lines[at]
+    if line is None or len(line.text) > _LONGEST_DESIGNATION:
+        return []
+    name = _NAME.fullmatch(line.text)
+    after_compliment = complimented and any(map(str.isalpha, texts[at - 1]))
+    if not name and not (after_compliment and len(line.words) <= 5 and not _COPIES.match(texts[at])):
+        return []
+    offices = []
+    for other in lines[at + 1 : at + 1 + _DESIGNATION_LINES]:
+        text = fold(other.text) if other else ""
+        titled = _OFFICE.search(text) or (
+            offices and regex.fullmatch(r"महाराष्ट्र शासन\W*|government of \w+", text)
+        )
+        if (
+            not other
+            or not titled
+            or len(text) > _LONGEST_DESIGNATION
+            or _SENTENCE_END.search(text)
+            or regex.match(r"\W?\d", text)
+        ):
+            break
+        offices.append(other.text.strip(" ,."))
+    if offices or (after_compliment and (name or _OFFICE.search(texts[at]))):
+        return [name[1] if name else line.text.strip(" ,"), *offices]
+    return []
+
+
+def _ends_as_copies(texts: list[str], at: int) -> bool:
+    return any(map(_LAST_COPY.search, texts[at : at + 100]))
+
+
+def _end_of_copies(lines: Sequence[TextLine | None], texts: list[str], start: int) -> int:
+    for at in range(start + 1, len(lines)):
+        line, before = lines[at], lines[at - 1]
+        if line is None or before is None or ANNEX.match(texts[at]) or _SENTENCE_END.search(texts[at]):
+            return at
+        if (
+            line.page != before.page
+            and not marker_of(line.text)
+            and (line.bold or not _ends_as_copies(texts, at))
+        ):
+            return at
+        if _LAST_COPY.search(texts[at]) and not any(marker_of(text) for text in texts[at + 1 : at + 2]):
+            return at + 1
+    return len(lines)

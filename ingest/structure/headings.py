@@ -1,0 +1,80 @@
+"""Tells headings from paragraphs, by their words and their type."""
+
+from collections.abc import Sequence
+
+import regex
+
+from index.language.folding import fold
+from ingest.structure.layout import TextLine, is_bold
+from ingest.structure.markers import marker_of
+
+# Levels of headings that name their own rank. The rest are nested by their numbering and their type.
+OUTERMOST = 1
+UNRANKED = 9
+
+_NUMBER = r"[ :.-]*[\"'(]?(?:\d+[a-z]?|[ivx]+[a-z]?|[a-z]|[अबकडइ]|एक|दोन|तिन)\b[\"')]?"
+ANNEX = regex.compile(
+    rf"\W?(?:annex(?:ure)?|appendix|schedule|परिशिष्ट|प्रपत्र|विवरणपत्र|अनुबंध|अनुलग्नक|सहपत्र)(?:{_NUMBER}|\W*$)"
+)
+_RANKS = (
+    (OUTERMOST, ANNEX),
+    (2, regex.compile(rf"(?:chapter|प्रकरण|अध्याय){_NUMBER}")),
+    (3, regex.compile(rf"(?:part|section|भाग){_NUMBER}")),
+)
+# The named parts of a government resolution: what was read, what was proposed and what is decided.
+_READ = r"वाचा|संदर्भ|पहा|read|references?"
+_PREAMBLE = r"प्रस्तावना|प्रास्ताविक|पार्श्वभ[ुू]म[िी]|preamble"
+_DECISION = r"(?:शासन ?)?(?:निर्णय|परिपत्रक|आदेश|ज्ञापन|शु(?:द्ध|ध्द|द्द)[िी] ?पत्रक?|प[ुू]रक ?पत्रक?)|(?:government )?resolution|order"
+PART_LABEL = regex.compile(
+    rf"(?i)(?:(?P<read>{_READ})|(?P<preamble>{_PREAMBLE})|(?P<decision>{_DECISION}))(?:[ .:ः–—-]*$| ?[:ः][ :–—-]*| ?[–—-]+ )"
+)
+_LONGEST_HEADING = 170
+_MOST_LINES = 3
+_LONGEST_PLAIN_HEADING = 9
+_LARGER = 1.15
+_STATEMENT = regex.compile(
+    r"(?:आहे|आहेत|नाहि|होत[ािे]|ाव[ािे]त?|[ेि]ल|है|हैं|गा|गि|गे)\W*$|\b(?:shall|should|must|will|is|are|may be|ha(?:s|ve) been)\b"
+)
+
+
+def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
+    """The level of a paragraph that is a heading, in a document whose text is of the given size."""
+    printed = " ".join(line.text for line in lines)
+    text = fold(printed)
+    if (
+        len(lines) > _MOST_LINES
+        or len(text) > _LONGEST_HEADING
+        or not regex.search(r"\p{L}\p{M}*\p{L}", text)
+    ):
+        return None
+    marker = marker_of(printed)
+    title = printed[marker.length :].strip() if marker else printed
+    words = [word for line in lines for word in line.words][bool(marker) and " " in printed :]
+    stands_out = is_bold(words) or all(line.size > _LARGER * size for line in lines)
+    if (_STATEMENT.search(text) and not text.endswith("?")) or title[:1].islower() or _is_tabular(lines[0]):
+        return None
+    for level, pattern in _RANKS:
+        if (named := pattern.match(text)) and (
+            stands_out or named.end() >= len(text) - 1 or _is_title(title)
+        ):
+            return level
+    if stands_out:
+        return UNRANKED if marker or not title.endswith((".", ",", ";")) or len(words) <= 6 else None
+    if len(lines) == 1 and len(words) <= _LONGEST_PLAIN_HEADING:
+        labelled = not title.isascii() and title.endswith((":-", ":", "ः-", ": -"))
+        if labelled or (_is_title(title) and (bool(marker and marker.path) or title.isupper())):
+            return UNRANKED
+    return None
+
+
+def _is_title(text: str) -> bool:
+    words = regex.findall(r"[A-Za-z]{4,}", text)
+    capitals = sum(word[0].isupper() for word in words)
+    return bool(words) and capitals >= 0.7 * len(words) and not text.endswith((".", ",", ";"))
+
+
+def _is_tabular(line: TextLine) -> bool:
+    return (
+        sum(len(segment) > 1 or not marker_of(segment[0].text + " ") for segment in line.segments(gap=3)[1:])
+        > 1
+    )

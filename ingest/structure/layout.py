@@ -1,0 +1,138 @@
+"""Puts a page's words in reading order: line by line, and column by column where prose is set in columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+from ingest.page import Box, Line, Word
+from ingest.structure.wording import text_of
+
+# Pieces whose middles are closer than this share of their height are on one line.
+_SAME_LINE = 0.5
+# A space wider than this many times the type size separates columns or cells, not words.
+_WIDE_GAP = 1.1
+# Columns of prose, unlike the cells of a table, have several long lines that fill their measure.
+_FEWEST_COLUMN_LINES = 4
+_FEWEST_COLUMN_WORDS = 4
+_NARROWEST_COLUMN = 0.25
+_FILLED = 0.85
+_GUTTERS_TRIED = [step / 100 for step in range(30, 71)]
+
+
+@dataclass(frozen=True, slots=True)
+class TextLine:
+    """A whole printed line of one column. In a format with no pages it is a paragraph, and has no size."""
+
+    words: tuple[Word, ...]
+    text: str
+    box: Box
+    size: float
+    bold: bool
+
+    @property
+    def page(self) -> int:
+        return self.words[0].page
+
+    @staticmethod
+    def of(words: Sequence[Word]) -> "TextLine":
+        level = [word for word in words if not word.raised] or list(words)
+        upright = Box.around([word.box for word in level])
+        across = Box.around([word.box for word in words])
+        box = Box(across.left, upright.top, across.right, upright.bottom)
+        return TextLine(
+            tuple(words), text_of(words), box, median(word.size for word in level), is_bold(level)
+        )
+
+    def segments(self, gap: float = _WIDE_GAP) -> list[list[Word]]:
+        segments = [[self.words[0]]]
+        for before, word in pairwise(self.words):
+            if word.box.left - before.box.right > gap * self.size:
+                segments.append([])
+            segments[-1].append(word)
+        return segments
+
+
+def is_bold(words: Sequence[Word]) -> bool:
+    """Judged by letters alone, since numbering and punctuation are often left in the plain face."""
+    letters = [(sum(map(str.isalpha, word.text)), word.bold) for word in words]
+    return sum(count for count, bold in letters if bold) > 0.85 * sum(count for count, _ in letters)
+
+
+def body_size(lines: Iterable[TextLine]) -> float:
+    return median([word.size for line in lines for word in line.words] or [0])
+
+
+def reading_order(pieces: Iterable[Line]) -> list[TextLine]:
+    pieces = [piece for piece in pieces if piece.words]
+    lines = _join_pieces(pieces)
+    columns = _find_columns(lines)
+    if columns is None:
+        return lines
+    start, end, gutter = columns
+    inside = {id(word) for line in lines[start:end] for word in line.words}
+    left = [Line(tuple(w for w in p.words if id(w) in inside and w.box.left < gutter)) for p in pieces]
+    right = [Line(tuple(w for w in p.words if id(w) in inside and w.box.left >= gutter)) for p in pieces]
+    parts = (
+        [Line(line.words) for line in lines[:start]],
+        left,
+        right,
+        [Line(line.words) for line in lines[end:]],
+    )
+    return [line for part in parts for line in reading_order(part)]
+
+
+def _join_pieces(pieces: list[Line]) -> list[TextLine]:
+    rows: list[tuple[float, float, list[Word]]] = []
+    for middle, height, piece in sorted(map(_measured, pieces), key=lambda measured: measured[0]):
+        if rows and middle - rows[-1][0] < _SAME_LINE * max(
+            min(height, rows[-1][1]), 0.7 * max(height, rows[-1][1])
+        ):
+            rows[-1][2].extend(piece.words)
+        else:
+            rows.append((middle, height, list(piece.words)))
+    return [TextLine.of(sorted(words, key=lambda word: word.box.left)) for _, _, words in rows]
+
+
+def _measured(piece: Line) -> tuple[float, float, Line]:
+    boxes = [word.box for word in piece.words if not word.raised]
+    if not boxes:
+        return piece.box.bottom, piece.box.height, piece
+    return median(box.centre[1] for box in boxes), median(box.height for box in boxes), piece
+
+
+def _find_columns(lines: list[TextLine]) -> tuple[int, int, float] | None:
+    """The longest run of lines that a gutter parts into two columns of prose, and where the gutter is."""
+    cut = [[(Box.around([w.box for w in words]), len(words)) for words in line.segments()] for line in lines]
+    if len(lines) < _FEWEST_COLUMN_LINES:
+        return None
+    extent = Box.around([line.box for line in lines])
+    best = None
+    for share in _GUTTERS_TRIED:
+        gutter = extent.left + share * extent.width
+        crossing = [any(box.left < gutter < box.right for box, _ in segments) for segments in cut]
+        for crosses, group in groupby(range(len(lines)), key=crossing.__getitem__):
+            run = list(group)
+            longer = len(run) >= _FEWEST_COLUMN_LINES and (best is None or len(run) > best[1] - best[0])
+            if not crosses and longer and _is_prose([cut[at] for at in run], gutter, extent.width):
+                best = (run[0], run[-1] + 1, gutter)
+    return best
+
+
+def _is_prose(lines: list[list[tuple[Box, int]]], gutter: float, width: float) -> bool:
+    lefts = [side[-1] for line in lines if (side := [s for s in line if s[0].left < gutter])]
+    rights = [side[0] for line in lines if (side := [s for s in line if s[0].left >= gutter])]
+    return _fills_column(lefts, width) and _fills_column(rights, width)
+
+
+def _fills_column(segments: list[tuple[Box, int]], width: float) -> bool:
+    if not segments:
+        return False
+    column = Box.around([box for box, _ in segments])
+    full = sum(
+        words >= _FEWEST_COLUMN_WORDS
+        and box.width >= _NARROWEST_COLUMN * width
+        and box.right >= column.left + _FILLED * column.width
+        for box, words in segments
+    )
+    return full >= max(_FEWEST_COLUMN_LINES, len(segments) / 2)

@@ -1,0 +1,63 @@
+"""Reads the number or bullet that opens a paragraph."""
+
+from dataclasses import dataclass
+
+import regex
+
+from index.language.folding import ascii_digits
+
+_LABEL = r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)|[अआइईउऊएबकखगघङचछजझडफ])"
+_MARKER = regex.compile(
+    r"(?P<bullet>[•●○◦▪■□➢➤►✓✔❖◆♦·*]|[-–o](?= ))"
+    r"|(?P<decimal>\d{1,2}(?:\.\d{1,2}){1,4})(?:[.)](?!\d)|(?= ))"
+    rf"|(?P<open>\() ?{_LABEL} ?\)"
+    rf"|{_LABEL}(?P<close> ?\)|\.(?= |$|(?<=\d\.)[\p{{L}}(“]))"
+)
+# A figure that opens a line is not a paragraph's number when its unit follows.
+_UNIT = regex.compile(r" ?(?:[a-z%]|लाख|लक्ष|कोटी|टक्के|हेक्टर|रोजी|करोड)")
+_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
+# Marathi lists run अ ब क ड after the English letters, and Hindi ones क ख ग.
+_ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "अबकडइफगह", "अबकडईफ", "अआइईउऊए", "कखगघङचछजझ")
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    # Each way to read it, as the list's style and the place in it: (i) is a first item or a ninth.
+    readings: tuple[tuple[str, int], ...]
+    length: int
+    # The figures of a number such as 4.2.1.
+    path: tuple[int, ...] = ()
+
+    def follows(self, style: str, place: int) -> bool:
+        return (style, place + 1) in self.readings or (style == "bullet" and self.readings[0][0] == style)
+
+
+def marker_of(text: str) -> Marker | None:
+    match = _MARKER.match(ascii_digits(text[:24]))
+    if not match:
+        return None
+    if match["bullet"]:
+        return Marker((("bullet", 1),), match.end())
+    if match["decimal"]:
+        path = tuple(map(int, match["decimal"].split(".")))
+        if _UNIT.match(text, match.end()) or not path[0]:
+            return None
+        path = path[:-1] if path[-1] == 0 else path
+        return Marker(((".".join("1" * len(path)) + ".", path[-1]),), match.end(), path)
+    label = match["label"]
+    shape = "({})" if match["open"] else "{}" + match["close"].strip()
+    if label[0].isdigit():
+        place = int(regex.sub(r"\D", "", label))
+        return Marker(((shape.format(1), place),), match.end(), (place,) if shape == "{}." else ())
+    return Marker(tuple((shape.format(kind), place) for kind, place in _letter_readings(label)), match.end())
+
+
+def _letter_readings(label: str) -> list[tuple[str, int]]:
+    lower = label.lower()
+    letter = ("A" if label.isupper() else "a") if label.isascii() else "अ"
+    readings = [(letter, alphabet.index(lower[0]) + 1) for alphabet in _ALPHABETS if lower[0] in alphabet]
+    if not set(lower) <= set(_ROMAN):
+        return readings
+    values = [_ROMAN[numeral] for numeral in lower]
+    value = sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
+    return [("I" if label.isupper() else "i", value), *(readings if len(label) == 1 else [])]

@@ -1,0 +1,207 @@
+"""Works out what each paragraph stands under: its headings, and the sentence that leads into its list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import regex
+
+from index.reading import Part
+from ingest.blocks import Block, Heading, Paragraph, Row
+from ingest.page import Word
+from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED
+from ingest.structure.markers import Marker, marker_of
+from ingest.structure.wording import spell, text_of
+
+_PLAIN = "plain"
+# Real outlines are a few levels deep. A cap keeps odd numbering from making the cost quadratic.
+_DEEPEST = 12
+_LEADS_IN = regex.compile(
+    r"(?i)(?:[:ः–—-]|namely,?)$|\b(?:following|below|as under|as follows)\b[^.]*\.?$|(?:खालील|पुढील|निम्न)[^.।]*.?$"
+)
+_QUALIFIES = regex.compile(
+    r"(?i)\W*(?:provided|explanation|exception|note|n\.b|however|illustration|परंत[ुू]|तथाप[िी]|मात्र|ट[ीि]प|बशर्ते|स्पष्टीकरण)\b"
+)
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    """A block in its place in the outline."""
+
+    block: Block
+    text: str = ""
+    spans: list[tuple[int, int, Word]] = field(default_factory=list)
+    marker: Marker | None = None
+    part: Part = "body"
+    style: str = _PLAIN
+    place: int = 0
+    parent: "Entry | None" = None
+    has_children: bool = False
+
+    @property
+    def is_heading(self) -> bool:
+        return isinstance(self.block, Heading)
+
+    @property
+    def leads_in(self) -> bool:
+        return bool(_LEADS_IN.search(self.text[-200:]))
+
+    @property
+    def ancestors(self) -> list["Entry"]:
+        return [*self.parent.ancestors, self.parent] if self.parent else []
+
+
+def qualifies(text: str) -> bool:
+    """Whether a text is a proviso or note on the one before it."""
+    return bool(_QUALIFIES.match(text))
+
+
+def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
+    entries = [_entry(block, unmarked) for whole in blocks for block in _split_label(whole)]
+    entries = [entry for entry in entries if entry.text or isinstance(entry.block, Row)]
+    stack: list[Entry] = []
+    for entry in entries:
+        if not isinstance(entry.block, Row):
+            del stack[min(_depth(stack, entry), _DEEPEST) :]
+        if stack:
+            entry.parent = stack[-1]
+            stack[-1].has_children = True
+        if not isinstance(entry.block, Row):
+            stack.append(entry)
+    _mark_preamble(entries)
+    return entries
+
+
+def _split_label(block: Block) -> Iterator[Block]:
+    """Makes an outermost heading of a resolution's part label, even one that runs into its text."""
+    if isinstance(block, Row) or not (label := PART_LABEL.match(text_of(block.words[:4]))):
+        yield block
+        return
+    head, rest, left = [], list(block.words), len(label[0].replace(" ", ""))
+    while left > 0:
+        word = rest.pop(0)
+        head.append(replace(word, text=word.text[:left]))
+        if word.text[left:]:
+            rest.insert(0, replace(word, text=word.text[left:]))
+        left -= len(word.text)
+    if label[0].isascii() and (label["read"] or label[0].islower() or (rest and not label["preamble"])):
+        yield block
+        return
+    yield Heading(tuple(head), UNRANKED if label[0].isascii() else OUTERMOST)
+    if rest:
+        yield Paragraph(tuple(rest))
+
+
+def _entry(block: Block, unmarked: frozenset[str]) -> Entry:
+    if isinstance(block, Row):
+        return Entry(block)
+    text, spans = spell(block.words, unmarked)
+    marker = marker_of(text)
+    if not marker and isinstance(block, Heading):
+        marker = marker_of(regex.sub(r"^(\d\d?) ", r"\1. ", text))
+    style, place = marker.readings[0] if marker else (_PLAIN, 0)
+    return Entry(
+        block, text, spans, marker, block.part if isinstance(block, Paragraph) else "body", style, place
+    )
+
+
+def _level(entry: Entry) -> int:
+    return entry.block.level if isinstance(entry.block, Heading) else UNRANKED
+
+
+def _depth(stack: list[Entry], entry: Entry) -> int:
+    """How many of the open entries this one stands under."""
+    if _level(entry) < UNRANKED:
+        return sum(_level(other) < _level(entry) for other in stack)
+    if entry.marker:
+        return _numbered_depth(stack, entry, entry.marker)
+    return _heading_depth(stack, entry) if entry.is_heading else _plain_depth(stack, entry)
+
+
+def _under_headings(stack: list[Entry]) -> int:
+    return max((at + 1 for at, other in enumerate(stack) if other.is_heading), default=0)
+
+
+def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
+    inward = [(at, other) for at, other in reversed(list(enumerate(stack))) if _level(other) == UNRANKED]
+    for at, other in inward:
+        if marker.follows(other.style, other.place) and not (
+            other.marker and other.marker.path[:-1] != marker.path[:-1]
+        ):
+            entry.style, entry.place = other.style, other.place + 1
+            return at
+    if len(marker.path) > 1:
+        return _decimal_depth(stack, marker.path)
+    first = next((style for style, place in marker.readings if place == 1), None)
+    if first:
+        entry.style, entry.place = first, 1
+        if not stack or stack[-1].style != first or stack[-1].leads_in or stack[-1].is_heading:
+            return len(stack) if not stack or stack[-1].marker or stack[-1].leads_in else _past_plain(stack)
+    for at, other in inward:
+        if other.style == entry.style:
+            return at
+    if marker.path and (outer := [at for at, other in inward if other.marker and other.marker.path]):
+        return outer[-1]
+    return _under_headings(stack) if marker.path else _past_plain(stack)
+
+
+def _past_plain(stack: list[Entry]) -> int:
+    return len(stack) - bool(stack and not stack[-1].marker and not stack[-1].is_heading)
+
+
+def _decimal_depth(stack: list[Entry], path: tuple[int, ...]) -> int:
+    depth = None
+    for at, other in enumerate(stack):
+        above = other.marker.path if other.marker and _level(other) == UNRANKED else ()
+        if above and above == path[: len(above)] and above != path:
+            depth = at + 1
+        elif above:
+            return at if depth is None else depth
+    if depth is None:
+        return _under_headings(stack)
+    return max(depth, _under_headings(stack))
+
+
+def _look(entry: Entry) -> tuple[int, bool]:
+    return round(entry.spans[0][2].size), entry.text.isupper()
+
+
+def _heading_depth(stack: list[Entry], entry: Entry) -> int:
+    if stack and stack[-1].is_heading and not stack[-1].has_children:
+        return len(stack)
+    for at, other in enumerate(stack):
+        unranked = other.is_heading and _level(other) == UNRANKED
+        if unranked and (
+            _look(other) <= _look(entry) if not other.marker else _look(other)[0] < _look(entry)[0] - 1
+        ):
+            return at
+    return _under_headings(stack)
+
+
+def _plain_depth(stack: list[Entry], entry: Entry) -> int:
+    if not stack or stack[-1].is_heading:
+        return len(stack)
+    if qualifies(entry.text) or (stack[-1].marker and stack[-1].leads_in):
+        return _past_plain(stack)
+    left = min(word.box.left for _, _, word in entry.spans)
+    for at in range(len(stack) - 1, -1, -1):
+        other = stack[at]
+        if other.is_heading:
+            return at + 1
+        if not other.marker:
+            return at
+        if left > other.spans[0][2].box.left + (-2 if other.marker.path else 2):
+            return at + 1
+    return 0
+
+
+def _mark_preamble(entries: list[Entry]) -> None:
+    """A preamble is only a proposal when a decision follows it. Elsewhere it is an introduction."""
+    start = None
+    for at, entry in enumerate(entries):
+        label = PART_LABEL.fullmatch(entry.text) if entry.is_heading else None
+        if label and label["preamble"]:
+            start = at
+        elif label and label["decision"] and start is not None:
+            for proposed in entries[start:at]:
+                proposed.part = "preamble"
+            start = None

@@ -1,0 +1,162 @@
+"""Gathers printed lines into paragraphs and headings."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import regex
+
+from index.language.folding import fold
+from index.language.sentences import sentence_spans
+from ingest.blocks import Block, Heading, Paragraph, Row
+from ingest.structure.headings import ANNEX, PART_LABEL, heading_level
+from ingest.structure.layout import TextLine, body_size
+from ingest.structure.markers import marker_of
+
+_PAUSE = regex.compile(r"(?:[:;ः–—]|[: ,]-|[;,] (?:and|or|व|आणि|और)|/-)$")
+_BARE_NUMBER = regex.compile(r"\d{1,2}")
+# After these a figure in brackets is a cross-reference that happens to open a line.
+_CITING = regex.compile(
+    r"(?i)(?:\b(?:sections?|clauses?|paras?|paragraphs?|rules?|regulations?|items?|no|rs|of|to|in)|क्र|रु|दि)\.?$"
+)
+_NOTE = regex.compile(r"(?:Provided|Explanation|Note|NOTE|Illustration|टीप|टिप)\b")
+# Lines further apart than the page's usual pitch by this share of the type size are separate paragraphs.
+_PARAGRAPH_GAP = 0.3
+# Lines are measured against the longest of this many on either side, which follows columns and indents.
+_NEIGHBOURS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """How the text round a line is set."""
+
+    right: float
+    pitch: float
+
+
+def blocks_of(flow: Sequence[TextLine | Row]) -> list[Block]:
+    lines = [item for item in flow if isinstance(item, TextLine)]
+    size = body_size(lines)
+    settings = dict(zip(map(id, lines), _settings(lines), strict=True))
+    blocks: list[Block] = []
+    held: list[TextLine] = []
+    for item in flow:
+        if held and (isinstance(item, Row) or _breaks(held, item, settings[id(held[-1])])):
+            blocks.append(_block(held, size))
+            held = []
+        if isinstance(item, Row):
+            blocks.append(item)
+        else:
+            held.append(item if held else _with_plain_number(item))
+    return [*blocks, _block(held, size)] if held else blocks
+
+
+def _block(lines: list[TextLine], size: float) -> Block:
+    words = tuple(word for line in lines for word in line.words)
+    level = heading_level(lines, size)
+    return Heading(words, level) if level else Paragraph(words)
+
+
+def _with_plain_number(line: TextLine) -> TextLine:
+    """A paragraph's number may lack its stop, and is then known by the tab or the bold type after it."""
+    return replace(line, text=line.text.replace(" ", ". ", 1)) if _has_bare_number(line) else line
+
+
+def _has_bare_number(line: TextLine) -> bool:
+    first = line.words[0]
+    return bool(_BARE_NUMBER.fullmatch(first.text)) and not first.raised and _tabbed(line)
+
+
+def _tabbed(line: TextLine) -> bool:
+    gaps = [word.box.left - before.box.right for before, word in pairwise(line.words[:4])]
+    return bool(gaps) and gaps[0] > max(0.5 * line.size, 1.6 * min(gaps[1:], default=0))
+
+
+def _settings(lines: list[TextLine]) -> Iterator[_Setting]:
+    pitches: dict[int, list[float]] = defaultdict(list)
+    for above, line in pairwise(lines):
+        if (
+            above.page == line.page
+            and (pitch := _pitch(above, line)) > 0.8 * line.size
+            and len(above.words) > 5
+        ):
+            pitches[line.page].append(pitch)
+    usual = {page: sorted(found)[len(found) // 3] for page, found in pitches.items() if len(found) > 2}
+    for at, line in enumerate(lines):
+        near = lines[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+        edges = [
+            o.box.right
+            for o in near
+            if o.box.left <= line.box.right and (o.page == line.page or len(o.words) > 5)
+        ]
+        yield _Setting(max(edges), usual.get(line.page, 1.5 * line.size))
+
+
+def _pitch(above: TextLine, line: TextLine) -> float:
+    return line.box.centre[1] - above.box.centre[1]
+
+
+def _ends_sentence(text: str) -> bool:
+    text = regex.sub(r" \[\w+\]$", "", text)
+    return len(sentence_spans(text[-60:] + " A")) > len(sentence_spans(text[-60:]))
+
+
+def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
+    above = held[-1]
+    if line.page > above.page + 1 or _stands_alone(above) or _opens_part(line, above):
+        return True
+    if len(above.words) == 1 and len(held) == 1 and marker_of(above.text + " "):
+        return False
+    stopped = _ends_sentence(above.text) or bool(_PAUSE.search(above.text))
+    short = setting.right - above.box.right > line.words[0].box.width + 1.5 * line.size
+    turned = line.page != above.page or _pitch(above, line) < 0
+    spaced = not turned and _pitch(above, line) > setting.pitch + _PARAGRAPH_GAP * line.size
+    if marker_of(regex.sub(r"^\[\w+\] ", "", line.text)) or _has_bare_number(line):
+        listed = _tabbed(line) or _next_item(held[0], line) or above.bold != line.bold
+        return stopped or short or listed or (spaced and not _CITING.search(above.text))
+    if line.text[0].islower() and not stopped:
+        return spaced and short
+    if _changes_type(held, line, stopped or short or spaced) or (_is_across(above) and _is_across(line)):
+        return True
+    if stopped:
+        indented = line.box.left > above.box.left + line.size and (len(held) > 1 or not marker_of(above.text))
+        return short or spaced or (indented and not turned) or bool(_NOTE.match(line.text))
+    if above.bold and line.bold:
+        return turned or spaced or (short and line.box.left <= above.box.left + 1)
+    far = not turned and _pitch(above, line) > setting.pitch + 1.2 * line.size
+    return far or (
+        short and (spaced or setting.right - above.box.right > 0.25 * (setting.right - above.box.left))
+    )
+
+
+def _stands_alone(line: TextLine) -> bool:
+    return (
+        bool(PART_LABEL.fullmatch(line.text)) and not line.text.endswith(".") and not line.text[0].islower()
+    )
+
+
+def _opens_part(line: TextLine, above: TextLine) -> bool:
+    label = PART_LABEL.match(line.text)
+    if label and not line.text[0].islower() and (line.words[0].bold or ":" in label[0]):
+        return True
+    return bool(ANNEX.match(fold(line.text))) and line.page != above.page and len(line.words) <= 4
+
+
+def _next_item(first: TextLine, line: TextLine) -> bool:
+    opening, marker = marker_of(first.text), marker_of(line.text)
+    return bool(opening and marker and any(marker.follows(*reading) for reading in opening.readings))
+
+
+def _changes_type(held: list[TextLine], line: TextLine, paused: bool) -> bool:
+    above = held[-1]
+    if abs(above.size - line.size) > 0.25 * max(above.size, line.size):
+        return paused
+    if above.bold and not line.words[0].bold:
+        return paused and len(held) <= 3 and all(other.bold for other in held)
+    return line.bold and not above.words[-1].bold and paused
+
+
+def _is_across(line: TextLine) -> bool:
+    """A line of an unruled table or of a list of keys and values."""
+    return len(line.segments(gap=3)) > 1 + _tabbed(line)

@@ -1,0 +1,148 @@
+"""Makes passages of a document's outline, each with its context and its place on the page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Part, Passage, Region
+from ingest.blocks import Paragraph, Row
+from ingest.page import Box, Page, Word
+from ingest.structure.context import SEPARATOR, Context, clipped, context_of, unchecked_in
+from ingest.structure.cutting import Piece, cut
+from ingest.structure.footnotes import Footnote
+from ingest.structure.outline import Entry
+from ingest.structure.wording import footnote_mark, spell, starts_line, text_of
+from ingest.tables.passages import row_passages
+
+_LONGEST_PLACE = 80
+# A footnote's context ends with this many of the words before its mark.
+_WORDS_BEFORE_MARK = 20
+
+
+def body_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page]) -> Iterator[Passage]:
+    """`pages` is empty for a format with no pages."""
+    for (is_text, _), run in groupby(entries, key=lambda entry: (_is_text(entry), entry.part)):
+        if not is_text:
+            yield from (passage for entry in run for passage in _row_passages(entry, title, pages))
+            continue
+        for _, section in groupby(run, key=_innermost_heading):
+            for pieces in cut(list(section)):
+                first = pieces[0].entry
+                passage = _passage(
+                    pieces, context_of(first, title, midway=pieces[0].start > 0), first.part, pages
+                )
+                yield passage if pages else replace(passage, place=_place(first))
+
+
+def heading_passage(lines: Sequence[Sequence[Word]], pages: Mapping[int, Page]) -> Passage:
+    """The opening as printed, cut short at a word if it is longer than a passage may be."""
+    pieces = []
+    room = LONGEST_TEXT
+    for words in lines:
+        text, spans = spell(words)
+        spans = [span for span in spans if span[1] <= room] or ([] if pieces else [(0, room, words[0])])
+        if spans:
+            pieces.append(Piece(Entry(Paragraph(tuple(words)), text), 0, spans[-1][1], spans, 0))
+        room -= len(text) + 1
+    passage = _passage(pieces, Context(), "heading", pages)
+    return passage if pages else replace(passage, place="Opening")
+
+
+def footnote_passages(
+    notes: Sequence[Footnote], entries: Sequence[Entry], title: str, pages: Mapping[int, Page]
+) -> Iterator[Passage]:
+    marked = _marked_places(entries, title)
+    context = Context()
+    for note in notes:
+        if note.mark:
+            context = marked.get((note.words[0].page, note.mark), Context())
+        text, spans = spell(note.words)
+        for pieces in cut([Entry(Paragraph(note.words), text, spans, part="footnote")]):
+            yield _passage(pieces, context, "footnote", pages)
+
+
+def _marked_places(entries: Sequence[Entry], title: str) -> dict[tuple[int, str], Context]:
+    """For each footnote mark, the headings above it and the words that it follows."""
+    places = {}
+    for entry in entries:
+        words = () if isinstance(entry.block, Row) else entry.block.words
+        for at, word in enumerate(words):
+            if mark := footnote_mark(words[at - 1] if at else None, word):
+                start = max(0, at - _WORDS_BEFORE_MARK)
+                near = [other for other in words[start : start + _WORDS_BEFORE_MARK] if not other.raised]
+                above = context_of(entry, title)
+                text = SEPARATOR.join(filter(None, [above.text, ("… " if start else "") + text_of(near)]))
+                places[word.page, mark] = Context(
+                    clipped(text, LONGEST_CONTEXT // 2), above.unchecked + unchecked_in(near)
+                )
+    return places
+
+
+def _is_text(entry: Entry) -> bool:
+    """A heading with nothing under it is quoted as text, so that no content is lost."""
+    return not isinstance(entry.block, Row) and not (entry.is_heading and entry.has_children)
+
+
+def _innermost_heading(entry: Entry) -> Entry | None:
+    return next((other for other in reversed(entry.ancestors) if other.is_heading), None)
+
+
+def _place(entry: Entry) -> str:
+    heading = _innermost_heading(entry)
+    if heading:
+        return clipped(heading.text, _LONGEST_PLACE)
+    if entry.marker and entry.marker.path:
+        return f"Paragraph {entry.text[: entry.marker.length].rstrip('.')}"
+    return f"“{' '.join(entry.text[:_LONGEST_PLACE].split()[:6])} …”"
+
+
+def _row_passages(entry: Entry, title: str, pages: Mapping[int, Page]) -> list[Passage]:
+    if not isinstance(entry.block, Row):
+        return []
+    context = context_of(entry, title)
+    passages = row_passages(entry.block, context.text, pages)
+    return [
+        replace(
+            passage,
+            part=entry.part,
+            unchecked=tuple(
+                dict.fromkeys([*passage.unchecked, *(f for f in context.unchecked if f in passage.context)])
+            ),
+        )
+        for passage in passages
+    ]
+
+
+def _passage(pieces: Sequence[Piece], context: Context, part: Part, pages: Mapping[int, Page]) -> Passage:
+    text = ""
+    regions: list[Region] = []
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        if before:
+            text += piece.entry.text[before.end : piece.start] if before.entry is piece.entry else "\n"
+        if pages:
+            regions += _regions(piece, len(text) - piece.start, pages)
+        text += piece.entry.text[piece.start : piece.end]
+    words = [word for piece in pieces for _, _, word in piece.spans]
+    return Passage(
+        "prose",
+        text,
+        context.text,
+        words[0].page,
+        words[-1].page,
+        part,
+        regions=tuple(regions),
+        unchecked=tuple(dict.fromkeys(unchecked_in(words) + context.unchecked)),
+    )
+
+
+def _regions(piece: Piece, shift: int, pages: Mapping[int, Page]) -> Iterator[Region]:
+    lines: list[list[tuple[int, int, Word]]] = []
+    for span in piece.spans:
+        if not lines or starts_line(lines[-1][-1][2], span[2]):
+            lines.append([])
+        lines[-1].append(span)
+    for line in lines:
+        page = line[0][2].page
+        box = pages[page].in_view(Box.around([word.box for _, _, word in line]))
+        start, end = max(piece.start, line[0][0]), min(piece.end, line[-1][1])
+        yield Region(start + shift, end + shift, page, box.left, box.top, box.right, box.bottom)
