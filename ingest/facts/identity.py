@@ -21,7 +21,7 @@ _DATE_LABEL = regex.compile(
     r"(?i)(?:\b(?:dated?|dt|date of issue|issued on)\b|दिनांक|तारीख|तारिख|\bदि\b)[ .:ः–—-]*(?:the )?$"
 )
 _AS_ON = regex.compile(r"(?i)\b(?:as on|as of|up ?to)\W*$")
-_PREFIX = regex.compile(r"(?i)^(?:master (?:direction|circular) )(?=\S+[./])")
+_PREFIX = regex.compile(r"(?i)^(?:master (?:direction|circular)s? )(?=\S+[./])")
 _LONGEST_LINE = 160
 # Words that may stand beside a date, such as the place of issue.
 _MOST_STRAY_WORDS = 3

@@ -6,7 +6,7 @@ import regex
 
 from index.language.folding import fold
 from ingest.structure.layout import TextLine, is_bold
-from ingest.structure.markers import marker_of
+from ingest.structure.markers import marker_of, opening_marker
 
 # Levels of headings that name their own rank. The rest are nested by their numbering and their type.
 OUTERMOST = 1
@@ -47,7 +47,7 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
         or not regex.search(r"\p{L}\p{M}*\p{L}", text)
     ):
         return None
-    marker = marker_of(printed)
+    marker = opening_marker(lines[0].words)
     title = printed[marker.length :].strip() if marker else printed
     words = [word for line in lines for word in line.words][bool(marker) and " " in printed :]
     stands_out = is_bold(words) or all(line.size > _LARGER * size for line in lines)

@@ -1,10 +1,14 @@
 """Reads the number or bullet that opens a paragraph."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
 from index.language.folding import ascii_digits
+from ingest.page import Word
+from ingest.structure.wording import text_of
 
 _LABEL = r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)|[अआइईउऊएबकखगघङचछजझडफ])"
 _MARKER = regex.compile(
@@ -15,6 +19,7 @@ _MARKER = regex.compile(
 )
 # A figure that opens a line is not a paragraph's number when its unit follows.
 _UNIT = regex.compile(r" ?(?:[a-z%]|लाख|लक्ष|कोटी|टक्के|हेक्टर|रोजी|करोड)")
+_BARE_NUMBER = regex.compile(r"(\d{1,2}) [^\da-z%]")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 # Marathi lists run अ ब क ड after the English letters, and Hindi ones क ख ग.
 _ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "अबकडइफगह", "अबकडईफ", "अआइईउऊए", "कखगघङचछजझ")
@@ -30,6 +35,21 @@ class Marker:
 
     def follows(self, style: str, place: int) -> bool:
         return (style, place + 1) in self.readings or (style == "bullet" and self.readings[0][0] == style)
+
+
+def opening_marker(words: Sequence[Word]) -> Marker | None:
+    """A number may lack its stop, and is then known by the tab or the bold type after it."""
+    words = [word for word in words[:6] if not word.raised]
+    text = text_of(words)
+    bare = _BARE_NUMBER.match(text)
+    if bare and (is_tabbed(words) or (text.isascii() and all(word.bold for word in words[:2]))):
+        return Marker((("1.", int(bare[1])),), bare.end(1), (int(bare[1]),))
+    return marker_of(text)
+
+
+def is_tabbed(words: Sequence[Word]) -> bool:
+    gaps = [word.box.left - before.box.right for before, word in pairwise(words[:4])]
+    return bool(gaps) and gaps[0] > max(0.5 * words[0].size, 1.6 * min(gaps[1:], default=0))
 
 
 def marker_of(text: str) -> Marker | None:

@@ -9,7 +9,7 @@ from index.reading import Part
 from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.page import Word
 from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED
-from ingest.structure.markers import Marker, marker_of
+from ingest.structure.markers import Marker, opening_marker
 from ingest.structure.wording import spell, text_of
 
 _PLAIN = "plain"
@@ -95,9 +95,7 @@ def _entry(block: Block, unmarked: frozenset[str]) -> Entry:
     if isinstance(block, Row):
         return Entry(block)
     text, spans = spell(block.words, unmarked)
-    marker = marker_of(text)
-    if not marker and isinstance(block, Heading):
-        marker = marker_of(regex.sub(r"^(\d\d?) ", r"\1. ", text))
+    marker = opening_marker(block.words)
     style, place = marker.readings[0] if marker else (_PLAIN, 0)
     return Entry(
         block, text, spans, marker, block.part if isinstance(block, Paragraph) else "body", style, place

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
@@ -12,10 +12,9 @@ from index.language.sentences import sentence_spans
 from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.structure.headings import ANNEX, PART_LABEL, heading_level
 from ingest.structure.layout import TextLine, body_size
-from ingest.structure.markers import marker_of
+from ingest.structure.markers import is_tabbed, marker_of, opening_marker
 
 _PAUSE = regex.compile(r"(?:[:;ः–—]|[: ,]-|[;,] (?:and|or|व|आणि|और)|/-)$")
-_BARE_NUMBER = regex.compile(r"\d{1,2}")
 # After these a figure in brackets is a cross-reference that happens to open a line.
 _CITING = regex.compile(
     r"(?i)(?:\b(?:sections?|clauses?|paras?|paragraphs?|rules?|regulations?|items?|no|rs|of|to|in)|क्र|रु|दि)\.?$"
@@ -48,7 +47,7 @@ def blocks_of(flow: Sequence[TextLine | Row]) -> list[Block]:
         if isinstance(item, Row):
             blocks.append(item)
         else:
-            held.append(item if held else _with_plain_number(item))
+            held.append(item)
     return [*blocks, _block(held, size)] if held else blocks
 
 
@@ -56,21 +55,6 @@ def _block(lines: list[TextLine], size: float) -> Block:
     words = tuple(word for line in lines for word in line.words)
     level = heading_level(lines, size)
     return Heading(words, level) if level else Paragraph(words)
-
-
-def _with_plain_number(line: TextLine) -> TextLine:
-    """A paragraph's number may lack its stop, and is then known by the tab or the bold type after it."""
-    return replace(line, text=line.text.replace(" ", ". ", 1)) if _has_bare_number(line) else line
-
-
-def _has_bare_number(line: TextLine) -> bool:
-    first = line.words[0]
-    return bool(_BARE_NUMBER.fullmatch(first.text)) and not first.raised and _tabbed(line)
-
-
-def _tabbed(line: TextLine) -> bool:
-    gaps = [word.box.left - before.box.right for before, word in pairwise(line.words[:4])]
-    return bool(gaps) and gaps[0] > max(0.5 * line.size, 1.6 * min(gaps[1:], default=0))
 
 
 def _settings(lines: list[TextLine]) -> Iterator[_Setting]:
@@ -112,8 +96,8 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
     short = setting.right - above.box.right > line.words[0].box.width + 1.5 * line.size
     turned = line.page != above.page or _pitch(above, line) < 0
     spaced = not turned and _pitch(above, line) > setting.pitch + _PARAGRAPH_GAP * line.size
-    if marker_of(regex.sub(r"^\[\w+\] ", "", line.text)) or _has_bare_number(line):
-        listed = _tabbed(line) or _next_item(held[0], line) or above.bold != line.bold
+    if opening_marker(line.words):
+        listed = is_tabbed(line.words) or _next_item(held[0], line) or above.bold != line.bold
         return stopped or short or listed or (spaced and not _CITING.search(above.text))
     if line.text[0].islower() and not stopped:
         return spaced and short
@@ -144,7 +128,7 @@ def _opens_part(line: TextLine, above: TextLine) -> bool:
 
 
 def _next_item(first: TextLine, line: TextLine) -> bool:
-    opening, marker = marker_of(first.text), marker_of(line.text)
+    opening, marker = opening_marker(first.words), opening_marker(line.words)
     return bool(opening and marker and any(marker.follows(*reading) for reading in opening.readings))
 
 
@@ -159,4 +143,4 @@ def _changes_type(held: list[TextLine], line: TextLine, paused: bool) -> bool:
 
 def _is_across(line: TextLine) -> bool:
     """A line of an unruled table or of a list of keys and values."""
-    return len(line.segments(gap=3)) > 1 + _tabbed(line)
+    return len(line.segments(gap=3)) > 1 + is_tabbed(line.words)
