@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import struct
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -18,6 +19,9 @@ _MALFORMED = (TTLibError, AssertionError, AttributeError, LookupError, TypeError
 _SINGLE, _MULTIPLE, _ALTERNATE, _LIGATURE, _EXTENSION = 1, 2, 3, 4, 7
 _SCRIPTS = (b"deva", b"dev2")
 _SYMBOL_PAGE = 0xF000
+
+# It warns of odd dates and padding in most embedded fonts, which nobody can act on.
+logging.getLogger("fontTools").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True, slots=True)

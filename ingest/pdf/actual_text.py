@@ -19,6 +19,7 @@ def respelled(glyphs: list[Glyph], actual: bytes) -> list[Glyph]:
     width = max(glyph.x + glyph.advance for glyph in spacing) - left
     pieces = [" " if letter.isspace() else letter for letter in text] if " " in text else [text]
     step = width / len(pieces)
+    base = base._replace(code=None)
     return [base._replace(text=piece, x=left + at * step, advance=step) for at, piece in enumerate(pieces)]
 
 
@@ -26,4 +27,4 @@ def _is_wanted(glyphs: list[Glyph], text: str) -> bool:
     """Nobody sees this text, so it is used only where the glyphs cannot speak for themselves."""
     if any(UNKNOWN in glyph.text for glyph in glyphs):
         return bool(text)
-    return has_devanagari(text) and not all(glyph.font.recovered for glyph in glyphs)
+    return has_devanagari(text) and not all(glyph.font.recovery for glyph in glyphs)

@@ -19,6 +19,8 @@ class Glyph(NamedTuple):
     # Clockwise, in degrees.
     angle: int
     font: Font
+    # None when the text is from /ActualText.
+    code: int | None
     bold: bool
     # Its middle, in the view.
     view_x: float

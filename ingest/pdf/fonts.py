@@ -34,27 +34,33 @@ class Font:
         self._face = dict_value([*list_value(spec.get("DescendantFonts")), spec][0])
         self._declared = _declared(spec)
         self._widths = self._stated_widths()
-        self._codes: dict[int, tuple[str, float, bool]] = {}
+        self._codes: dict[int, tuple[int, str, float, bool]] = {}
         descriptor = dict_value(self._face.get("FontDescriptor"))
         embedded = resolve1(descriptor.get("FontFile2") or descriptor.get("FontFile3"))
         self.program = open_program(embedded.get_data()) if isinstance(embedded, PDFStream) else None
         self.bold = _is_bold(self.name, descriptor, self.program)
         self.em = self._em()
+        # With this, its text comes from its glyphs and its own map is not used at all.
         self.recovery = self._recovery(tables)
-        # Its text comes from its glyphs, and its own map is not used at all.
-        self.recovered = self.recovery is not None
+        # It gives Devanagari that the font tables do not vouch for.
+        self.doubtful = not self.recovery.familiar if self.recovery else self._maps_devanagari()
+        # Its codes are the keys that the typist pressed.
+        self.keyed = name_of(spec.get("Encoding")) == "WinAnsiEncoding"
 
-    def decode(self, string: bytes) -> list[tuple[str, float, bool]]:
-        """Each glyph's text, its width in ems, and whether word spacing applies to it."""
+    def decode(self, string: bytes) -> list[tuple[int, str, float, bool]]:
+        """Each glyph's code, text and width in ems, and whether word spacing applies to it."""
         codes = struct.unpack_from(f">{len(string) // 2}H", string) if self._composite else string
         known = self._codes
         return [known.get(code) or self._learn(code) for code in codes]
 
-    def _learn(self, code: int) -> tuple[str, float, bool]:
+    def text(self, code: int) -> str:
+        return (self._codes.get(code) or self._learn(code))[1]
+
+    def _learn(self, code: int) -> tuple[int, str, float, bool]:
         width = self._widths.get(code)
         if width is None:
             width = self._declared.char_width(code) if self._declared else _USUAL_WIDTH
-        self._codes[code] = self._text(code), width, code == ord(" ") and not self._composite
+        self._codes[code] = code, self._text(code), width, code == ord(" ") and not self._composite
         return self._codes[code]
 
     def _text(self, code: int) -> str:
@@ -84,10 +90,14 @@ class Font:
         if self._composite:
             if not name_of(self._spec.get("Encoding")).startswith("Identity"):
                 return None
-        elif "Encoding" in self._spec and not any(has_devanagari(self._mapped(c)) for c in range(256)):
+        elif "Encoding" in self._spec and not self._maps_devanagari():
             # Word sets the ASCII of a Devanagari font in a second, simple font, whose encoding is right.
             return None
         return recover(self.program, tables)
+
+    def _maps_devanagari(self) -> bool:
+        unicode_map = getattr(self._declared, "unicode_map", None)
+        return any(map(has_devanagari, unicode_map.cid2unichr.values())) if unicode_map else False
 
     def _stated_widths(self) -> dict[int, float]:
         """pdfminer prefers its own metrics to these when it knows the font's name."""

@@ -33,10 +33,12 @@ _STRIP = 16
 
 @dataclass(frozen=True, slots=True)
 class Drawn:
-    """A word in view coordinates, before its font is trusted."""
+    """A word before its font is trusted."""
 
     word: Word
     fonts: frozenset[Font]
+    # Its glyphs in the fonts that may need checking one by one.
+    codes: tuple[tuple[Font, int], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,7 @@ class _Unit:
     left: float
     right: float
     base: Glyph
+    attached: tuple[Glyph, ...] = ()
     raised: bool = False
 
 
@@ -124,6 +127,7 @@ def _runs(glyphs: list[Glyph]) -> Iterator[list[_Unit]]:
     for glyph in glyphs:
         if last and glyph.text != " " and _belongs(glyph, last):
             last.text += glyph.text
+            last.attached += (glyph,)
             if glyph.advance > glyph.size * _NO_ADVANCE:
                 last.right = max(last.right, glyph.x + glyph.advance)
             continue
@@ -211,4 +215,7 @@ def _drawn(units: list[_Unit], page: int) -> Drawn:
         bold=sum([unit.base.bold for unit in units]) * 2 > len(units),
         raised=units[0].raised,
     )
-    return Drawn(word, frozenset([unit.base.font for unit in units]))
+    glyphs = [glyph for unit in units for glyph in (unit.base, *unit.attached)]
+    fonts = frozenset([glyph.font for glyph in glyphs])
+    codes = [(g.font, g.code) for g in glyphs if g.font.doubtful and g.code is not None]
+    return Drawn(word, fonts, tuple(codes))

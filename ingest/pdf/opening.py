@@ -1,6 +1,7 @@
 """Opens a PDF, or says why it cannot be opened."""
 
 import io
+import logging
 import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -29,6 +30,9 @@ _DAMAGED = "The PDF is damaged. Download or save it again."
 # Twice an A3 sheet at 300 dpi. A scan stored at one point a pixel gains nothing from more.
 _MOST_RENDERED_PIXELS = 35_000_000
 POINTS_PER_INCH = 72
+
+# It warns of each small fault that it reads past, without naming the file.
+logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,14 +68,14 @@ def show(state: State, at: Matrix, items: list[Any], watermark: bool) -> tuple[l
         if isinstance(item, float):
             pen -= item / 1000 * em
             continue
-        for text, width, is_byte_32 in font.decode(item):
-            run.append((text, pen, width * em))
+        for code, text, width, is_byte_32 in font.decode(item):
+            run.append((code, text, pen, width * em))
             pen += width * em + letter_spacing + word_spacing * is_byte_32
     return _placed(run, state, font, at, watermark), then((1, 0, 0, 1, pen, 0), at)
 
 
 def _placed(
-    run: list[tuple[str, float, float]], state: State, font: Font, at: Matrix, watermark: bool
+    run: list[tuple[int, str, float, float]], state: State, font: Font, at: Matrix, watermark: bool
 ) -> list[Glyph]:
     a, b, c, d, e, f = then((1, 0, 0, 1, 0, state.rise), then(at, state.matrix))
     scale = math.copysign(math.hypot(a, b), state.size * state.stretch)
@@ -91,8 +91,8 @@ def _placed(
     watermark = watermark or (size >= _WATERMARK_SIZE and state.fill_alpha <= _WATERMARK_ALPHA)
     left, top, right, bottom = state.clip.left, state.clip.top, state.clip.right, state.clip.bottom
     return [
-        Glyph(text, x + pen * scale, y, width * scale, size, angle, font, bold, view_x, view_y, watermark)
-        for text, pen, width in run
-        if left <= (view_x := e + a * (pen + width / 2)) <= right
-        and top <= (view_y := f + b * (pen + width / 2)) <= bottom
+        Glyph(text, x + pen * scale, y, width * scale, size, angle, font, code, bold, mid_x, mid_y, watermark)
+        for code, text, pen, width in run
+        if left <= (mid_x := e + a * (pen + width / 2)) <= right
+        and top <= (mid_y := f + b * (pen + width / 2)) <= bottom
     ]

@@ -1,0 +1,27 @@
+"""Finds the lines that an English page can do without, should they be unreadable."""
+
+from ingest.page import Box
+from ingest.pdf.draft import Draft
+from ingest.pdf.legacy import looks_english
+
+# Shares of the page's height. A first page has the tall letterhead; later ones a running head.
+_FIRST_HEAD, _FIRST_FOOT = 0.22, 0.2
+_MARGIN = 0.14
+# Of a page's words. A short letter under a bilingual letterhead is still over half English.
+_ENGLISH_SHARE = 0.5
+
+
+def body_of(draft: Draft) -> Box:
+    """The page without its head and foot."""
+    head, foot = (_FIRST_HEAD, _FIRST_FOOT) if draft.sheet.number == 1 else (_MARGIN, _MARGIN)
+    page = draft.box
+    return Box(0, page.height * head, page.width, page.height * (1 - foot))
+
+
+def letterhead_lines(draft: Draft) -> set[int]:
+    """The places in the draft of the lines at the head and foot of an English page."""
+    body = body_of(draft)
+    outside = {at for at, line in enumerate(draft.lines) if not body.holds(*line.words[0].word.box.centre)}
+    inside = [d.word.text for at, line in enumerate(draft.lines) if at not in outside for d in line.words]
+    words = [text for text in inside if not text.isascii() or any(map(str.isalpha, text))]
+    return outside if sum(map(looks_english, words)) > len(words) * _ENGLISH_SHARE else set()

@@ -1,0 +1,131 @@
+"""Decides, font by font, which words of a document's text layer may be believed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from ingest.devanagari.script import UNKNOWN, has_devanagari, is_impossible
+from ingest.pdf.draft import Draft
+from ingest.pdf.fonts import Font
+from ingest.pdf.legacy import is_accented, is_suspect
+from ingest.pdf.letterhead import letterhead_lines
+from ingest.pdf.lines import Drawn
+from ingest.pdf.spot_check import Run, seen_in, terms
+
+# Typists' slips stay under this share of words; most wrong maps are far above it.
+_IMPOSSIBLE_SHARE = 0.03
+# OCR agrees with about 95% of the words of a sound Devanagari font, and 60% or less of a wrong map's.
+_DEVANAGARI_AGREEMENT = 0.75
+# It agrees with nearly all English, and with next to nothing of a legacy font's.
+_LATIN_AGREEMENT = 0.5
+_DEVANAGARI_RUNS = 16
+_LATIN_RUNS = 4
+# A letter is wrong when OCR reads something else in this many words and never agrees. A digit gets no
+# such benefit of the doubt.
+_TRIES = 3
+_FIGURE = re.compile(r"\(?[0-9][0-9.,/-]*\)?")
+
+
+@dataclass(slots=True)
+class Trust:
+    wrong_fonts: set[Font] = field(default_factory=set)
+    wrong_codes: set[tuple[Font, int]] = field(default_factory=set)
+    # DV-TT and its kin put letters on accented keys, and leave digits and stops on their own.
+    true_digits: set[Font] = field(default_factory=set)
+
+    def believes(self, drawn: Drawn) -> bool:
+        text = drawn.word.text
+        if UNKNOWN in text:
+            return False
+        if wrong := drawn.fonts & self.wrong_fonts:
+            return wrong <= self.true_digits and _FIGURE.fullmatch(text) is not None
+        return not drawn.codes or (self.wrong_codes.isdisjoint(drawn.codes) and not is_impossible(text))
+
+
+def judge(drafts: list[Draft]) -> Trust:
+    trust = Trust()
+    texts: dict[Font, Counter[str]] = defaultdict(Counter)
+    for drawn in (drawn for draft in drafts for line in draft.lines for drawn in line.words):
+        for font in drawn.fonts:
+            texts[font][drawn.word.text] += 1
+    devanagari = {font for font in texts if font.doubtful}
+    latin = {font for font in texts.keys() - devanagari if _may_be_disguised(font, texts[font])}
+    runs = _runs(drafts, devanagari | latin)
+    for font in devanagari:
+        _judge_devanagari(font, runs[font], trust)
+    for font in latin:
+        if not _is_latin(runs[font]):
+            trust.wrong_fonts.add(font)
+            if font.keyed and is_accented(texts[font]):
+                trust.true_digits.add(font)
+    return trust
+
+
+def _may_be_disguised(font: Font, words: Counter[str]) -> bool:
+    latin = Counter({word: count for word, count in words.items() if not has_devanagari(word)})
+    return font.recovery is None and is_suspect(font.name, latin)
+
+
+def _runs(drafts: list[Draft], fonts: set[Font]) -> dict[Font, list[Run]]:
+    """A Hindi letterhead is not worth checking, so a font that sets nothing else is left with no runs."""
+    runs: dict[Font, list[Run]] = defaultdict(list)
+    for draft in drafts if fonts else ():
+        letterhead = letterhead_lines(draft)
+        for at, line in enumerate(draft.lines):
+            for font in fonts.intersection(font for drawn in line.words for font in drawn.fonts):
+                if not (font.doubtful and at in letterhead):
+                    runs[font] += [Run(draft, words, line.angle) for words in _set_in(font, line.words)]
+    return runs
+
+
+def _set_in(font: Font, words: tuple[Drawn, ...]) -> list[tuple[Drawn, ...]]:
+    return [tuple(run) for inside, run in groupby(words, key=lambda drawn: font in drawn.fonts) if inside]
+
+
+def _is_latin(runs: list[Run]) -> bool:
+    def worded(drawn: Drawn) -> bool:
+        text = drawn.word.text
+        return not has_devanagari(text) and any(len(term) > 1 and not term.isdigit() for term in terms(text))
+
+    longest = sorted(runs, key=lambda run: -sum(map(worded, run.words)))[:_LATIN_RUNS]
+    checked = seen_in([run for run in longest if any(map(worded, run.words))], ("eng",))
+    return _agrees((same for drawn, same in checked if worded(drawn)), _LATIN_AGREEMENT)
+
+
+def _judge_devanagari(font: Font, runs: list[Run], trust: Trust) -> None:
+    words = [drawn.word.text for run in runs for drawn in run.words]
+    broken = sum(is_impossible(word) for word in words if UNKNOWN not in word)
+    if not words or broken > max(1, len(words) * _IMPOSSIBLE_SHARE):
+        trust.wrong_fonts.add(font)
+        return
+    checked = seen_in(_varied(runs), ("mar", "hin"))
+    if not _agrees((same for _, same in checked), _DEVANAGARI_AGREEMENT):
+        trust.wrong_fonts.add(font)
+        return
+    confirmed = {code for drawn, same in checked if same for code in drawn.codes}
+    doubts: Counter[tuple[Font, int]] = Counter()
+    for drawn in (drawn for drawn, same in checked if not same):
+        doubts.update(code for code in set(drawn.codes) - confirmed if code[0] is font)
+    trust.wrong_codes.update(
+        (font, code) for (_, code), count in doubts.items() if count >= _TRIES or font.text(code).isdigit()
+    )
+
+
+def _varied(runs: list[Run]) -> list[Run]:
+    """The runs that between them show the most of a font's glyphs, its digits first."""
+    left = [(run, {code for drawn in run.words for code in drawn.codes}) for run in runs]
+    worth = {code: 10.0 if code[0].text(code[1]).isdigit() else 1.0 for _, codes in left for code in codes}
+    chosen: list[Run] = []
+    while left and len(chosen) < _DEVANAGARI_RUNS:
+        run, codes = left.pop(max(range(len(left)), key=lambda at: sum(map(worth.__getitem__, left[at][1]))))
+        chosen.append(run)
+        for code in codes:
+            worth[code] /= _TRIES
+    return chosen
+
+
+def _agrees(checks: Iterable[bool], share: float) -> bool:
+    results = list(checks)
+    return sum(results) >= len(results) * share
