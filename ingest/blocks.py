@@ -41,6 +41,8 @@ class Row:
     place: str = ""
     # Figures in the caption and column headings that OCR is unsure of.
     unchecked: tuple[str, ...] = ()
+    # False for text in a table that could not be read as a row. It is quoted as prose, under its band.
+    sure: bool = True
 
 
 Block = Heading | Paragraph | Row

@@ -7,7 +7,8 @@ from ingest import limits
 from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.errors import OverLimitError
 from ingest.page import Line, Word
-from ingest.tables.reader import MOST_LINES_BETWEEN, TableReader
+from ingest.tables.reader import TableReader
+from ingest.tables.scope import MOST_LINES_BETWEEN
 from ingest.tables.strips import GridCell, Strip, Table
 from ingest.tables.wraps import Spelling
 
@@ -35,8 +36,6 @@ class Flow:
         self._reader = TableReader(Spelling())
         self._lead: list[Line] = []
         self._tables = 0
-        # The reader knows words by identity, so each table must outlive it.
-        self._read: list[Table] = []
 
     def add(self, block: Heading | Paragraph) -> None:
         if block.words:
@@ -52,7 +51,6 @@ class Flow:
         if not strips:
             return
         table = Table(strips, tuple(self._lead[-MOST_LINES_BETWEEN - 3 :]), headed)
-        self._read.append(table)
         self._lead = []
         rows: dict[int, list[Row]] = defaultdict(list)
         if any(len(strip.filled) > 1 for strip in strips):

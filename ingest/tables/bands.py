@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from index.language.word_lists import word_list
 from ingest.page import NOWHERE, Line, Word
 from ingest.tables import signs
 from ingest.tables.strips import Strip
@@ -11,6 +12,7 @@ from ingest.tables.wraps import blank_between
 LONGEST_BAND_WORDS = 25
 LONGEST_BOLD_BAND_WORDS = 70
 MOST_TITLE_LINES = 3
+LONGEST_NAME_WORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,29 @@ def is_remark(strip: Strip) -> bool:
     """Plainly says something of the rows around it, and so leaves their band standing."""
     text = strip.text
     bracketed = text.startswith("(") and text.endswith(")") and not strip.filled[-1].bold
-    return signs.is_note(text) or (bracketed and not signs.names_product(text))
+    return _is_note(text) or (bracketed and not signs.names_product(text))
+
+
+def _is_note(text: str) -> bool:
+    """A star before a product refers to a note, and does not begin one."""
+    return signs.is_note(text) and not (
+        text[0] in "*#†" and is_product(text) and len(text.split()) <= LONGEST_NAME_WORDS
+    )
+
+
+def is_product(text: str) -> bool:
+    """A product's name and strength, and not a sentence that mentions a percentage."""
+    name = signs.before_strength(text).lower().split()
+    return (
+        signs.names_product(text)
+        and len(name) <= LONGEST_NAME_WORDS
+        and word_list("common-en").isdisjoint(set(name) - {"of", "a"})
+        and not any(map(signs.names_column, name))
+    )
+
+
+def could_be_section(words: tuple[Word, ...]) -> bool:
+    return len(words) <= LONGEST_NAME_WORDS and not signs.names_product(text_of(words))
 
 
 def wraps(above: str, below: str) -> bool:
@@ -113,6 +137,6 @@ def _bold(line: Line) -> bool:
 
 
 def _is_title(lines: list[Line], words: tuple[Word, ...]) -> bool:
-    if not lines or len(lines) > MOST_TITLE_LINES or signs.is_note(lines[0].text):
+    if not lines or len(lines) > MOST_TITLE_LINES or _is_note(lines[0].text):
         return False
     return _bold(lines[0]) or (len(words) <= LONGEST_BAND_WORDS and not signs.runs_on(lines[0].text))

@@ -41,7 +41,7 @@ def tables(pages: list[Page]) -> list[Table]:
                 found.append(Table(list(piece.strips), tuple(lead)))
             lead = []
         lead += lines
-    return found
+    return [replace(table, strips=_without_stray_rules(table.strips)) for table in found]
 
 
 def _loose_lines(page: Page, parts: list[Piece]) -> list[Line]:
@@ -85,11 +85,29 @@ def _run_on(strips: list[Strip], following: list[Strip]) -> None:
             strips[-1] = replace(last, last_page=first.last_page)
             following = following[1:]
         else:
-            same = _merged_across(last, first)
+            same = _merged_across(strips[-2:], first)
         for below, above in same.items():
             above.lines += below.lines
         following = [replace(strip, cells=tuple(same.get(c, c) for c in strip.cells)) for strip in following]
     strips += following
+
+
+def _without_stray_rules(strips: list[Strip]) -> list[Strip]:
+    """Files that were converted from another format often rule a row off in mid-sentence."""
+    kept = strips[:1]
+    for strip in strips[1:]:
+        above = kept[-1]
+        pairs = [(a, b) for a, b in zip(above.cells, strip.cells, strict=False) if b.lines and a is not b]
+        same_subject = strip.cells[0] is above.cells[0] or not strip.cells[0].lines
+        rest = all(a.lines and (signs.is_unfinished(a.text) or signs.runs_on(b.text)) for a, b in pairs)
+        if same_subject and rest and len(pairs) < len(above.filled) - 1 and aligned(above.edges, strip.edges):
+            joined = {a: GridCell(a.left, a.right, a.lines + b.lines) for a, b in pairs}
+            kept[-1] = replace(
+                above, cells=tuple(joined.get(c, c) for c in above.cells), last_page=strip.last_page
+            )
+        else:
+            kept.append(strip)
+    return kept
 
 
 def _repeated_headings(strips: list[Strip], following: list[Strip]) -> int:
@@ -145,14 +163,18 @@ def _holds_value(cell: GridCell) -> bool:
     return signs.opens_with_figure(cell.text) or signs.is_nil(cell.text)
 
 
-def _merged_across(last: Strip, first: Strip) -> dict[GridCell, GridCell]:
-    """A merged cell that crosses a page break is blank on the second page, and at the left or unruled."""
+def _merged_across(last: list[Strip], first: Strip) -> dict[GridCell, GridCell]:
+    """A merged cell that crosses a page break is blank on the second page.
+
+    It is known by standing at the left, by having no rule above it, or by being merged on the first page.
+    """
     if signs.names_total(first.text[:30]):
         return {}
+    merged = set(last[0].cells) if len(last) > 1 else set()
     same = {}
     leading = True
-    for above, below in zip(last.cells, first.cells, strict=True):
+    for above, below in zip(last[-1].cells, first.cells, strict=True):
         leading = leading and not below.lines
-        if not below.lines and (leading or below.open_above):
+        if not below.lines and (leading or below.open_above or (above in merged and not _holds_value(above))):
             same[below] = above
     return same

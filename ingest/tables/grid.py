@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from ingest.page import Box, Line, Page, Word
 from ingest.tables.rules import Frame, Rule, frames
 from ingest.tables.strips import GridCell, Strip
+from ingest.tables.wraps import blank_between
 
 # No text fits between rules that are closer, so they are the two sides of a spaced border.
 NARROWEST_CELL = 6.5
@@ -36,7 +37,7 @@ def pieces(page: Page) -> list[Piece]:
         box = frame.box
         start, end = bisect_left(free, box.top, key=_middle), bisect_right(free, box.bottom, key=_middle)
         free[start:end] = _fill(strips, free[start:end])
-        if strips := _telling(strips):
+        if strips := _telling(_subjects_apart(strips)):
             found.append(Piece(box, strips))
     return sorted(found, key=lambda piece: piece.box.top)
 
@@ -130,6 +131,29 @@ def _fill(strips: list[Strip], words: list[Word]) -> list[Word]:
     for cell, inside in held.items():
         cell.lines = lines_of(inside)
     return outside
+
+
+def _subjects_apart(strips: list[Strip]) -> list[Strip]:
+    """Where the rule between two rows stops short of the first column, each keeps the name beside it."""
+    apart: list[Strip] = []
+    for cell, group in groupby(strips, key=lambda strip: strip.cells[0]):
+        rows = list(group)
+        tops = [row.top for row in rows]
+        names: list[list[Line]] = [[] for _ in rows]
+        for line in cell.lines:
+            names[max(bisect_right(tops, line.box.centre[1]) - 1, 0)].append(line)
+        if (
+            all(names)
+            and len({len(row.cells) for row in rows}) == 1
+            and all(blank_between(a[-1], b[0]) and b[0].text[0].isupper() for a, b in pairwise(names))
+            and len(rows) > 1
+        ):
+            rows = [
+                replace(row, cells=(GridCell(cell.left, cell.right, name), *row.cells[1:]))
+                for row, name in zip(rows, names, strict=True)
+            ]
+        apart += rows
+    return apart
 
 
 def _telling(strips: list[Strip]) -> list[Strip]:

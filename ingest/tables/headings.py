@@ -1,5 +1,6 @@
 """Finds column headings, and tells which of them each cell of a row stands under."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -44,10 +45,10 @@ def numbers_columns(strip: Strip) -> bool:
 
 
 def could_head(strip: Strip) -> bool:
-    texts = [cell.text for cell in strip.filled]
+    texts = [cell.text for cell in strip.filled if not signs.is_nil(cell.text)]
     return (
         len(texts) > 1
-        and not any(signs.is_figure(text) or signs.is_nil(text) for text in texts)
+        and not any(signs.is_figure(text) for text in texts)
         and all(len(text.split()) <= LONGEST_HEADING_WORDS for text in texts)
     )
 
@@ -56,7 +57,7 @@ def plainly_heads(strip: Strip) -> bool:
     """Sure enough to be believed in the middle of a table."""
     if not could_head(strip) or any(signs.names_product(cell.text) for cell in strip.filled):
         return False
-    cells = strip.filled
+    cells = [cell for cell in strip.filled if not signs.is_nil(cell.text)]
     named = sum(signs.names_column(cell.text) for cell in cells)
     if all(cell.bold for cell in cells):
         return named >= 2 and 2 * named >= len(cells)
@@ -142,6 +143,16 @@ def aligned(edges: Sequence[float], others: Sequence[float]) -> bool:
     )
 
 
+def shares_edges(edges: Sequence[float], others: Sequence[float]) -> bool:
+    """Whether one row's columns are the other's, with some of them merged."""
+    fewer, more = sorted((edges, others), key=len)
+    shift = more[0] - fewer[0]
+    found = (bisect_left(more, edge + shift - SAME_EDGE) for edge in fewer)
+    return all(
+        i < len(more) and more[i] <= edge + shift + SAME_EDGE for i, edge in zip(found, fewer, strict=True)
+    )
+
+
 def headings_by_position(strip: Strip, columns: Columns, edges: Sequence[float]) -> list[str] | None:
     """For a row with merged or divided cells, given the sides of a whole row near it. None if unsure."""
     headings = []
@@ -151,7 +162,13 @@ def headings_by_position(strip: Strip, columns: Columns, edges: Sequence[float])
             return None
         names = list(dict.fromkeys(columns.headings[i] for i in under or ()))
         headings.append(" / ".join(filter(None, names)) if len(names) <= MOST_SPANNED else "")
-    return headings
+    # Two figures under one heading are under headings that were never printed.
+    valued = [
+        name
+        for name, cell in zip(headings, strip.cells, strict=True)
+        if name and signs.opens_with_figure(cell.text) and not signs.is_serial(cell.text)
+    ]
+    return headings if len(set(valued)) == len(valued) else None
 
 
 def _columns_under(cell: GridCell, edges: Sequence[float]) -> list[int] | None:

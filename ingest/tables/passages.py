@@ -7,7 +7,8 @@ from index.language.sentences import sentence_spans
 from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Cell, Passage, Region
 from ingest.blocks import Row, RowCell
 from ingest.page import NOWHERE, Box, Page, Word
-from ingest.tables.bands import text_of
+from ingest.tables.bands import is_product, text_of
+from ingest.tables.signs import names_product
 
 BETWEEN_CELLS = " | "
 LONGEST_HEADING = 200
@@ -27,6 +28,8 @@ def row_passages(row: Row, headings: str, pages: Mapping[int, Page]) -> list[Pas
 
 def _context(row: Row, headings: str) -> str:
     band = text_of(row.band)
+    # A product's name that was left on the page as a heading does not govern a later product's rows.
+    headings = "" if band and names_product(headings) and is_product(band) else headings
     caption = "" if row.caption in headings else row.caption
     return _clipped("\n".join(filter(None, [band, caption, headings])), LONGEST_CONTEXT)
 
@@ -113,7 +116,7 @@ def _passage(row: Row, cells: list[RowCell], context: str, pages: Mapping[int, P
     whole = sum(len(cell.words) for cell in cells) >= sum(len(cell.words) for cell in row.cells)
     first, last = (row.page, row.last_page) if whole else (min(own), max(own))
     return Passage(
-        "row",
+        "row" if row.sure else "prose",
         text,
         context,
         min(max(first, row.page), row.last_page),
@@ -122,7 +125,7 @@ def _passage(row: Row, cells: list[RowCell], context: str, pages: Mapping[int, P
         regions=tuple(regions),
         unchecked=tuple(dict.fromkeys(unchecked)),
         band=text_of(row.band),
-        cells=tuple(Cell(cell.heading, text_of(cell.words)) for cell in cells),
+        cells=tuple(Cell(cell.heading, text_of(cell.words)) for cell in cells if row.sure),
     )
 
 

@@ -1,21 +1,16 @@
-"""Walks down a document's tables, carrying the headings, caption and band that govern each row."""
+"""Walks down a document's tables and turns their strips into rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ingest.blocks import Row, RowCell
-from ingest.page import NOWHERE, Word
+from ingest.page import Word
 from ingest.tables import bands, headings, signs
 from ingest.tables.bands import text_of
-from ingest.tables.headings import Columns
+from ingest.tables.scope import Scope
 from ingest.tables.strips import GridCell, Strip, Table
 from ingest.tables.subrows import divide
 from ingest.tables.wraps import Spelling, mend_numbers, settle_marks
-
-# How many strips either way are searched for a whole row, to place a row's merged cells by.
-NEARBY = 6
-# More lines than this between two tables are a new part of the document.
-MOST_LINES_BETWEEN = 3
 
 
 class TableReader:
@@ -23,191 +18,151 @@ class TableReader:
 
     def __init__(self, spelling: Spelling) -> None:
         self._spelling = spelling
-        self._taken: set[int] = set()
-        self._forget()
+        self._scope = Scope()
+        # By identity, because in a format with no pages equal words are common.
+        self._taken: dict[int, Word] = {}
+        # Headings and bands are taken only once a row has used them, so that nothing printed is lost.
+        self._pending: list[Word] = []
+        self._rows: list[tuple[Strip, Row]] = []
+        self._above: Strip | None = None
 
     def took(self, word: Word) -> bool:
         """Whether the word went into a row, or into the headings or band of one."""
         return id(word) in self._taken
 
-    def _forget(self) -> None:
-        # A long table returns to its main headings after a few rows with headings of their own.
-        self._main: Columns | None = None
-        self._columns: Columns | None = None
-        self._columns_belong_to_band = False
-        self._caption: tuple[Word, ...] = ()
-        self._units: tuple[Word, ...] = ()
-        self._band: tuple[Word, ...] = ()
-        self._band_has_rows = False
-        self._titles_are_bands = False
-        self._new_section = False
-        # Taken only once a row has used them, so that nothing printed is lost.
-        self._pending: list[Word] = []
-
     def read(self, table: Table) -> list[tuple[Strip, Row]]:
-        strips = table.strips
-        self._read_lead(table)
-        rows: list[tuple[Strip, Row]] = []
-        opening = self._columns is None
-        i = 0
+        scope, strips = self._scope, table.strips
+        scope.open_table(table)
+        self._rows, self._pending, self._above = [], [], None
+        opening, i = True, 0
         while i < len(strips):
             strip, below = strips[i], strips[i + 1 : i + 1 + headings.MOST_TIERS]
             if bands.lies_across(strip, below[0] if below else None, table.headed):
                 self._read_across(strip)
             elif headings.plainly_heads(strip) or (opening and self._opens(table, strip, below)):
-                count = headings.count_tiers([strip, *below])
-                self._read_headings(strips[i : i + count], opening)
-                i += count - 1
-                opening = False
-            elif self._columns and headings.numbers_columns(strip) and len(strip.cells) > 2:
+                tiers = strips[i : i + headings.count_tiers([strip, *below])]
+                scope.set_columns(headings.read_columns(tiers, self._spelling))
+                self._pending += (word for tier in tiers for word in tier.words)
+                i, opening, self._above = i + len(tiers) - 1, False, None
+            elif (
+                scope.columns and len(strip.cells) > 2 and headings.numbers_columns(strip) and not self._above
+            ):
                 self._pending += strip.words
-            elif self._columns or self._band or len(strips) > 1:
+            elif scope.columns or scope.band or len(strips) > 1:
                 opening = False
-                if not self._adds_remark(strip, rows):
-                    rows += ((strip, row) for row in self._rows(strips, i, rows[-1] if rows else None))
+                self._read_row(strips, i)
             i += 1
-        if rows:
-            self._taken.update(id(word) for strip in strips for cell in strip.repeats for word in cell.words)
-        return rows
+        if self._rows:
+            self._take([word for cell in strips[0].repeats for word in cell.words])
+        return self._rows
 
     def _opens(self, table: Table, strip: Strip, below: Sequence[Strip]) -> bool:
-        return (table.headed and bool(below) and headings.could_head(strip)) or headings.heads_table(
-            strip, below
+        if table.headed and below and headings.could_head(strip):
+            return True
+        # Bold alone does not make headings of a row under a product.
+        inherits = self._scope.under_product and not any(
+            signs.names_column(cell.text) for cell in strip.filled
         )
+        return not inherits and headings.heads_table(strip, below)
 
-    def _read_lead(self, table: Table) -> None:
-        lead = bands.read_lead(table.lead)
-        first = next((strip for strip in table.strips if len(strip.filled) > 1), table.strips[0])
-        title = text_of(lead.title)
-        is_band = signs.names_product(title) or (self._titles_are_bands and bool(title) and not lead.others)
-        same_columns = self._columns is not None and headings.aligned(self._columns.edges, first.edges)
-        own_headings = headings.heads_table(first, [s for s in table.strips[:6] if s is not first])
-        banded_inside = bands.lies_across(table.strips[0], None, plain=False) and self._band_has_rows
-        if is_band and lead.others <= MOST_LINES_BETWEEN:
-            self._new_section = lead.others > 0
-        elif not lead.others and not own_headings and (same_columns or (banded_inside and not title)):
-            is_band = bool(title)
-        else:
-            self._forget()
-        self._units = lead.units or self._units
-        if is_band:
-            self._titles_are_bands = signs.names_product(title) or self._titles_are_bands
-            self._set_band(lead.title)
-        elif lead.title:
-            self._caption = lead.title
-
-    def _set_band(self, words: Sequence[Word]) -> None:
-        self._pending = [word for word in self._pending if word not in self._band] + list(words)
-        self._band, self._band_has_rows = tuple(words), False
-        if self._columns_belong_to_band and self._main and self._columns:
-            if len(self._main.headings) == len(self._columns.headings):
-                self._columns = self._main
-            self._columns_belong_to_band = False
+    def _take(self, words: Sequence[Word]) -> None:
+        self._taken.update((id(word), word) for word in words)
 
     def _read_across(self, strip: Strip) -> None:
-        words = tuple(word for cell in strip.filled if not _labels(cell, strip) for word in cell.words)
-        unused = self._band if not self._band_has_rows else ()
+        scope = self._scope
+        label = strip.filled[0] if len(strip.filled) > 1 and signs.is_serial(strip.filled[0].text) else None
+        words = tuple(word for cell in strip.filled if cell is not label for word in cell.words)
+        unused = () if scope.band_has_rows else scope.band
         if bands.gives_units(strip.text):
-            self._units = words
+            scope.units = words
             self._pending += words
-        elif unused and bands.is_band(strip) and bands.wraps(text_of(unused), strip.text):
-            self._set_band(unused + words)
-        elif bands.is_band(strip):
-            if unused and not signs.names_product(text_of(unused)):
-                self._caption, self._new_section = unused, True
-            self._set_band(words)
-        elif not bands.is_remark(strip) and not unused:
-            self._set_band(())
+        elif not bands.is_band(strip):
+            self._read_remark(strip)
+        elif unused and bands.wraps(text_of(unused), text_of(words)):
+            scope.set_band(unused + words)
+        else:
+            if unused and scope.under_product and not bands.could_be_section(unused):
+                self._add_prose(strip, unused, under=())
+            elif unused:
+                scope.open_section(unused)
+            scope.set_band(words)
+            self._pending += label.words if label else ()
+            self._above = None
 
-    def _read_headings(self, tiers: Sequence[Strip], opening: bool) -> None:
-        columns = headings.read_columns(tiers, self._spelling)
-        self._pending += (word for tier in tiers for word in tier.words)
-        if self._columns and headings.same_headings(columns, self._columns):
-            return
-        band = text_of(self._band)
-        if self._band_has_rows:
-            self._set_band(())
-        elif band and not (signs.names_product(band) or self._titles_are_bands):
-            self._caption = (*self._caption, *self._band) if opening else self._band
-            self._new_section = True
-            self._set_band(())
-        if self._main is None or self._new_section:
-            self._main = columns
-        self._columns, self._columns_belong_to_band = columns, bool(self._band)
+    def _read_remark(self, strip: Strip) -> None:
+        scope = self._scope
+        if scope.under_product:
+            # Left on the page, it would be read under whichever heading came last.
+            other_product = bands.is_product(text_of(strip.words[:6]))
+            self._add_prose(strip, tuple(strip.words), under=() if other_product else scope.band)
+        if scope.band_has_rows and not bands.is_remark(strip):
+            scope.set_band(())
+            self._above = None
 
-    def _adds_remark(self, strip: Strip, rows: list[tuple[Strip, Row]]) -> bool:
-        """A remark across the rest of the table, beside a merged cell, belongs to the row above it."""
-        if not rows or len(strip.cells) != 2:
-            return False
-        above, row = rows[-1]
-        if strip.cells[0] is not above.cells[0] or len(above.cells) <= headings.MOST_SPANNED:
-            return False
-        remark = RowCell("", self._spelling.words(strip.cells[1]))
-        rows[-1] = (above, replace(row, cells=(*row.cells, remark), last_page=strip.last_page))
-        self._taken.update(map(id, strip.words))
-        return True
+    def _add_prose(self, strip: Strip, words: tuple[Word, ...], under: tuple[Word, ...]) -> None:
+        row = self._row(strip, (RowCell("", settle_marks(words)),))
+        self._rows.append((strip, replace(row, band=settle_marks(under), sure=False)))
+        self._take([*words, *under])
 
-    def _rows(self, strips: list[Strip], index: int, last: tuple[Strip, Row] | None) -> Iterator[Row]:
+    def _read_row(self, strips: Sequence[Strip], index: int) -> None:
         strip = strips[index]
-        names = self._headings_of(strips, index)
-        if (
-            names is None
-            and self._columns
-            and last
-            and last[0].last_page < strip.page
-            and self._band_has_rows
-        ):
-            self._set_band(())
-        parts = divide(mend_numbers(strip.cells))
-        if parts:
-            self._taken.update(map(id, [*self._pending, *strip.words]))
-            self._pending = []
-        self._band_has_rows, self._new_section = True, False
-        caption = settle_marks((*self._caption, *self._units))
-        unchecked = tuple(word.text for word in caption if word.unchecked)
-        for cells in parts:
-            named = zip(names or [""] * len(cells), cells, strict=True)
-            yield Row(
-                tuple(
-                    RowCell(name, self._spelling.words(cell)) for name, cell in named if name or cell.lines
-                ),
-                strip.page,
-                strip.last_page,
-                strip.top,
-                settle_marks(self._band),
-                text_of(caption),
-                strip.place,
-                unchecked + (self._columns.unchecked if self._columns and names else ()),
-            )
+        if self._is_remark_on_row_above(strip):
+            above, row = self._rows[-1]
+            remark = RowCell("", self._spelling.words(strip.cells[1]))
+            self._rows[-1] = (above, replace(row, cells=(*row.cells, remark), last_page=strip.last_page))
+        else:
+            names = self._scope.headings_of(strips, index)
+            cells = _with_ditto(strip, self._above)
+            parts = divide(mend_numbers(cells))
+            for part in parts or [cells]:
+                named = zip(names, part, strict=True)
+                row = self._row(
+                    strip, tuple(RowCell(name, self._spelling.words(cell)) for name, cell in named)
+                )
+                self._rows.append((strip, replace(row, sure=bool(parts))))
+            self._above = replace(strip, cells=cells)
+        self._take([*self._pending, *self._scope.band, *strip.words])
+        self._pending = []
 
-    def _headings_of(self, strips: list[Strip], index: int) -> list[str] | None:
-        strip = strips[index]
-        count = len(strip.cells)
-        if self._columns is None or self._main is None:
-            return None
-        if (
-            count != len(self._columns.headings)
-            and count == len(self._main.headings)
-            and not self._band_has_rows
-        ):
-            self._columns = self._main
-        columns = self._columns
-        if count == len(columns.headings):
-            return list(columns.headings)
-        near = sorted(
-            range(max(0, index - NEARBY), min(len(strips), index + NEARBY)), key=lambda i: abs(i - index)
+    def _is_remark_on_row_above(self, strip: Strip) -> bool:
+        """One text across the rest of the table, beside a cell merged with the row above."""
+        above = self._above
+        return bool(
+            above
+            and len(strip.cells) == 2
+            and strip.cells[0] is above.cells[0]
+            and len(above.cells) > headings.MOST_SPANNED
         )
-        whole = [strips[i] for i in near if len(strips[i].cells) == len(columns.headings)]
-        guides = [row.edges for row in whole if row.page == strip.page or _no_pages(row)]
-        for edges in [*guides[:2], columns.edges]:
-            if names := headings.headings_by_position(strip, columns, edges):
-                return names
-        return None
+
+    def _row(self, strip: Strip, cells: tuple[RowCell, ...]) -> Row:
+        scope = self._scope
+        caption = settle_marks((*scope.caption, *scope.units))
+        unchecked = [word.text for word in caption if word.unchecked]
+        if scope.columns and any(cell.heading for cell in cells):
+            unchecked += scope.columns.unchecked
+        return Row(
+            tuple(cell for cell in cells if cell.heading or cell.words),
+            strip.page,
+            strip.last_page,
+            strip.top,
+            settle_marks(scope.band),
+            text_of(caption),
+            strip.place,
+            tuple(unchecked),
+        )
 
 
-def _no_pages(strip: Strip) -> bool:
-    return strip.words[0].box == NOWHERE
-
-
-def _labels(cell: GridCell, strip: Strip) -> bool:
-    return len(strip.filled) > 1 and cell is strip.filled[0] and signs.is_serial(cell.text)
+def _with_ditto(strip: Strip, above: Strip | None) -> tuple[GridCell, ...]:
+    """Blank cells at the left of a row stand for the names above them, as merged cells would."""
+    cells = strip.cells
+    blank = cells.index(strip.filled[0])
+    if above is None or not blank or len(above.cells) != len(cells) or len(strip.filled) < 2:
+        return cells
+    inherited = above.cells[:blank]
+    if any(signs.names_total(text[:40]) for text in (strip.text, above.text)) or signs.is_figure(
+        cells[blank].text
+    ):
+        return cells
+    if any(signs.is_figure(cell.text) and not signs.is_serial(cell.text) for cell in inherited):
+        return cells
+    return (*inherited, *cells[blank:])

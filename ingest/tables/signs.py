@@ -42,10 +42,14 @@ def is_nil(text: str) -> bool:
     return _NIL.fullmatch(text) is not None
 
 
+def before_strength(text: str) -> str:
+    strength = _STRENGTH.search(text)
+    return text[: strength.start()] if strength else ""
+
+
 def names_product(text: str) -> bool:
     """A name and then a strength."""
-    strength = _STRENGTH.search(text)
-    return strength is not None and sum(char.isalpha() for char in text[: strength.start()]) >= 2
+    return sum(char.isalpha() for char in before_strength(text)) >= 2
 
 
 def is_note(text: str) -> bool:

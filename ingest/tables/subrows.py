@@ -6,7 +6,14 @@ from itertools import pairwise
 from ingest.page import NOWHERE, Line
 from ingest.tables import signs
 from ingest.tables.strips import GridCell
-from ingest.tables.wraps import CELL_MARGINS, blank_between, line_height, stacked_values
+from ingest.tables.wraps import (
+    CELL_MARGINS,
+    blank_between,
+    continues,
+    line_height,
+    lists_several,
+    stacked_values,
+)
 
 Cells = tuple[GridCell, ...]
 # A page and a height on it.
@@ -14,13 +21,18 @@ Level = tuple[int, float]
 
 
 def divide(cells: Cells) -> list[Cells]:
-    """The row as it is, or its sub-rows, or nothing if it holds several subjects that cannot be told apart."""
+    """The row as it is, or its sub-rows, or nothing if it is unsure which subject each value belongs to."""
     stacks = {cell: values for cell in cells[1:] if len(values := stacked_values(cell)) > 1}
-    if not stacks or next(iter(stacks)).words[0].box == NOWHERE:
+    if not stacks:
         return [cells]
     starts = [value[0] for value in max(stacks.values(), key=len)]
     subject = next((cell for cell in cells if cell.lines and not signs.is_serial(cell.text)), cells[0])
-    several = subject not in stacks and _lists_several(subject)
+    several = subject not in stacks and lists_several(subject)
+    if starts[0].box == NOWHERE:
+        return [] if several else [cells]
+    # A name typed below the last value belongs to rows that follow.
+    if subject.lines and _position(subject.lines[0]) > _position(starts[-1]) and len(stacks) > 1:
+        return []
     parts = [_parts(cell, starts, stacks.get(cell), cell is subject, several) for cell in cells]
     whole = [part for part in parts if part is not None]
     named = any(
@@ -28,7 +40,7 @@ def divide(cells: Cells) -> list[Cells]:
     )
     if len(whole) == len(cells) and named:
         return list(zip(*whole, strict=True))
-    return [] if several and len(stacks) > 1 else [cells]
+    return [] if several and (len(stacks) > 1 or len(starts) > 2) else [cells]
 
 
 def _parts(
@@ -45,55 +57,42 @@ def _parts(
         )
         return parts if level else None
     if is_subject:
-        return _subjects(cell, parts, starts) if several else [cell] * len(starts)
+        if not several:
+            return [cell] * len(starts)
+        # Names lined up by blank lines slip when the file is converted, so each sub-row must have its own.
+        return parts if _each_has_subject(parts, starts) else None
     if len(stacked_values(cell)) == 1 or len(cell.lines) == 1:
         return None if several else [cell] * len(starts)
     return parts if _each_named(cell, groups, starts) else None
 
 
-def _subjects(cell: GridCell, parts: list[GridCell], starts: list[Line]) -> list[GridCell] | None:
-    """Each subject governs the sub-rows down to the next."""
-    subjects: list[GridCell] = []
-    for part, start in zip(parts, starts, strict=True):
-        if not part.lines and subjects:
-            subjects.append(subjects[-1])
-            continue
-        if not part.lines or not _level(part.lines[0], start) or _lists_several(part):
-            return None
-        if subjects and not _begins_anew(subjects[-1].lines[-1], part.lines[0], cell):
-            return None
-        subjects.append(part)
-    return subjects
+def _each_has_subject(parts: list[GridCell], starts: list[Line]) -> bool:
+    pairs = zip(parts, starts, strict=True)
+    if not all(
+        part.lines and _level(part.lines[0], start) and not lists_several(part) for part, start in pairs
+    ):
+        return False
+    return all(_begins_anew(above.lines[-1], below.lines[0], above) for above, below in pairwise(parts))
 
 
 def _each_named(cell: GridCell, groups: list[list[Line]], starts: list[Line]) -> bool:
     if not all(group and _level(group[0], start) for group, start in zip(groups, starts, strict=True)):
         return False
-    if any(_continues(above[-1], below[0]) for above, below in pairwise(groups)):
+    if any(continues(above[-1], below[0]) for above, below in pairwise(groups)):
         return False
     if len(cell.lines) == len(starts):
         return True
     # Values typed on consecutive lines say nothing of where a longer list of names divides.
     spaced = any(len(group) > 1 for group in groups[:-1]) or all(blank_between(*p) for p in pairwise(starts))
-    tidy_end = all(_continues(*pair) for pair in pairwise(groups[-1]))
+    tidy_end = all(continues(*pair) for pair in pairwise(groups[-1]))
     return spaced or tidy_end
-
-
-def _lists_several(cell: GridCell) -> bool:
-    return any(not _continues(above, below) for above, below in pairwise(cell.lines))
-
-
-def _continues(above: Line, below: Line) -> bool:
-    if blank_between(above, below):
-        return False
-    return signs.is_unfinished(above.text) or signs.runs_on(below.text) or below.text[0] == "("
 
 
 def _begins_anew(above: Line, below: Line, cell: GridCell) -> bool:
     """The typist broke the line: there is a blank, or the next word would have fitted."""
     room = cell.right - cell.left - CELL_MARGINS - above.box.width
     fitted = below.words[0].box.width + line_height(above) / 2 < room
-    return blank_between(above, below) or (fitted and not _continues(above, below))
+    return blank_between(above, below) or (fitted and not continues(above, below))
 
 
 def _grouped(lines: list[Line], starts: list[Line]) -> list[list[Line]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
@@ -14,12 +15,16 @@ from ingest.tables.strips import GridCell
 CELL_MARGINS = 11.0
 # Lines whose tops are further apart, in line heights, have a blank line between them.
 BLANK_LINE = 1.7
+# An indented paragraph wraps with room to spare in its cell: up to this many characters.
+INDENTED_SPARE = 5
 
 _NUMBER_END = regex.compile(r"[\d.,+–-]*\d[.,]?")
+_BROKEN_AT_HYPHEN = regex.compile(r"\d[-–] \d|\p{L}- \p{Ll}")
 _NUMBER_REST = regex.compile(r"[.,]?\d{1,3}%?")
 _VALUE = regex.compile(r"[<>]?\.?\d[\d.,\s%+–-]*(?:to [\d.]+)?\s?(?:\p{L}{1,5}\.?(?:\s?/\s?\p{L}{1,5}\.?)?)?")
 _LENGTH_UNIT = regex.compile(r"(?:^|[^\p{L}])(?:[ck]?m|mtr?|ft)\.?$", regex.IGNORECASE)
 _POWER_OF_TEN = regex.compile(r"[x×X*] ?10$")
+_SHORT_WORDS = {"g", "gm", "kg", "l", "lt", "ml", "ha", "sp", "m"}
 _POWERS = {"2": "²", "3": "³"}
 
 
@@ -35,6 +40,7 @@ class Spelling:
         for above, line in zip([None, *cell.lines], cell.lines, strict=False):
             rest = list(line.words)
             if above and id(line) in stacked:
+                words[-3:] = settle_marks(words[-3:])
                 words[-1] = replace(words[-1], text=words[-1].text + ";")
             elif above and self._broken(above, line, cell):
                 words[-1] = _fused(words[-1], rest.pop(0))
@@ -43,6 +49,8 @@ class Spelling:
 
     def _broken(self, above: Line, line: Line, cell: GridCell) -> bool:
         head, tail = above.words[0], line.words[0]
+        if _BROKEN_AT_HYPHEN.search(f"{above.words[-1].text[-2:]} {tail.text[0]}") and not tail.raised:
+            return True
         if len(above.words) > 1 or head.box == NOWHERE or not head.text[-1].isalpha():
             return False
         if not tail.text[0].islower() or not _fills(head, cell, spare=2):
@@ -50,17 +58,7 @@ class Spelling:
         if _bare(head.text + tail.text) in self._known:
             return True
         rest = _bare(tail.text)
-        is_word = rest in word_list("common-en") or rest in {
-            "g",
-            "gm",
-            "kg",
-            "l",
-            "lt",
-            "ml",
-            "ha",
-            "sp",
-            "m",
-        }
+        is_word = rest in word_list("common-en") or rest in _SHORT_WORDS
         return len(rest) <= 2 and rest.isalpha() and not is_word and len(head.text) > 5 and _fills(head, cell)
 
 
@@ -89,12 +87,9 @@ def stacked_values(cell: GridCell) -> list[list[Line]]:
         text = _plain(line)
         opens = signs.opens_with_figure(text) or signs.is_nil(text)
         so_far = " ".join(map(_plain, values[-1][-3:])) if values else ""
-        closes_range = text in {"-", "–"} and line is not cell.lines[-1] and len(cell.lines) == 3
         if not values and not opens:
             return []
-        if values and not (
-            opens and text[0] != "(" and not closes_range and _is_value(so_far, values[-1][-1], line)
-        ):
+        if values and not (opens and text[0] != "(" and _is_value(so_far, values[-1][-1], line)):
             values[-1].append(line)
         else:
             values.append([line])
@@ -110,12 +105,12 @@ def _is_value(text: str, last: Line, following: Line) -> bool:
 def mend_numbers(cells: tuple[GridCell, ...]) -> tuple[GridCell, ...]:
     """The cells of a row, with each number that wrapped made whole."""
     stacks = [cell for cell in cells if len(stacked_values(cell)) > 1]
-    alone = sum(len(cell.lines) > 1 for cell in cells) == 1
+    alone = not any(lists_several(cell) for cell in cells if cell not in stacks and not stacked_values(cell))
     return tuple(_mended(cell, alone, len(stacks) == 1) if cell in stacks else cell for cell in cells)
 
 
 def _mended(cell: GridCell, alone: bool, only_stack: bool) -> GridCell:
-    """`alone`: nothing else in the row has a second line that a second value could belong to."""
+    """`alone`: the row names no second thing that a second value could belong to."""
     lines = [cell.lines[0]]
     for line in cell.lines[1:]:
         head, tail = lines[-1].words[-1], line.words[0]
@@ -128,12 +123,29 @@ def _mended(cell: GridCell, alone: bool, only_stack: bool) -> GridCell:
         )
         stub = len(tail.text.rstrip("%")) == 1 and len(cell.lines) == 2
         tight = _fills(head, cell) and len(tail.text) < len(head.text) and (only_stack or stub)
-        narrow = stub and only_stack and (head.text == "0" or (alone and _fills(head, cell, spare=3)))
+        narrow = (
+            stub
+            and only_stack
+            and (
+                head.text == "0"
+                or (alone and len(head.text) > 1 and _fills(head, cell, spare=INDENTED_SPARE))
+            )
+        )
         if could and (tight or narrow):
             lines[-1] = Line((_fused(head, tail), *line.words[1:]))
         else:
             lines.append(line)
     return GridCell(cell.left, cell.right, lines)
+
+
+def lists_several(cell: GridCell) -> bool:
+    return any(not continues(above, below) for above, below in pairwise(cell.lines))
+
+
+def continues(above: Line, below: Line) -> bool:
+    if blank_between(above, below):
+        return False
+    return signs.is_unfinished(above.text) or signs.runs_on(below.text) or below.text[0] == "("
 
 
 def blank_between(above: Line, below: Line) -> bool:
