@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
@@ -36,7 +37,8 @@ _DESIGNATION_LINES = 2
 
 @dataclass(frozen=True, slots=True)
 class Closings:
-    lines: tuple[TextLine, ...]
+    # What is left, by place in the flow. Whatever follows a signature is a new part, such as an annex.
+    parts: tuple[tuple[int, ...], ...]
     signatory: str
 
 
@@ -44,7 +46,7 @@ def find_closings(flow: Sequence[TextLine | Row]) -> Closings:
     lines = [item if isinstance(item, TextLine) else None for item in flow]
     texts = [fold(line.text) if line else "" for line in lines]
     dropped: set[int] = set()
-    signatories = []
+    signatories: dict[int, str] = {}
     for at, text in enumerate(texts):
         if at in dropped:
             continue
@@ -52,14 +54,14 @@ def find_closings(flow: Sequence[TextLine | Row]) -> Closings:
             dropped.add(at)
         elif signed := _signature(lines, texts, at, complimented=at - 1 in dropped):
             dropped.update(range(at, at + len(signed)))
-            signatories.append(", ".join(signed))
+            signatories[at] = ", ".join(signed)
         elif _COPIES.match(text) and (
             not dropped.isdisjoint(range(at - 6, at)) or _ends_as_copies(texts, at)
         ):
             dropped.update(range(at, _end_of_copies(lines, texts, at)))
-    return Closings(
-        tuple(line for at in dropped if (line := lines[at])), signatories[0] if signatories else ""
-    )
+    bounds = pairwise([0, *signatories, len(flow)])
+    parts = tuple(tuple(at for at in range(*span) if at not in dropped) for span in bounds)
+    return Closings(parts, next(iter(signatories.values()), ""))
 
 
 def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, complimented: bool) -> list[str]:

@@ -29,7 +29,8 @@ class Context:
 def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
     """The headings and lead-in above an entry. A passage that starts `midway` also needs its run-in heading."""
     above = entry.ancestors
-    lead = next((other for other in reversed(above) if _introduces(other, entry)), None)
+    paragraphs = takewhile(lambda other: not other.is_heading, reversed(above))
+    lead = next((other for other in paragraphs if _introduces(other, entry)), None)
     lead_in = lead_in_of(lead) if lead else ""
     names = [_name(other) for other in ([*above, entry] if midway else above)]
     names = [name for name in names if name and not _is_title(name, title) and not lead_in.startswith(name)]
@@ -58,8 +59,6 @@ def clipped(text: str, longest: int) -> str:
 
 
 def _introduces(other: Entry, entry: Entry) -> bool:
-    if other.is_heading:
-        return False
     return other.leads_in or (other is entry.parent and not other.text.endswith((".", "।")))
 
 
@@ -75,5 +74,6 @@ def _name(entry: Entry) -> str:
 
 
 def _is_title(name: str, title: str) -> bool:
-    name, title = (regex.sub(r"\W", "", fold(text)) for text in (name, title))
-    return name in title and 2 * len(name) > len(title)
+    """Whether a heading only says the title again, give or take a small word."""
+    named, titled = (set(regex.findall(r"\w{4,}|\d+", fold(text))) for text in (name, title))
+    return named <= titled and 2 * len(named) > len(titled)

@@ -21,6 +21,7 @@ _NUMBERED = -2.2
 _PARAGRAPH = -0.4
 _LIST_ITEM = 0.7
 _SENTENCE = 1.6
+_SHORT_ITEM = 2.4
 _PROVISO = 5.0
 _AFTER_LEAD_IN = 5.0
 _CLAUSE = 8.0
@@ -93,10 +94,16 @@ def _opening_cost(before: Entry | None, entry: Entry) -> float:
         return 2 * _NUMBERED
     if not entry.marker:
         return _AFTER_LEAD_IN if before and before.text.endswith((":", ":-")) else _PARAGRAPH
-    listed = entry.parent is not None and not entry.parent.is_heading and entry.parent.leads_in
-    if entry.marker.path and not (listed and len(entry.marker.path) == 1):
+    parent = entry.parent
+    listed = parent is not None and (parent.lists_references if parent.is_heading else parent.leads_in)
+    clause = not entry.text.endswith((".", "।", ":", "-")) or len(entry.text) < _SHORT / 4
+    if len(entry.marker.path) > 1 or (
+        entry.marker.path and not listed and (entry.has_children or not clause)
+    ):
         return _NUMBERED
-    return _LIST_ITEM if listed or entry.style == "bullet" or len(entry.text) < _SHORT / 2 else _PARAGRAPH
+    if len(entry.text) < _SHORT / 2 and not entry.has_children:
+        return _SHORT_ITEM
+    return _LIST_ITEM if listed or entry.marker.is_bullet else _PARAGRAPH
 
 
 def _pieces(before: Entry | None, entry: Entry) -> Iterator[Piece]:

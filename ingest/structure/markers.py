@@ -33,8 +33,16 @@ class Marker:
     # The figures of a number such as 4.2.1.
     path: tuple[int, ...] = ()
 
+    @property
+    def is_bullet(self) -> bool:
+        return self.readings[0][0] == "bullet"
+
     def follows(self, style: str, place: int) -> bool:
-        return (style, place + 1) in self.readings or (style == "bullet" and self.readings[0][0] == style)
+        return (style, place + 1) in self.readings or (style == "bullet" and self.is_bullet)
+
+    def loosely_follows(self, style: str, place: int) -> bool:
+        """Typists go on from I) to (II)."""
+        return any(mine.strip("().") == style.strip("().") and at == place + 1 for mine, at in self.readings)
 
 
 def opening_marker(words: Sequence[Word]) -> Marker | None:

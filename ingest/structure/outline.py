@@ -36,6 +36,7 @@ class Entry:
     place: int = 0
     parent: "Entry | None" = None
     has_children: bool = False
+    has_rows: bool = False
 
     @property
     def is_heading(self) -> bool:
@@ -44,6 +45,11 @@ class Entry:
     @property
     def leads_in(self) -> bool:
         return bool(_LEADS_IN.search(self.text[-200:]))
+
+    @property
+    def lists_references(self) -> bool:
+        label = PART_LABEL.fullmatch(self.text) if self.is_heading else None
+        return bool(label and label["read"])
 
     @property
     def ancestors(self) -> list["Entry"]:
@@ -65,6 +71,7 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
         if stack:
             entry.parent = stack[-1]
             stack[-1].has_children = True
+            stack[-1].has_rows |= isinstance(entry.block, Row)
         if not isinstance(entry.block, Row):
             stack.append(entry)
     _mark_preamble(entries)
@@ -121,25 +128,30 @@ def _under_headings(stack: list[Entry]) -> int:
 
 def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
     inward = [(at, other) for at, other in reversed(list(enumerate(stack))) if _level(other) == UNRANKED]
-    for at, other in inward:
-        if marker.follows(other.style, other.place) and not (
-            other.marker and other.marker.path[:-1] != marker.path[:-1]
-        ):
-            entry.style, entry.place = other.style, other.place + 1
-            return at
+    kin = [(at, other) for at, other in inward if other.marker and other.marker.path[:-1] == marker.path[:-1]]
+    for follows in (marker.follows, marker.loosely_follows):
+        for at, other in kin:
+            if follows(other.style, other.place):
+                entry.style, entry.place = other.style, other.place + 1
+                return at
     if len(marker.path) > 1:
         return _decimal_depth(stack, marker.path)
-    first = next((style for style, place in marker.readings if place == 1), None)
-    if first:
+    if first := next((style for style, place in marker.readings if place == 1), None):
         entry.style, entry.place = first, 1
         if not stack or stack[-1].style != first or stack[-1].leads_in or stack[-1].is_heading:
-            return len(stack) if not stack or stack[-1].marker or stack[-1].leads_in else _past_plain(stack)
-    for at, other in inward:
-        if other.style == entry.style:
-            return at
-    if marker.path and (outer := [at for at, other in inward if other.marker and other.marker.path]):
-        return outer[-1]
-    return _under_headings(stack) if marker.path else _past_plain(stack)
+            return len(stack) if stack and stack[-1].leads_in else _past_plain(stack)
+    if not marker.path:
+        return next((at for at, other in inward if other.style == entry.style), _past_plain(stack))
+    numbered = [at for at, other in inward if other.marker and other.marker.path]
+    return _past_captions(stack[: numbered[0] if numbered else _under_headings(stack)])
+
+
+def _past_captions(stack: list[Entry]) -> int:
+    """A paragraph that resumes an earlier numbering is not under a heading that has had its own text since."""
+    depth = len(stack)
+    while depth and _level(last := stack[depth - 1]) == UNRANKED and not last.marker and last.has_children:
+        depth -= 1
+    return depth
 
 
 def _past_plain(stack: list[Entry]) -> int:
@@ -164,7 +176,7 @@ def _look(entry: Entry) -> tuple[int, bool]:
 
 
 def _heading_depth(stack: list[Entry], entry: Entry) -> int:
-    if stack and stack[-1].is_heading and not stack[-1].has_children:
+    if stack and (not stack[-1].has_children if stack[-1].is_heading else stack[-1].leads_in):
         return len(stack)
     for at, other in enumerate(stack):
         unranked = other.is_heading and _level(other) == UNRANKED

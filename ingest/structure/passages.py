@@ -15,8 +15,9 @@ from ingest.structure.wording import footnote_mark, spell, starts_line, text_of
 from ingest.tables.passages import row_passages
 
 _LONGEST_PLACE = 80
+_LONGEST_CRUMB = 120
 # A footnote's context ends with this many of the words before its mark.
-_WORDS_BEFORE_MARK = 20
+_WORDS_BEFORE_MARK = 12
 
 
 def body_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page]) -> Iterator[Passage]:
@@ -28,6 +29,8 @@ def body_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page
         for _, section in groupby(run, key=_innermost_heading):
             for pieces in cut(list(section)):
                 first = pieces[0].entry
+                if _says_nothing(pieces):
+                    continue
                 passage = _passage(
                     pieces, context_of(first, title, midway=pieces[0].start > 0), first.part, pages
                 )
@@ -49,9 +52,9 @@ def heading_passage(lines: Sequence[Sequence[Word]], pages: Mapping[int, Page]) 
 
 
 def footnote_passages(
-    notes: Sequence[Footnote], entries: Sequence[Entry], title: str, pages: Mapping[int, Page]
+    notes: Sequence[Footnote], entries: Sequence[Entry], pages: Mapping[int, Page]
 ) -> Iterator[Passage]:
-    marked = _marked_places(entries, title)
+    marked = _marked_places(entries)
     context = Context()
     for note in notes:
         if note.mark:
@@ -61,8 +64,8 @@ def footnote_passages(
             yield _passage(pieces, context, "footnote", pages)
 
 
-def _marked_places(entries: Sequence[Entry], title: str) -> dict[tuple[int, str], Context]:
-    """For each footnote mark, the headings above it and the words that it follows."""
+def _marked_places(entries: Sequence[Entry]) -> dict[tuple[int, str], Context]:
+    """For each footnote mark, the heading above it and the words that it follows."""
     places = {}
     for entry in entries:
         words = () if isinstance(entry.block, Row) else entry.block.words
@@ -70,10 +73,11 @@ def _marked_places(entries: Sequence[Entry], title: str) -> dict[tuple[int, str]
             if mark := footnote_mark(words[at - 1] if at else None, word):
                 start = max(0, at - _WORDS_BEFORE_MARK)
                 near = [other for other in words[start : start + _WORDS_BEFORE_MARK] if not other.raised]
-                above = context_of(entry, title)
-                text = SEPARATOR.join(filter(None, [above.text, ("… " if start else "") + text_of(near)]))
+                heading = _innermost_heading(entry)
+                text = (heading.text + SEPARATOR if heading else "") + ("… " if start else "") + text_of(near)
+                headed = [word for _, _, word in heading.spans] if heading else []
                 places[word.page, mark] = Context(
-                    clipped(text, LONGEST_CONTEXT // 2), above.unchecked + unchecked_in(near)
+                    clipped(text, LONGEST_CONTEXT // 2), unchecked_in(headed + near)
                 )
     return places
 
@@ -81,6 +85,16 @@ def _marked_places(entries: Sequence[Entry], title: str) -> dict[tuple[int, str]
 def _is_text(entry: Entry) -> bool:
     """A heading with nothing under it is quoted as text, so that no content is lost."""
     return not isinstance(entry.block, Row) and not (entry.is_heading and entry.has_children)
+
+
+def _says_nothing(pieces: Sequence[Piece]) -> bool:
+    """A stray bullet or rule, or a short lead-in that the rows after it carry as their context."""
+    entry = pieces[0].entry
+    if pieces[-1].entry is not entry or len(entry.text) > _LONGEST_CRUMB:
+        return False
+    text = entry.text[entry.marker.length if entry.marker else 0 :]
+    carried = entry.leads_in and entry.has_rows and len(pieces) == 1 and not any(map(str.isdigit, text))
+    return carried or not any(map(str.isalnum, text))
 
 
 def _innermost_heading(entry: Entry) -> Entry | None:

@@ -1,0 +1,67 @@
+"""Tells what a line near the head of a document is for."""
+
+import regex
+
+from index.language.folding import fold
+from ingest.facts.identity import identity_of
+from ingest.structure.contents import is_contents_title
+from ingest.structure.layout import TextLine
+from ingest.structure.markers import marker_of
+
+SUBJECT_LABEL = regex.compile(r"(?i)(?:sub(?:ject)?|re|विषय)\b ?(?:[.:ः–—-] ?)+")
+# The patterns below are for folded text.
+_SALUTATION = regex.compile(
+    r"(?:(?:dear|respected|madam|sirs?|महोदया?|प्रिय)\b[\s/,(]*+(?:or )?(?:s\))?)+\W*|dear [\w .]{3,30},"
+)
+_TO = regex.compile(r"(?:to|प्रति|सेवा में)(?:\W*$| ?[,:])")
+_ADDRESSEE = regex.compile(r"the (?:chair|managing|chief|general|branch|director|principal)|all |सर्व |सभि ")
+_LETTERHEAD = regex.compile(
+    r"www\.|@| \| .* \| |\b\d{3} ?\d{3}\b(?: \(\w+\))?\W*$|^बेटि (?:बचाओ|पढाओ)"
+    r"|^\W*(?:reserve bank of india|government of \w+|भारत सरकार|महाराष्ट्र शासन|(?:central|head) office)\W*$"
+    r"|^\W*(?:ministry|department|directorate|office) (?:of|:)|\b(?:institute (?:for|of)|board &) "
+    r"|(?:department|division|विभाग|मंत्रालय|\bbank|\bltd|\blimited|बैंक|बेंक|मर्यादित|मर्या)\W*(?:, \S+)?$"
+)
+_KIND = regex.compile(
+    r"\W*(?:circular|notification|office (?:order|memorandum)|परिपत्रक|परिपत्र|अधिसुचना|कार्यालयिन आदेश)\W*"
+)
+_SENTENCE = regex.compile(
+    r"\b(?:is|are|was|has|have|shall|will|should|please|hereby|refer)\b|(?:आहे|आहेत|होत[ािे]|ाव[ािे]|है|हैं)[.।]"
+)
+_PROSE_WORDS = 11
+
+
+def is_salutation(line: TextLine) -> bool:
+    return bool(_SALUTATION.fullmatch(fold(line.text)))
+
+
+def is_letterhead(line: TextLine) -> bool:
+    return bool(_LETTERHEAD.search(fold(line.text))) and not is_prose(line)
+
+
+def opens_address(line: TextLine) -> bool:
+    return bool(_TO.match(fold(line.text)))
+
+
+def is_addressee(line: TextLine) -> bool:
+    return opens_address(line) or bool(_ADDRESSEE.match(fold(line.text)))
+
+
+def is_form(line: TextLine) -> bool:
+    """A bare "To," or "Circular", which says nothing of this document."""
+    text = fold(line.text)
+    return bool(_TO.fullmatch(text) or _KIND.fullmatch(text))
+
+
+def is_prose(line: TextLine) -> bool:
+    return bool(_SENTENCE.search(fold(line.text))) and not line.bold and not SUBJECT_LABEL.match(line.text)
+
+
+def starts_body(line: TextLine) -> bool:
+    if SUBJECT_LABEL.match(line.text) or (identity_of(line.text) and not is_prose(line)):
+        return False
+    marker = marker_of(line.text)
+    if is_contents_title(line.text) or (marker and (marker.path or marker.is_bullet)) or is_prose(line):
+        return True
+    lower = sum(word.text.islower() or not word.text.isascii() for word in line.words)
+    wordy = len(line.words) >= _PROSE_WORDS and lower > 0.6 * len(line.words)
+    return wordy and not line.bold and not is_addressee(line) and not is_letterhead(line)

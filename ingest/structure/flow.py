@@ -1,0 +1,41 @@
+"""Reduces pages to what they say: lines and table rows in reading order, with footnotes apart."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ingest.blocks import Row
+from ingest.page import Line, Page, Word
+from ingest.structure.footnotes import Footnote, raised_marks, take_footnotes
+from ingest.structure.layout import TextLine, reading_order
+from ingest.tables.rows import take_rows
+
+
+def without(pages: list[Page], words: Iterable[Word]) -> list[Page]:
+    gone = set(map(id, words))
+
+    def kept(page: Page) -> tuple[Line, ...]:
+        lines = (Line(tuple(word for word in line.words if id(word) not in gone)) for line in page.lines)
+        return tuple(line for line in lines if line.words)
+
+    return [replace(page, lines=kept(page)) for page in pages]
+
+
+def flow_of(pages: list[Page], size: float) -> tuple[list[TextLine | Row], list[Footnote]]:
+    """`size` is that of the document's text."""
+    prose, rows = take_rows(pages)
+    rows_on: dict[int, list[Row]] = defaultdict(list)
+    for row in reversed(rows):
+        rows_on[row.page].append(row)
+    flow: list[TextLine | Row] = []
+    footnotes: list[Footnote] = []
+    for whole, page in zip(pages, prose, strict=True):
+        lines, notes = take_footnotes(page, reading_order(page.lines), raised_marks(whole), size)
+        footnotes += notes
+        waiting = rows_on[page.number]
+        for line in lines:
+            while waiting and waiting[-1].top < line.box.top:
+                flow.append(waiting.pop())
+            flow.append(line)
+        flow += reversed(waiting)
+    return flow, footnotes
