@@ -9,7 +9,7 @@ import numpy as np
 from PIL import ImageOps
 
 from index.language.folding import ascii_digits
-from ingest.ocr.tesseract import Grey, Layout, read_each
+from ingest.ocr.tesseract import Grey, read_lines
 from ingest.page import Box
 from ingest.pdf.draft import Draft
 from ingest.pdf.geometry import grown, moved
@@ -35,19 +35,19 @@ def terms(text: str) -> list[str]:
     return _TERM.findall(ascii_digits(text))
 
 
-def seen_in(runs: list[Run], languages: tuple[str, ...]) -> list[tuple[Drawn, bool]]:
-    """Each word that has letters or digits, and whether OCR in any of the languages read the same."""
+def seen_in(runs: list[Run], languages: tuple[str, ...]) -> list[tuple[Drawn, list[str]]]:
+    """Each word that has letters or digits, with those of its terms that OCR found in none of the languages."""
     runs = sorted(runs, key=lambda run: run.draft.sheet.number)
     pictures = _pictures(runs)
     read: list[Counter[str]] = [Counter() for _ in runs]
     wanted = [Counter(term for drawn in run.words for term in terms(drawn.word.text)) for run in runs]
     for language in languages:
         unsettled = [at for at in range(len(runs)) if wanted[at] - read[at]]
-        readings = read_each([pictures[at] for at in unsettled], [language] * len(unsettled), Layout.LINE)
+        readings = read_lines([pictures[at] for at in unsettled], [language] * len(unsettled))
         for at, tokens in zip(unsettled, readings, strict=True):
             read[at] |= Counter(terms(" ".join(token.text for token in tokens)))
     return [
-        (drawn, all(said[term] <= found[term] for term in own))
+        (drawn, [term for term in own if said[term] > found[term]])
         for run, said, found in zip(runs, wanted, read, strict=True)
         for drawn in run.words
         if (own := terms(drawn.word.text))
