@@ -40,7 +40,7 @@ def latest_change(db: Connection) -> Change:
 
 
 def has_happened(db: Connection, change: Change) -> bool:
-    return db.scalar(select(changes.c.mark).where(changes.c.number == change.number)) == change.mark
+    return db.execute(select(changes).filter_by(number=change.number, mark=change.mark)).first() is not None
 
 
 def changed_since(db: Connection, change: Change) -> list[int]:

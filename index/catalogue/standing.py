@@ -49,7 +49,7 @@ class Shelf:
 
 def load_shelf(db: Connection, scope: Scope) -> Shelf:
     columns = documents.c["id", "file", "date", "failure", "first_passage", "passages"]
-    rows = {row.id: row for row in db.execute(select(columns))}
+    rows = {row.id: row for row in db.execute(select(*columns))}
     reasons, replacing = withdrawal_reasons(db), successors(db)
     answering = np.zeros(max((row.first_passage + row.passages for row in rows.values()), default=0), bool)
 

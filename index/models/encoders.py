@@ -46,7 +46,7 @@ class _Encoder:
 
 class Embedder(_Encoder):
     def __init__(self, name: str, cache: Path, threads: int) -> None:
-        super().__init__(prepare(name, "embedder", cache, _convert_embedder), threads)
+        super().__init__(prepare_embedder(name, cache), threads)
         self.dimensions: int = self._about["dimensions"]
 
     def embed_question(self, question: str) -> Floats:
@@ -63,11 +63,19 @@ class Embedder(_Encoder):
 
 class Reranker(_Encoder):
     def __init__(self, name: str, cache: Path, threads: int) -> None:
-        super().__init__(prepare(name, "reranker", cache, _convert_reranker), threads)
+        super().__init__(prepare_reranker(name, cache), threads)
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The logit that each (question, passage) pair is a match."""
         return list(self._pool.map(lambda pair: float(self._run(self._tokenizer.encode(*pair))[0]), pairs))
+
+
+def prepare_embedder(name: str, cache: Path) -> Prepared:
+    return prepare(name, "embedder", cache, _convert_embedder)
+
+
+def prepare_reranker(name: str, cache: Path) -> Prepared:
+    return prepare(name, "reranker", cache, _convert_reranker)
 
 
 def _convert_embedder(source: Path, target: Path) -> None:

@@ -107,7 +107,7 @@ class VectorIndex:
             probes *= 2
 
     def choose_probes(self, sample: Vectors) -> None:
-        """Questions lie between clusters more often than passages do, so blends of passages stand in for them."""
+        """Questions lie between clusters more often than passages do, so blends stand in for them."""
         if not self.clusters:
             return
         picks = np.random.default_rng(0).integers(len(sample), size=(2, _TRIAL_QUERIES))

@@ -1,0 +1,93 @@
+"""Adds a batch of files. Whatever goes wrong with one, the rest go on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.adding.files import load, name_of
+from app.adding.reading import embed_again, read_documents
+from app.adding.sheet import SheetRow, apply_row
+from app.office import Office
+from index.catalogue.collections import add_to_collection
+from index.catalogue.database import CatalogueError
+from index.catalogue.documents import Document, documents_by_id, register, store_original
+from index.errors import SandarbhError
+from index.search.indexes import check_embedder
+from ingest.errors import ReadError
+
+
+@dataclass
+class Summary:
+    added: list[Document] = field(default_factory=list)
+    # Files whose bytes the library already had.
+    known: list[Path] = field(default_factory=list)
+    # What failed (a file, or a row of the sheet), and why.
+    failed: list[tuple[str, str]] = field(default_factory=list)
+
+
+def add_files(
+    office: Office,
+    files: Sequence[Path],
+    collection: str,
+    sheet: Sequence[SheetRow] = (),
+    progress: Callable[[int], None] = lambda _files_done: None,
+) -> Summary:
+    with office.catalogue.reading() as db:
+        check_embedder(db, office.embedder.fingerprint)
+    summary = Summary()
+    documents, paths = _take_in(office, files, collection, summary)
+    # Before reading, so that a replaced edition never answers, even for a moment.
+    _apply_sheet(office, sheet, documents, summary)
+
+    unread = [document for document in documents.values() if document.id in paths]
+    progress(done := len(files) - sum(map(len, paths.values())))
+    added = []
+    for document, cause in read_documents(office, unread):
+        if cause:
+            summary.failed += [(str(path), cause) for path in paths[document.id]]
+        else:
+            added.append(document.id)
+            summary.known += paths[document.id][1:]
+        progress(done := done + len(paths[document.id]))
+    with office.catalogue.reading() as db:
+        summary.added = list(documents_by_id(db, added).values())
+    office.indexes.current()
+    return summary
+
+
+def _take_in(
+    office: Office, files: Sequence[Path], collection: str, summary: Summary
+) -> tuple[dict[int, Document], dict[int, list[Path]]]:
+    """Stores each file's bytes. Returns the batch's documents, and the paths of those still to be read."""
+    documents: dict[int, Document] = {}
+    unread: dict[int, list[Path]] = {}
+    for path in files:
+        try:
+            data = load(path)
+        except ReadError as error:
+            summary.failed.append((str(path), str(error)))
+            continue
+        with office.catalogue.writing() as db:
+            document = register(db, name_of(path), data, office.now())
+            add_to_collection(db, document.id, collection)
+        documents[document.id] = document
+        if document.passages:
+            summary.known.append(path)
+        else:
+            store_original(office.catalogue, document.id, data)
+            unread.setdefault(document.id, []).append(path)
+    return documents, unread
+
+
+def _apply_sheet(
+    office: Office, sheet: Sequence[SheetRow], batch: dict[int, Document], summary: Summary
+) -> None:
+    for row in sheet:
+        try:
+            with office.catalogue.writing() as db:
+                retitled = apply_row(db, row, batch.keys())
+            embed_again(office, retitled)
+        except CatalogueError:
+            raise
+        except SandarbhError as error:
+            summary.failed.append((f"Row {row.number} of the sheet", str(error)))

@@ -1,0 +1,78 @@
+"""Reads the catalogue's originals and publishes them."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+
+from app.office import Office
+from app.settings import Settings
+from index.catalogue.documents import (
+    Document,
+    corrected,
+    load_document,
+    load_original,
+    load_pages,
+    record_failure,
+)
+from index.catalogue.passages import passages_of
+from index.catalogue.publishing import publish
+from index.reading import Reading
+from index.search.searchable import for_embedder
+from ingest.errors import ReadError
+from ingest.workers import Workers, finish
+
+# Files waiting for each worker, so that none idles while a long document is embedded.
+_AHEAD = 4
+
+
+def open_workers(settings: Settings, files: int) -> Workers:
+    return Workers(max(1, min(settings.threads, files)), settings.page_seconds, settings.read_megabytes)
+
+
+def read_documents(office: Office, unread: list[Document]) -> Iterator[tuple[Document, str | None]]:
+    """Yields each document as it is done, with the cause if it could not be read."""
+    waiting = iter(unread)
+    running: dict[Future[Reading], Document] = {}
+    with open_workers(office.settings, len(unread)) as workers:
+        while True:
+            for document in islice(waiting, _AHEAD * office.settings.threads - len(running)):
+                with office.catalogue.reading() as db:
+                    running[workers.start(document.file, load_original(db, document.id))] = document
+            if not running:
+                return
+            for work in wait(running, return_when=FIRST_COMPLETED).done:
+                document = running.pop(work)
+                yield document, _keep(office, document, work)
+
+
+def embed_again(office: Office, stale: Iterable[Document]) -> None:
+    for document in stale:
+        with office.catalogue.reading() as db:
+            passages = tuple(stored.passage for stored in passages_of(db, document))
+            reading = Reading(document.as_read, tuple(load_pages(db, document.id)), passages)
+        store_reading(office, document, reading)
+
+
+def store_reading(office: Office, document: Document, reading: Reading) -> None:
+    with office.catalogue.reading() as db:
+        facts = corrected(reading.facts, load_document(db, document.id).corrections)
+    publish(
+        office.catalogue,
+        document,
+        reading,
+        office.embedder.fingerprint,
+        lambda passages: office.embedder.embed_passages(
+            [for_embedder(facts, passage) for passage in passages]
+        ),
+    )
+
+
+def _keep(office: Office, document: Document, work: "Future[Reading]") -> str | None:
+    try:
+        reading = finish(work)
+    except ReadError as error:
+        with office.catalogue.writing() as db:
+            record_failure(db, document.id, str(error))
+        return str(error)
+    store_reading(office, document, reading)
+    return None

@@ -1,0 +1,61 @@
+"""What a question can come to. A failure is an exception, never one of these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from index.catalogue.passages import StoredPassage
+
+RefusalStatus = Literal["not_found", "unknown_code", "withdrawn", "clarify"]
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A span of a stored passage. It has no text of its own, so nothing else can be passed off as one."""
+
+    source: StoredPassage
+    start: int
+    end: int
+
+    @classmethod
+    def whole(cls, source: StoredPassage) -> "Quote":
+        return cls(source, 0, len(source.passage.text))
+
+    @property
+    def text(self) -> str:
+        return self.source.passage.text[self.start : self.end]
+
+    @property
+    def pages(self) -> tuple[int, int]:
+        passage = self.source.passage
+        if passage.kind == "row":  # Its merged cells may be printed pages earlier.
+            return passage.page, passage.last_page
+        printed = [
+            region.page for region in passage.regions if region.start < self.end and region.end > self.start
+        ]
+        return min(printed, default=passage.page), max(printed, default=passage.last_page)
+
+    @property
+    def unchecked(self) -> list[str]:
+        passage = self.source.passage
+        return [figure for figure in passage.unchecked if figure in self.text or figure not in passage.text]
+
+
+@dataclass(frozen=True)
+class Answered:
+    quotes: tuple[Quote, ...]
+    confidence: float
+    nearest: tuple[StoredPassage, ...] = ()
+
+
+@dataclass(frozen=True)
+class Refused:
+    status: RefusalStatus
+    # Names of texts in templates/messages.toml, and what fills their gaps.
+    messages: tuple[str, ...]
+    details: Mapping[str, str] = field(default_factory=dict)
+    confidence: float = 0
+    nearest: tuple[StoredPassage, ...] = ()
+
+
+Outcome = Answered | Refused

@@ -1,0 +1,78 @@
+"""A reply as it is sent: the shape of the API's JSON, and what the pages and the command line show."""
+
+import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from app.answer.outcome import Quote, RefusalStatus
+from index.catalogue.standing import Shelf, State
+from index.reading import Cell, Kind
+
+
+class SentQuote(BaseModel):
+    document_id: int
+    file: str
+    title: str
+    number: str | None
+    date: datetime.date | None
+    updated_on: datetime.date | None
+    addressees: str
+    standing: State
+    replaced_by: str | None
+    page: int
+    last_page: int
+    place: str
+    kind: Kind
+    context: str
+    text: str
+    cells: tuple[Cell, ...]
+    unchecked: list[str]
+    url: str
+
+    @classmethod
+    def of(cls, quote: Quote, shelf: Shelf) -> "SentQuote":
+        document, passage = quote.source.document, quote.source.passage
+        standing = shelf.standings[document.id]
+        page, last_page = quote.pages
+        return cls(
+            document_id=document.id,
+            file=document.file,
+            title=document.facts.title,
+            number=document.number,
+            date=document.facts.date,
+            updated_on=document.facts.updated_on,
+            addressees=document.facts.addressees,
+            standing=standing.state,
+            replaced_by=standing.replaced_by,
+            page=page,
+            last_page=last_page,
+            place=passage.place,
+            kind=passage.kind,
+            context=passage.context,
+            text=quote.text,
+            cells=passage.cells,
+            unchecked=quote.unchecked,
+            url=f"/documents/{document.id}/pages/{page}?passage={quote.source.id}&start={quote.start}&end={quote.end}",
+        )
+
+    @property
+    def citation(self) -> str:
+        pages = f"page {self.page}" if self.page == self.last_page else f"pages {self.page}-{self.last_page}"
+        parts = (
+            self.number,
+            self.date.isoformat() if self.date else "undated",
+            self.file,
+            self.place or pages,
+        )
+        return ", ".join(filter(None, parts))
+
+
+class Reply(BaseModel):
+    id: str
+    status: Literal["answered"] | RefusalStatus
+    language: str
+    message: str
+    confidence: float
+    quotes: list[SentQuote]
+    passages: list[SentQuote]

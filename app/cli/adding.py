@@ -1,0 +1,67 @@
+"""Commands that read files."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from app.adding.files import files_under, load, name_of
+from app.cli.terminal import json_option, open_office, progress_bar, say, say_json
+from app.settings import load_settings
+from index.catalogue.collections import DEFAULT_COLLECTION
+from ingest.errors import ReadError
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--collection", default=DEFAULT_COLLECTION, show_default=True, help="A new collection is private."
+)
+@click.option("--sheet", type=click.Path(path_type=Path), help="A CSV or XLSX of facts and replacements.")
+def add(paths: tuple[Path, ...], collection: str, sheet: Path | None) -> None:
+    """Add files and folders to the library."""
+    from app.adding.batch import add_files
+    from app.adding.sheet import read_sheet
+
+    rows = read_sheet(sheet) if sheet else []
+    files = list(files_under(paths, leave_out=[sheet] if sheet else []))
+    office = open_office()
+    office.embedder  # noqa: B018  A first download draws its own progress bar, so it comes before ours.
+    with progress_bar() as bar:
+        task = bar.add_task("Adding", total=len(files))
+        summary = add_files(office, files, collection, rows, lambda done: bar.update(task, completed=done))
+    for what, cause in summary.failed:
+        say(f"Failed: {what}: {cause}")
+    pages = sum(document.pages for document in summary.added)
+    passages = sum(len(document.passages) for document in summary.added)
+    say(
+        f"{len(summary.added)} added ({pages} pages, {passages} passages), "
+        f"{len(summary.known)} already in the library, {len(summary.failed)} failed."
+    )
+    if summary.failed:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@json_option
+def read(file: Path, as_json: bool) -> None:
+    """Show what the reader sees in a file, without adding it."""
+    from ingest.workers import Workers, finish
+
+    settings = load_settings()
+    try:
+        with Workers(1, settings.page_seconds, settings.read_megabytes) as workers:
+            reading = finish(workers.start(name_of(file), load(file)))
+    except ReadError as error:
+        raise ReadError(f"{file}: {error}") from error
+    if as_json:
+        say_json({**asdict(reading.facts), "pages": reading.pages, "passages": reading.passages})
+        return
+    for name, value in asdict(reading.facts).items():
+        if value:
+            say(f"{name}: {'; '.join(value) if isinstance(value, tuple) else value}")
+    for passage in reading.passages:
+        say(f"\n[{passage.place or f'page {passage.page}'}] {passage.context}\n{passage.text}")
+        if passage.unchecked:
+            say(f"Unchecked figures: {', '.join(passage.unchecked)}")

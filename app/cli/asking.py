@@ -1,0 +1,57 @@
+"""Commands that answer questions."""
+
+from contextlib import closing
+from datetime import datetime
+
+import click
+
+from app.answer.log import Asking
+from app.answer.reply import SentQuote
+from app.cli.terminal import json_option, open_office, operator, say, say_json
+from index.catalogue.standing import Scope
+
+_NEAREST_SHOWN = 3
+
+
+@click.command()
+@click.argument("question")
+@click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), help="Answer from what was in force on this day.")
+@json_option
+def ask(question: str, as_of: datetime | None, as_json: bool) -> None:
+    """Ask the library a question."""
+    from app.answer.desk import Desk
+
+    with closing(Desk(open_office())) as desk:
+        reply = desk.ask(Asking(question, operator(), Scope(as_of=as_of.date() if as_of else None)))
+    if as_json:
+        say_json(reply)
+        return
+    if reply.message:
+        say(f"{reply.message}\n")
+    if not reply.quotes and reply.passages:
+        say("The nearest passages, which are not an answer:\n")
+    for quote in reply.quotes or reply.passages[:_NEAREST_SHOWN]:
+        _show(quote)
+    say(f"Reply {reply.id}")
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+def serve(host: str, port: int) -> None:
+    """Serve the site and the API."""
+    from app.web.server import run
+
+    run(open_office(), host, port, say)
+
+
+def _show(quote: SentQuote) -> None:
+    if quote.context:
+        say(f"[{quote.context}]")
+    say(f"“{quote.text}”")
+    if quote.unchecked:
+        say(f"  Read by OCR; check on the page: {', '.join(quote.unchecked)}")
+    say(f"  {quote.title}\n  {quote.citation}")
+    if quote.standing != "in_force":
+        say(f"  Now {quote.standing}" + (f" by {quote.replaced_by}" if quote.replaced_by else ""))
+    say()

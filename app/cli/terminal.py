@@ -1,0 +1,59 @@
+"""What every command shares: the office, output that is safe in a terminal, and plain errors."""
+
+import getpass
+import json
+import logging
+import re
+from typing import Any
+
+import click
+from pydantic_core import to_jsonable_python
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from app.office import Office
+from app.settings import load_settings
+from index.errors import SandarbhError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+        for package in ("app", "eval", "index"):
+            logging.getLogger(package).setLevel(logging.INFO)
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:
+            raise
+        except (SandarbhError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+def open_office() -> Office:
+    return Office(load_settings())
+
+
+def operator() -> str:
+    return f"{getpass.getuser()} (command line)"
+
+
+def printable(text: str) -> str:
+    """A document or a file name must not be able to send the terminal commands."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    click.echo(printable(text), err=err)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(to_jsonable_python(value), ensure_ascii=False, indent=2))
+
+
+def progress_bar() -> Progress:
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    return Progress(*columns, console=Console(stderr=True), redirect_stdout=False)

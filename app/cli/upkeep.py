@@ -1,0 +1,36 @@
+"""Commands that look after the models and the indexes."""
+
+import click
+
+from app.cli.terminal import open_office, progress_bar, say
+from app.settings import READER_OFF
+from index.catalogue.documents import load_documents
+from index.catalogue.schema import documents
+
+
+@click.command()
+def models() -> None:
+    """Download and prepare the models now, so that nothing later needs the network."""
+    from index.models.encoders import prepare_embedder, prepare_reranker
+    from index.models.language_model import prepare_language_model
+
+    settings = open_office().settings
+    prepare_embedder(settings.embedder, settings.models)
+    prepare_reranker(settings.reranker, settings.models)
+    if settings.reader != READER_OFF:
+        prepare_language_model(settings.reader, settings.models)
+    say(f"The models are ready in {settings.models}.")
+
+
+@click.command()
+def reindex() -> None:
+    """Build the indexes again, first embedding whatever another embedder embedded."""
+    from app.adding.reading import embed_again
+
+    office = open_office()
+    with office.catalogue.reading() as db:
+        stale = load_documents(db, documents.c.embedder != office.embedder.fingerprint)
+    if stale:
+        with progress_bar() as bar:
+            embed_again(office, bar.track(stale, description="Embedding"))
+    say(f"Indexed {len(office.indexes.current(rebuild=True).words)} passages.")

@@ -1,0 +1,48 @@
+"""Every setting, each read from a SANDARBH_* environment variable."""
+
+import os
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from index.errors import SandarbhError
+
+READER_OFF = "off"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SANDARBH_", env_ignore_empty=True, frozen=True)
+
+    data: Path = Field(default_factory=lambda: user_data_path("sandarbh"))
+    models: Path = Field(default_factory=lambda: user_cache_path("sandarbh") / "models")
+    time_zone: ZoneInfo = ZoneInfo("Asia/Kolkata")
+    threads: PositiveInt = min(4, os.cpu_count() or 1)
+
+    embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    reader: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    reader_mode: Literal["likelihood", "choice"] = "likelihood"
+    reader_seconds: PositiveFloat = 5
+
+    vector_index: Literal["auto", "flat", "ivf"] = "auto"
+    probes: PositiveInt | None = None
+
+    page_seconds: PositiveFloat = 30
+    read_megabytes: PositiveInt = 4096
+
+    @field_validator("data", "models")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().absolute()
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"SANDARBH_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
+        raise SandarbhError(" ".join(faults)) from error
