@@ -1,7 +1,9 @@
 """Finds what governs a run of rows: a band across the table, or a title above it."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
+from index.language.sentences import sentence_spans
 from index.language.word_lists import word_list
 from ingest.page import NOWHERE, Line, Word
 from ingest.tables import signs
@@ -12,6 +14,9 @@ from ingest.tables.wraps import blank_between
 LONGEST_BAND_WORDS = 25
 LONGEST_BOLD_BAND_WORDS = 70
 MOST_TITLE_LINES = 3
+# A longer sentence would crowd the section's heading out of a row's context.
+LONGEST_LEAD_IN_WORDS = 45
+LEAD_IN_LINES = 6
 LONGEST_NAME_WORDS = 8
 
 
@@ -20,6 +25,8 @@ class Lead:
     """The text above a table."""
 
     title: tuple[Word, ...]
+    # The title, or else the sentence that leads into the table.
+    caption: tuple[Word, ...]
     units: tuple[Word, ...]
     # How many other lines stand between the table before and this one.
     others: int
@@ -59,7 +66,11 @@ def is_band(strip: Strip) -> bool:
     """Of a strip that lies across the table: a band, and not a remark."""
     bold = strip.filled[-1].bold
     longest = LONGEST_BOLD_BAND_WORDS if bold or signs.names_product(strip.text[:60]) else LONGEST_BAND_WORDS
-    return len(strip.words) <= longest and not is_remark(strip)
+    return (
+        len(strip.words) <= longest
+        and not is_remark(strip)
+        and not signs.names_total(text_of(strip.words[:3]))
+    )
 
 
 def is_remark(strip: Strip) -> bool:
@@ -111,13 +122,27 @@ def gives_units(text: str) -> bool:
 def read_lead(lead: tuple[Line, ...]) -> Lead:
     lines = list(lead)
     units = lines.pop().words if lines and gives_units(lines[-1].text) else ()
+    lead_in = _last_sentence(lines)
     title: list[Line] = []
     while lines and len(title) <= MOST_TITLE_LINES and (not title or _one_title(lines[-1], title[0])):
         title.insert(0, lines.pop())
     words = tuple(word for line in title for word in line.words)
     if not _is_title(title, words):
-        return Lead((), units, len(lines) + len(title))
-    return Lead(words, units, len(lines))
+        return Lead((), lead_in, units, len(lines) + len(title))
+    return Lead(words, words if _bold(title[0]) else lead_in or words, units, len(lines))
+
+
+def _last_sentence(lines: list[Line]) -> tuple[Word, ...]:
+    plain = list(takewhile(lambda line: not _bold(line), reversed(lines[-LEAD_IN_LINES:])))
+    if plain and plain[0].box == NOWHERE:
+        plain = plain[:1]
+    words = [word for line in reversed(plain) for word in line.words]
+    if not words:
+        return ()
+    text = text_of(words)
+    start = sentence_spans(text)[-1][0]
+    sentence = tuple(words[text.count(" ", 0, start) :])
+    return sentence if len(sentence) <= LONGEST_LEAD_IN_WORDS else ()
 
 
 def _one_title(above: Line, below: Line) -> bool:

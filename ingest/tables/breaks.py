@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 import regex
 
@@ -14,7 +15,8 @@ from ingest.tables.headings import MOST_TIERS, aligned, could_head, numbers_colu
 from ingest.tables.strips import GridCell, Strip, Table
 
 # The share of a page's height, at its top and at its foot, where running heads stand.
-MARGIN = 0.13
+TOP_MARGIN = 0.13
+FOOT_MARGIN = 0.18
 # Headings printed again are recognised through OCR's slips.
 SAME_TEXT = 0.85
 
@@ -40,8 +42,13 @@ def tables(pages: list[Page]) -> list[Table]:
             else:
                 found.append(Table(list(piece.strips), tuple(lead)))
             lead = []
-        lead += lines
+        lead += _above_footnotes(lines) if parts else lines
     return [replace(table, strips=_without_stray_rules(table.strips)) for table in found]
+
+
+def _above_footnotes(lines: list[Line]) -> list[Line]:
+    """Footnotes under a table do not end it."""
+    return list(takewhile(lambda line: not line.words[0].raised, lines))
 
 
 def _loose_lines(page: Page, parts: list[Piece]) -> list[Line]:
@@ -50,7 +57,7 @@ def _loose_lines(page: Page, parts: list[Piece]) -> list[Line]:
 
 
 def _in_margin(line: Line, page: Page) -> bool:
-    return not MARGIN < line.box.centre[1] / page.height < 1 - MARGIN
+    return not TOP_MARGIN < line.box.centre[1] / page.height < 1 - FOOT_MARGIN
 
 
 def _key(line: Line) -> str:

@@ -21,7 +21,8 @@ SAME_EDGE = 7.0
 # A cell that spans more columns is a remark on the row, not a value under them.
 MOST_SPANNED = 3
 
-_COLUMN_NUMBER = regex.compile(r"[(\[]?(\d{1,2})[)\].]?(?:\s?[=(].*)?")
+_COLUMN_NUMBER = regex.compile(r"[(\[]?(\d{1,2}|[a-z]|[ivx]{2,4})[)\].]?(?:\s?[=(].*)?")
+_AMOUNT = regex.compile(r"\d,\d\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,30 +33,34 @@ class Columns:
 
 
 def numbers_columns(strip: Strip) -> bool:
-    """The row "1, 2, 3" that official tables print under their headings."""
-    found = [_COLUMN_NUMBER.fullmatch(ascii_digits(cell.text)) for cell in strip.filled]
-    numbers = [int(match[1]) for match in found if match]
-    if len(numbers) < max(2, len(found), len(strip.cells) - 1):
+    """The row "1, 2, 3" or "A, B, C" that official tables print under their headings."""
+    found = [_COLUMN_NUMBER.fullmatch(ascii_digits(cell.text).lower()) for cell in strip.filled]
+    marks = [match[1] for match in found if match]
+    if len(marks) < max(2, len(found), len(strip.cells) - 1):
         return False
-    return (
-        numbers[0] <= 2
-        and all(0 <= after - before <= 2 for before, after in pairwise(numbers))
-        and (numbers[-1] >= len(numbers))
-    )
+    if not all(map(str.isdigit, marks)):
+        return marks[:3] in (["a", "b", "c"], ["i", "ii", "iii"])
+    numbers = [int(mark) for mark in marks]
+    # Typists skip and repeat numbers, but seldom among the first three.
+    opening = numbers[:3]
+    counts = numbers[0] <= 2 and opening == list(range(numbers[0], numbers[0] + len(opening)))
+    return counts and numbers == sorted(numbers) and numbers[-1] <= 2 * len(numbers)
 
 
 def could_head(strip: Strip) -> bool:
     texts = [cell.text for cell in strip.filled if not signs.is_nil(cell.text)]
     return (
         len(texts) > 1
-        and not any(signs.is_figure(text) for text in texts)
+        and not any(signs.is_figure(text) or text == ":" for text in texts)
         and all(len(text.split()) <= LONGEST_HEADING_WORDS for text in texts)
     )
 
 
 def plainly_heads(strip: Strip) -> bool:
     """Sure enough to be believed in the middle of a table."""
-    if not could_head(strip) or any(signs.names_product(cell.text) for cell in strip.filled):
+    if not could_head(strip) or any(
+        signs.names_product(c.text) or _AMOUNT.search(c.text) for c in strip.filled
+    ):
         return False
     cells = [cell for cell in strip.filled if not signs.is_nil(cell.text)]
     named = sum(signs.names_column(cell.text) for cell in cells)
@@ -81,17 +86,18 @@ def heads_table(strip: Strip, below: Sequence[Strip]) -> bool:
     named = sum(signs.names_column(cell.text) and len(cell.words) <= PLAIN_HEADING_WORDS for cell in cells)
     if named >= 2 and 2 * named >= len(cells):
         return True
-    return (
-        len(cells) > 2
-        and not any(signs.opens_with_figure(c.text) for c in cells)
-        and _over_figures(strip, below)
-    )
+    if any(signs.opens_with_figure(cell.text) and not signs.is_year(cell.text) for cell in cells):
+        return False
+    blank_corner = not strip.cells[0].lines and bool(below[-1].cells[0].lines)
+    return (blank_corner or named > 0 or len(cells) > 2) and _over_figures(strip, below)
 
 
 def _over_figures(strip: Strip, below: Sequence[Strip]) -> bool:
-    rows = [row for row in below if len(row.cells) >= len(strip.cells)]
+    rows = [row for row in below if len(row.cells) >= len(strip.cells)][-2:]
     return bool(rows) and any(
-        cell.lines and all(signs.is_figure(row.cells[i].text) for row in rows[-2:])
+        cell.lines
+        and not any(map(str.isdigit, cell.text.split()[0]))
+        and all(signs.opens_with_figure(row.cells[i].text) for row in rows)
         for i, cell in enumerate(strip.cells)
     )
 
@@ -111,7 +117,9 @@ def count_tiers(strips: Sequence[Strip]) -> int:
             (hangs and divides) or (not figures and (hangs or divides) and styled and len(strip.cells) > 1)
         ):
             break
-        if figures and strip.cells[0] is not above.cells[0]:
+        if (figures and strip.cells[0] is not above.cells[0]) or (
+            len(own) == 1 and len(strip.cells) < len(above.cells)
+        ):
             break
         count += 1
     return count
@@ -168,7 +176,14 @@ def headings_by_position(strip: Strip, columns: Columns, edges: Sequence[float])
         for name, cell in zip(headings, strip.cells, strict=True)
         if name and signs.opens_with_figure(cell.text) and not signs.is_serial(cell.text)
     ]
-    return headings if len(set(valued)) == len(valued) else None
+    if len(set(valued)) < len(valued):
+        return None
+    # The numbers of an indented item need no heading of their own.
+    following = [*headings[1:], ""]
+    return [
+        "" if name == after and signs.is_serial(cell.text) else name
+        for name, after, cell in zip(headings, following, strip.cells, strict=True)
+    ]
 
 
 def _columns_under(cell: GridCell, edges: Sequence[float]) -> list[int] | None:

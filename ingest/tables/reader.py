@@ -25,6 +25,8 @@ class TableReader:
         self._pending: list[Word] = []
         self._rows: list[tuple[Strip, Row]] = []
         self._above: Strip | None = None
+        # The number of a band whose rows are indented under it. The next number in its column ends it.
+        self._band_label: GridCell | None = None
 
     def took(self, word: Word) -> bool:
         """Whether the word went into a row, or into the headings or band of one."""
@@ -33,12 +35,13 @@ class TableReader:
     def read(self, table: Table) -> list[tuple[Strip, Row]]:
         scope, strips = self._scope, table.strips
         scope.open_table(table)
-        self._rows, self._pending, self._above = [], [], None
+        self._rows, self._pending, self._above, self._band_label = [], [], None, None
+        is_grid = sum(len(strip.filled) > 1 for strip in strips) > 1
         opening, i = True, 0
         while i < len(strips):
             strip, below = strips[i], strips[i + 1 : i + 1 + headings.MOST_TIERS]
             if bands.lies_across(strip, below[0] if below else None, table.headed):
-                self._read_across(strip)
+                self._read_across(strip, below)
             elif headings.plainly_heads(strip) or (opening and self._opens(table, strip, below)):
                 tiers = strips[i : i + headings.count_tiers([strip, *below])]
                 scope.set_columns(headings.read_columns(tiers, self._spelling))
@@ -48,7 +51,7 @@ class TableReader:
                 scope.columns and len(strip.cells) > 2 and headings.numbers_columns(strip) and not self._above
             ):
                 self._pending += strip.words
-            elif scope.columns or scope.band or len(strips) > 1:
+            elif scope.columns or scope.band or is_grid:
                 opening = False
                 self._read_row(strips, i)
             i += 1
@@ -68,7 +71,7 @@ class TableReader:
     def _take(self, words: Sequence[Word]) -> None:
         self._taken.update((id(word), word) for word in words)
 
-    def _read_across(self, strip: Strip) -> None:
+    def _read_across(self, strip: Strip, below: Sequence[Strip]) -> None:
         scope = self._scope
         label = strip.filled[0] if len(strip.filled) > 1 and signs.is_serial(strip.filled[0].text) else None
         words = tuple(word for cell in strip.filled if cell is not label for word in cell.words)
@@ -87,6 +90,8 @@ class TableReader:
                 scope.open_section(unused)
             scope.set_band(words)
             self._pending += label.words if label else ()
+            hangs = label and below and (below[0].cells[0] is label or not below[0].cells[0].lines)
+            self._band_label = label if hangs else None
             self._above = None
 
     def _read_remark(self, strip: Strip) -> None:
@@ -106,6 +111,9 @@ class TableReader:
 
     def _read_row(self, strips: Sequence[Strip], index: int) -> None:
         strip = strips[index]
+        if self._band_label and strip.cells[0].lines and strip.cells[0] is not self._band_label:
+            self._band_label = None
+            self._scope.set_band(())
         if self._is_remark_on_row_above(strip):
             above, row = self._rows[-1]
             remark = RowCell("", self._spelling.words(strip.cells[1]))

@@ -31,7 +31,11 @@ def opens_with_figure(text: str) -> bool:
 def is_figure(text: str) -> bool:
     """Digits and no letters. A year is left out, because years head columns."""
     bare = _ONLY_FIGURES.fullmatch(text) and any(char.isdigit() for char in text)
-    return bool(bare) and not _YEAR.fullmatch(fold(text))
+    return bool(bare) and not is_year(text)
+
+
+def is_year(text: str) -> bool:
+    return _YEAR.fullmatch(fold(text)) is not None
 
 
 def is_serial(text: str) -> bool:

@@ -20,6 +20,10 @@ INDENTED_SPARE = 5
 
 _NUMBER_END = regex.compile(r"[\d.,+–-]*\d[.,]?")
 _BROKEN_AT_HYPHEN = regex.compile(r"\d[-–] \d|\p{L}- \p{Ll}")
+_LIST_ITEM = regex.compile(r"\(?\d{1,2}(?:\)|\.(?= ?\p{L}{3}))")
+_REFERENCE = regex.compile(r"\(?[A-Z]{2}[^./]*[./][^./]*[./]")
+_REFERENCE_REST = regex.compile(r"(?!\d\d?[./-]\d\d?[./-]\d{4}$).*[\d./]")
+_GROUPED = regex.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d\d)?")
 _NUMBER_REST = regex.compile(r"[.,]?\d{1,3}%?")
 _VALUE = regex.compile(r"[<>]?\.?\d[\d.,\s%+–-]*(?:to [\d.]+)?\s?(?:\p{L}{1,5}\.?(?:\s?/\s?\p{L}{1,5}\.?)?)?")
 _LENGTH_UNIT = regex.compile(r"(?:^|[^\p{L}])(?:[ck]?m|mtr?|ft)\.?$", regex.IGNORECASE)
@@ -42,7 +46,9 @@ class Spelling:
             if above and id(line) in stacked:
                 words[-3:] = settle_marks(words[-3:])
                 words[-1] = replace(words[-1], text=words[-1].text + ";")
-            elif above and self._broken(above, line, cell):
+            elif above and (
+                self._broken(above, line, cell) or _reference_broken(words[-1], above, line, cell)
+            ):
                 words[-1] = _fused(words[-1], rest.pop(0))
             words += rest
         return settle_marks(words)
@@ -60,6 +66,13 @@ class Spelling:
         rest = _bare(tail.text)
         is_word = rest in word_list("common-en") or rest in _SHORT_WORDS
         return len(rest) <= 2 and rest.isalpha() and not is_word and len(head.text) > 5 and _fills(head, cell)
+
+
+def _reference_broken(so_far: Word, above: Line, line: Line, cell: GridCell) -> bool:
+    """A circular's number has no space to wrap at, so it breaks wherever the column ends."""
+    head = above.words[0]
+    filled = len(above.words) == 1 and head.box != NOWHERE and _fills(head, cell)
+    return bool(filled and _REFERENCE.match(so_far.text) and _REFERENCE_REST.match(line.words[0].text))
 
 
 def settle_marks(words: Iterable[Word]) -> tuple[Word, ...]:
@@ -85,7 +98,7 @@ def stacked_values(cell: GridCell) -> list[list[Line]]:
     values: list[list[Line]] = []
     for line in cell.lines:
         text = _plain(line)
-        opens = signs.opens_with_figure(text) or signs.is_nil(text)
+        opens = (signs.opens_with_figure(text) and not _LIST_ITEM.match(text)) or signs.is_nil(text)
         so_far = " ".join(map(_plain, values[-1][-3:])) if values else ""
         if not values and not opens:
             return []
@@ -131,7 +144,9 @@ def _mended(cell: GridCell, alone: bool, only_stack: bool) -> GridCell:
                 or (alone and len(head.text) > 1 and _fills(head, cell, spare=INDENTED_SPARE))
             )
         )
-        if could and (tight or narrow):
+        # "1,15,0" over "00" can only be one amount.
+        grouped = not _GROUPED.fullmatch(head.text) and _GROUPED.fullmatch(head.text + tail.text)
+        if could and (tight or narrow or grouped):
             lines[-1] = Line((_fused(head, tail), *line.words[1:]))
         else:
             lines.append(line)
