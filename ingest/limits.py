@@ -13,5 +13,6 @@ MOST_PAGE_POINTS = 14_400
 MOST_PAGE_STEPS = 2_000_000
 # For a spreadsheet or a table in a format with no pages, blank cells between filled ones included.
 MOST_CELLS = 2_000_000
+MOST_COLUMNS = 500
 # For CSV, HTML, Markdown and text: about ten thousand printed pages.
 MOST_TEXT_BYTES = 50 * 2**20

@@ -50,6 +50,8 @@ class Flow:
         strips = [strip for strip in strips if strip.filled]
         if not strips:
             return
+        if max(len(strip.cells) for strip in strips) > limits.MOST_COLUMNS:
+            raise OverLimitError(f"A table has more than the limit of {limits.MOST_COLUMNS} columns.")
         table = Table(strips, tuple(self._lead[-MOST_LINES_BETWEEN - 3 :]), headed)
         self._lead = []
         rows: dict[int, list[Row]] = defaultdict(list)

@@ -95,8 +95,8 @@ def heads_table(strip: Strip, below: Sequence[Strip]) -> bool:
 def _over_figures(strip: Strip, below: Sequence[Strip]) -> bool:
     rows = [row for row in below if len(row.cells) >= len(strip.cells)][-2:]
     return bool(rows) and any(
-        cell.lines
-        and not any(map(str.isdigit, cell.text.split()[0]))
+        cell.text
+        and not signs.opens_with_figure(cell.text)
         and all(signs.opens_with_figure(row.cells[i].text) for row in rows)
         for i, cell in enumerate(strip.cells)
     )

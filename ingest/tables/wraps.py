@@ -17,6 +17,8 @@ CELL_MARGINS = 11.0
 BLANK_LINE = 1.7
 # An indented paragraph wraps with room to spare in its cell: up to this many characters.
 INDENTED_SPARE = 5
+# A number of this many characters that fills its cell has wrapped, whatever else the row lists.
+LONG_NUMBER = 6
 
 _NUMBER_END = regex.compile(r"[\d.,+–-]*\d[.,]?")
 _BROKEN_AT_HYPHEN = regex.compile(r"\d[-–] \d|\p{L}- \p{Ll}")
@@ -71,7 +73,7 @@ class Spelling:
 def _reference_broken(so_far: Word, above: Line, line: Line, cell: GridCell) -> bool:
     """A circular's number has no space to wrap at, so it breaks wherever the column ends."""
     head = above.words[0]
-    filled = len(above.words) == 1 and head.box != NOWHERE and _fills(head, cell)
+    filled = len(above.words) == 1 and head.box != NOWHERE and (_fills(head, cell) or head.text[-1] == "/")
     return bool(filled and _REFERENCE.match(so_far.text) and _REFERENCE_REST.match(line.words[0].text))
 
 
@@ -135,7 +137,8 @@ def _mended(cell: GridCell, alone: bool, only_stack: bool) -> GridCell:
             and not (head.raised or tail.raised or blank_between(lines[-1], line))
         )
         stub = len(tail.text.rstrip("%")) == 1 and len(cell.lines) == 2
-        tight = _fills(head, cell) and len(tail.text) < len(head.text) and (only_stack or stub)
+        unrivalled = (alone and (only_stack or stub)) or (only_stack and len(head.text) >= LONG_NUMBER)
+        tight = unrivalled and _fills(head, cell) and len(tail.text) < len(head.text)
         narrow = (
             stub
             and only_stack

@@ -1,0 +1,145 @@
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from docx import Document
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ingest import limits
+from ingest.errors import (
+    DamagedFileError,
+    EmptyFileError,
+    EncryptedFileError,
+    OverLimitError,
+    ReadError,
+    WrongFormatError,
+)
+from ingest.formats.kinds import SUFFIXES, read_content
+from tests.ingest.formats.files import read, saved, workbook
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
+XLSX = saved(workbook(["Crop", "Dose"], ["Okra", 250]))
+
+
+def zipped(members: dict[str, bytes]) -> bytes:
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("suffix", sorted(SUFFIXES))
+def test_an_empty_file_is_refused(suffix):
+    with pytest.raises(EmptyFileError):
+        read_content("notice" + suffix, b"")
+
+
+REFUSALS = [
+    ("a.pdf", b"<!DOCTYPE html><p>Log in", WrongFormatError, "a web page"),
+    ("a.pdf", XLSX, WrongFormatError, "an Excel workbook"),
+    ("a.docx", b"%PDF-1.7", WrongFormatError, "a PDF"),
+    ("a.csv", XLSX, WrongFormatError, "end in .xlsx"),
+    ("a.txt", b"\x89PNG\r\n", WrongFormatError, "a PNG picture"),
+    ("a.jpg", b"\0\0\0\x18ftypheic", WrongFormatError, "HEIC"),
+    ("a.txt", b"MZ\0\0\1", WrongFormatError, "no format"),
+    ("a.doc", OLD_OFFICE, WrongFormatError, "save it as .docx"),
+    ("a.xls", OLD_OFFICE, WrongFormatError, "save it as .xlsx"),
+    ("a.docx", OLD_OFFICE + "WordDocument".encode("utf-16-le"), WrongFormatError, "old Word"),
+    ("a", b"text", WrongFormatError, "no ending"),
+    ("a.xlsx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), EncryptedFileError, "password"),
+    ("a.xlsx", XLSX[:-200], DamagedFileError, "cut short"),
+    ("a.docx", zipped({"word/document.xml": b"<"}), DamagedFileError, "damaged"),
+    ("a.xlsx", zipped({"xl/workbook.xml": b"<"}), DamagedFileError, "damaged"),
+    ("a.docx", saved(Document()), EmptyFileError, "no text"),
+    ("a.html", b"<script>show()</script>", EmptyFileError, "no text"),
+    ("a.html", b"<div>" * 5000 + b"deep", OverLimitError, "nested"),
+]
+
+
+@pytest.mark.parametrize(("name", "data", "error", "cause"), REFUSALS, ids=range(len(REFUSALS)))
+def test_a_refusal_names_the_cause(name, data, error, cause):
+    with pytest.raises(error, match=cause):
+        read_content(name, data)
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "data"),
+    [
+        ("MOST_BYTES", "a.pdf", b"%PDF-1.7"),
+        ("MOST_TEXT_BYTES", "a.txt", b"text"),
+        ("MOST_UNPACKED_BYTES", "a.xlsx", XLSX),
+        ("MOST_ROWS", "a.xlsx", XLSX),
+        ("MOST_ROWS", "a.csv", b"a,b\nc,d\n"),
+        ("MOST_COLUMNS", "a.csv", b"a,b\nc,d\n"),
+        ("MOST_CELLS", "a.html", b"<table><tr><th>a<th>b</table>"),
+    ],
+    ids=range(7),
+)
+def test_a_file_past_a_limit_is_refused(monkeypatch, limit, name, data):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(OverLimitError, match="limit"):
+        read_content(name, data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_text_is_read_however_it_was_saved(encoding):
+    assert read("NOTICE.TXT", "अनुदान ₹ ५००\r\n\r\nApply by June.".encode(encoding)) == [
+        "अनुदान ₹ ५००",
+        "Apply by June.",
+    ]
+
+
+def test_windows_text_keeps_its_dashes():
+    assert read("a.txt", "Use 5–7 ml at 30°C.".encode("cp1252")) == ["Use 5–7 ml at 30°C."]
+
+
+def test_wrapped_lines_are_joined_and_items_are_not():
+    text = "Subject: Seed\n1. Every farmer who sowed before the end of June may ask for\nRs. 500 a hectare.\n2. Apply soon.\n"
+    assert read("a.txt", text) == [
+        "Subject: Seed",
+        "1. Every farmer who sowed before the end of June may ask for Rs. 500 a hectare.",
+        "2. Apply soon.",
+    ]
+
+
+PIECES = [
+    "<table>",
+    "<tr>",
+    "<td>",
+    "<th rowspan=0>",
+    "<td colspan=3>",
+    "</table>",
+    "<ol>",
+    "<li>",
+    "<sup>",
+    "<br>",
+]
+PIECES += [
+    ",",
+    ";",
+    '"',
+    "\n",
+    "\r",
+    "|",
+    "---",
+    "# ",
+    "Okra",
+    "250",
+    "-",
+    "\u200b",
+    "\x1f",
+    " ",
+    "Vex 5% SC",
+]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.sampled_from(["a.csv", "a.html", "a.md", "a.txt"]), st.lists(st.sampled_from(PIECES), max_size=30))
+def test_any_text_is_read_or_refused(name, pieces):
+    try:
+        lines = read(name, "".join(pieces))
+    except ReadError as error:
+        lines = [str(error)]
+    assert all(lines)
