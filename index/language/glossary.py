@@ -1,0 +1,131 @@
+"""Terms that mean the same in English, Marathi and Hindi. A row is one sense; a file's name is its kind."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from index.errors import SandarbhError
+from index.language.sounds import spoken_key
+from index.language.tokens import is_common, stem, words
+
+COLUMNS = ("english", "marathi", "hindi", "romanised")
+_SHIPPED = Path(__file__).parent / "glossary"
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    kind: str
+    english: tuple[str, ...]
+    marathi: tuple[str, ...] = ()
+    hindi: tuple[str, ...] = ()
+    romanised: tuple[str, ...] = ()
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (*self.english, *self.marathi, *self.hindi)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`start` and `end` count the words of `tokens.words(text)`."""
+
+    start: int
+    end: int
+    entries: tuple[Entry, ...]
+
+
+class Glossary:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = tuple(entries)
+        # Keys have no spaces, since "white fly" and "whitefly", or बोंड अळी and बोंडअळी, are one term.
+        self._exact: dict[str, dict[Entry, None]] = defaultdict(dict)
+        self._stemmed: dict[str, dict[Entry, None]] = defaultdict(dict)
+        self._spoken: dict[str, dict[str, None]] = defaultdict(dict)
+        self._longest = 1
+        for entry in self.entries:
+            for form in entry.forms:
+                self._add(entry, words(form))
+            self._add_romanised(entry)
+
+    def find(self, text: str, kind: str | None = None) -> list[Mention]:
+        return self.find_in(words(text), kind)
+
+    def find_in(self, said: Sequence[str], kind: str | None = None) -> list[Mention]:
+        """The longest terms, left to right, none overlapping another."""
+        found, start = [], 0
+        while start < len(said):
+            ends = range(min(len(said), start + self._longest), start, -1)
+            longest = next(
+                (
+                    m
+                    for end in ends
+                    if (m := Mention(start, end, self.look_up(said[start:end], kind))).entries
+                ),
+                None,
+            )
+            found += [longest] if longest else []
+            start = longest.end if longest else start + 1
+        return found
+
+    def look_up(self, run: Sequence[str], kind: str | None = None) -> tuple[Entry, ...]:
+        if all(map(is_common, run)):
+            return ()
+        senses = self._exact.get("".join(run))
+        if not senses and not is_common(run[0]) and not is_common(run[-1]):
+            senses = next(filter(None, map(self._stemmed.get, _stemmed_keys(run))), None)
+        return tuple(entry for entry in senses or () if kind in (None, entry.kind))
+
+    def spoken_as(self, typed: str) -> list[str]:
+        """The Devanagari words that a word typed in Latin letters may be."""
+        return list(self._spoken.get(typed) or self._spoken.get(f"~{spoken_key(typed)}", ()))
+
+    def _add(self, entry: Entry, run: list[str]) -> None:
+        if not run:
+            return
+        self._longest = max(self._longest, len(run))
+        self._exact["".join(run)][entry] = None
+        for key in _stemmed_keys(run):
+            self._stemmed[key][entry] = None
+
+    def _add_romanised(self, entry: Entry) -> None:
+        native = [word for form in (*entry.marathi, *entry.hindi) for word in form.split()]
+        keys = {spoken_key(word): word for word in reversed(native)}
+        for key, word in keys.items():
+            self._spoken[f"~{key}"][word] = None
+        for form in entry.romanised:
+            self._exact["".join(words(form))][entry] = None
+            if meant := keys.get(spoken_key(form)):
+                self._spoken[form.lower()][meant] = None
+
+
+def _stemmed_keys(run: Sequence[str]) -> tuple[str, ...]:
+    stems = "".join(stem(word) for word in run if not is_common(word))
+    return (stems, stem("".join(run))) if len(run) > 1 else (stems,)
+
+
+@cache
+def default_glossary() -> Glossary:
+    return Glossary(read_entries(_SHIPPED))
+
+
+def office_glossary(folder: Path) -> Glossary:
+    """The shipped terms, after those in the office's own CSV files."""
+    own = list(read_entries(folder))
+    return Glossary([*own, *read_entries(_SHIPPED)]) if own else default_glossary()
+
+
+def read_entries(folder: Path) -> Iterator[Entry]:
+    for file in sorted(folder.glob("*.csv")):
+        try:
+            rows = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
+        except (UnicodeError, csv.Error) as error:
+            raise SandarbhError(f"The glossary {file} must be saved as CSV UTF-8: {error}") from error
+        if not rows or tuple(name.strip().lower() for name in rows[0][: len(COLUMNS)]) != COLUMNS:
+            raise SandarbhError(f"The glossary {file} must begin with the line {','.join(COLUMNS)}")
+        for row in rows[1:]:
+            cells = [tuple(filter(None, map(str.strip, cell.split(";")))) for cell in row[: len(COLUMNS)]]
+            if any(cells):
+                yield Entry(file.stem.lower(), *cells)
