@@ -1,6 +1,7 @@
 """Finds reference numbers in documents and in questions, and tells whether two are the same number."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
@@ -23,8 +24,10 @@ _SURE = (
     # A resolution's code has 18 digits. One typed a digit short is still a number, though nobody's.
     r"20\d{14,18}(?!\d)",
     rf"rbi[ /.-]{{0,3}}(?:[a-z]{{2,6}}[ /.-]{{1,3}})?{_YEARS}[ /.-]{{1,3}}(?:{_NO})?\d{{1,4}}(?!\d)",
-    rf"(?:(?P<word>{_L}{{2,16}})[ .–-]{{0,3}}\d{{2,4}}[ /,.-]{{0,3}})?{CASE_PATTERN}[ .:–-]{{0,3}}\d{{1,5}}"
+    rf"(?:(?P<word>{_L}{{2,16}})[ .–-]{{0,3}}\d{{2,4}}[ /,.-]{{0,3}})?{CASE_PATTERN}[ .:–-]{{0,3}}(?:\d{{1,5}}|\(\d{{1,5}}/\d{{4}}\))"
     rf"{_BRACKET}?(?: ?/ ?{_DESK}|[ -]\d{{1,2}}[ -]?{_DESK_LETTER}){{0,3}}",
+    rf"(?:(?P<word>{_L}{{2,16}})[ –-]{{1,3}})?\d{{5}} ?/ ?\d{{1,3}} ?/ ?(?:19|20)\d\d(?!\d)"
+    rf"(?:[ /-]{{1,2}}[a-z]{{2,4}}-?\d{{1,2}}{_DESK_LETTER}?)?",
     rf"a\.? ?p\.? ?\(?dir(?: series)?\)? ?(?:circular )?(?:{_NO})?\d{{1,3}}(?!\d)",
     rf"fema[ .]{{0,2}}\d{{1,3}} ?[a-z]?{_BRACKET}{{0,2}} ?[/ ] ?\d{{4}}(?: ?[- ] ?rb)?",
     rf"(?:g\.? ?s\.? ?r|s\. ?o)\.? ?(?:{_NO})?\d{{1,5}} ?\(e\)",
@@ -32,7 +35,8 @@ _SURE = (
 _SURE_NUMBERS = [regex.compile(rf"(?i){_START}(?:{shape})") for shape in _SURE]
 # Serial, file and year, as in 10/05.05.010/2024-25. The department's codes stand before it.
 _FILED = regex.compile(
-    rf"(?i)(?<!\d)\d{{1,5}}[a-z]?[ /-]{{1,3}}\d\d[. -]{{1,2}}\d\d[. -]{{1,2}}\d{{2,3}}{_BRACKET}?[ /-]{{1,3}}{_YEARS}(?!\d)"
+    rf"(?i)(?<!\d)\d{{1,5}}[a-z]?\.?[ /-]{{1,3}}\d\d[. -]{{1,2}}\d\d[. -]{{1,2}}\d{{2,3}}"
+    rf"{_BRACKET}?[ /-]{{1,3}}(?:{_YEARS}|\d\d-\d\d)(?!\d)"
 )
 _CODE_BEFORE = regex.compile(r"(?r)(?<![\p{L}\d])\(?(?P<word>[A-Za-z&]{1,10})[ .()/-]{0,4}$")
 _LABELLED = regex.compile(
@@ -81,7 +85,7 @@ def same_number(typed: str, owned: str) -> bool:
     wanted, parts = parts_of(typed), parts_of(owned)
     if not wanted or same_parts(wanted, parts):
         return bool(wanted)
-    return any(_distinctive(wanted, parts[:at] + parts[at + len(wanted) :]) for at in _places(wanted, parts))
+    return any(_distinctive(wanted, parts[:at], parts[at + len(wanted) :]) for at in _places(wanted, parts))
 
 
 def names_number(question: str, owned: str) -> bool:
@@ -100,11 +104,12 @@ def _places(run: tuple[str, ...], parts: tuple[str, ...]) -> list[int]:
     return [at for at in range(len(parts) - len(run) + 1) if same_parts(run, parts[at : at + len(run)])]
 
 
-def _distinctive(run: tuple[str, ...], rest: tuple[str, ...]) -> bool:
+def _distinctive(run: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]) -> bool:
     if CASE in run[:-1]:
         return True
-    # Otherwise it must hold every figure: the file number and year alone fit many circulars.
-    return len(run) > 2 and _figures(" ".join(run)) >= 2 and not any(part.isdigit() for part in rest)
+    # The file number and year alone fit many circulars. Only a lettered desk may be left off the end.
+    whole = not any(map(str.isdigit, before)) and not "".join(after[:1]).isdigit()
+    return whole and len(run) > 2 and _figures(" ".join(run)) >= 2 and (not after or any(map(is_year, run)))
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
@@ -189,7 +194,5 @@ def _has_year(text: str) -> bool:
 def _figures(text: str) -> int:
     """How many figures a text holds, counting a span of years such as 2024-25 as one."""
     figures = [part for part in parts_of(text) if part.isdigit()]
-    spans = sum(
-        is_year(a) and int(b) == (int(a) + 1) % 100 for a, b in zip(figures, figures[1:], strict=False)
-    )
+    spans = sum(is_year(a) and int(b) == (int(a) + 1) % 100 for a, b in pairwise(figures))
     return len(figures) - spans

@@ -115,6 +115,7 @@ def _notice(lines: list[TextLine], size: float, cover: bool) -> Opening:
     displayed = [line for run in subject if run[0].bold or run[0].size > size for line in run]
     first = head.index(subject[0][0]) if subject else 0
     taken = [*known, *displayed, *filter(is_letterhead, head if cover else head[:first])]
+    taken += [line for line in head if cover and regex.fullmatch(r"\(\S+\)", line.text)]
     return Opening(tuple(taken), identities, (), tuple(subject))
 
 

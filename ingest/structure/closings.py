@@ -19,7 +19,7 @@ _COMPLIMENT = regex.compile(
 _NAME = regex.compile(r"\( ?([\p{L}\p{M}][\p{L}\p{M}\u200c\u200d .'-]{3,40}?) ?\)[,.]?")
 _OFFICE = regex.compile(
     r"\b(?:manager|secretary|director|officer|commissioner|governor|chairman|registrar|advis[eo]r|in-charge|[cda]?gm|ceo)\b"
-    r"|सचिव|अधिकारि|आयुक्त|संचालक|व्यवस्थापक|प्रबंधक|निदेशक|निबंधक|अध्यक्ष"
+    r"|सचिव|अधिकारि|आयुक्त|संचालक|व्यवस्थापक|प्रबंधक|निदेशक|निबंधक|अध्यक्ष|, ?महाराष्ट्र शासन"
 )
 _ENCLOSURE = regex.compile(
     r"(?:encl\w*|सोबत|संलग्न\w*|सहपत्र)\W+(?:as above|as stated|a/a|वरिल ?प्रमाणे|यथोक्त)\W*"

@@ -9,11 +9,16 @@ from index.language.folding import fold
 from ingest.structure.layout import TextLine
 
 _TITLE = regex.compile(
-    r"(?:(?:table of )?contents?|index|अनुक्रमणिका|अनुक्रम|विषय[ -]?सुचि|arrangement of sections)\W*"
+    r"(?:s[lr]?[. ]*no\.? )?(?:(?:table of )?contents?|index|अनुक्रमणिका|अनुक्रम|विषय[ -]?सुचि|arrangement of sections)"
+    r"(?: page(?: no)?)?\W*"
 )
 _LEADER = regex.compile(r"(?:[._] ?){5}\s*\d{1,3}$")
-_PAGE = regex.compile(r"\s(\d{1,3})(?: ?- ?\d{1,3})?$")
+_PAGE = regex.compile(r"\s(\d{1,3})(?: ?[-&] ?\d{1,3})?$")
+_SENTENCE = regex.compile(r"\b(?:shall|should|will|is|are|has|have)\b(?: \S+){4}|(?:आहे|है)[.।]")
 _FEWEST_ENTRIES = 3
+# An entry is matched with a heading by this many letters, and this share of the entries must match.
+_SUBJECT_LETTERS = 16
+_ECHOED = 0.55
 # An entry may wrap, or stand under a chapter's name, so this many lines may pass without a page number.
 _LONGEST_ENTRY = 5
 
@@ -23,25 +28,37 @@ def is_contents_title(text: str) -> bool:
 
 
 def contents_lines(ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
+    folded = [[fold(line.text) for line in lines] for lines in ordered]
+    last_seen = {_subject(text): page for page, texts in enumerate(folded) for text in texts}
     running = False
-    for lines in ordered:
-        texts = [fold(line.text) for line in lines]
+    for page, (lines, texts) in enumerate(zip(ordered, folded, strict=True)):
         title = next((at for at, text in enumerate(texts) if _TITLE.fullmatch(text)), None)
         entries = [at for at, text in enumerate(texts) if _LEADER.search(text)]
+        start, fewest = title or 0, 1 if running and entries else _FEWEST_ENTRIES
         if title is not None or running:
-            start = title or 0
-            entries = entries or _numbered_entries(texts, start)
+            echoed = [last_seen[subject] > page if (subject := _subject(text)) else None for text in texts]
+            entries = entries or _numbered_entries(texts, start) or _echoed_entries(texts, echoed, start)
+        elif entries and _ascends([texts[at] for at in entries]):
+            start = entries[0]
         else:
-            start = entries[0] if entries else 0
-        if len(entries) < (
-            1 if running and entries and _LEADER.search(texts[entries[0]]) else _FEWEST_ENTRIES
-        ):
-            running = False
-            continue
-        if title is None and not running and not _ascends([texts[at] for at in entries]):
-            continue
-        yield from lines[start : entries[-1] + 1]
-        running = len(lines) - entries[-1] <= _LONGEST_ENTRY
+            entries = []
+        running = len(entries) >= fewest
+        if running:
+            yield from lines[start : entries[-1] + 1]
+            running = len(lines) - entries[-1] <= _LONGEST_ENTRY
+
+
+def _subject(text: str) -> str:
+    return "".join(regex.findall(r"[\p{L}\p{M}]{4,}", text))[:_SUBJECT_LETTERS]
+
+
+def _echoed_entries(texts: list[str], echoed: list[bool | None], start: int) -> list[int]:
+    """Entries with no page numbers are known by coming again, as headings, later in the document."""
+    end = next((at for at in range(start, len(texts)) if _SENTENCE.search(texts[at])), len(texts))
+    entries = [at for at in range(start, end) if echoed[at]]
+    judged = [echo for echo in echoed[start:end] if echo is not None]
+    enough = len(entries) > _LONGEST_ENTRY and len(entries) > _ECHOED * len(judged)
+    return entries if enough else []
 
 
 def _numbered_entries(texts: list[str], start: int) -> list[int]:

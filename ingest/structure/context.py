@@ -13,8 +13,9 @@ from ingest.structure.outline import Entry
 
 SEPARATOR = " › "
 # Context is searched and shown with every passage, so it must stay much shorter than the passage.
-_LONGEST_HEADINGS = 220
-_LONGEST_LEAD_IN = 260
+_LONGEST = 420
+# Of the nearest lead-in and the one above it, which may be the one that says "shall not be eligible".
+_LONGEST_LEAD_INS = (220, 140)
 _LONGEST_RUN_IN = 100
 _RUN_IN = regex.compile(r"[^:.]{3,70}?(?: ?:-?| [–—-]|\.[–—-])(?= ?\S)")
 _TRAILING = " :ः-–—."
@@ -29,14 +30,18 @@ class Context:
 def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
     """The headings and lead-in above an entry. A passage that starts `midway` also needs its run-in heading."""
     above = entry.ancestors
-    paragraphs = takewhile(lambda other: not other.is_heading, reversed(above))
-    lead = next((other for other in paragraphs if _introduces(other, entry)), None)
-    lead_in = lead_in_of(lead) if lead else ""
-    names = [_name(other) for other in ([*above, entry] if midway else above)]
-    names = [name for name in names if name and not _is_title(name, title) and not lead_in.startswith(name)]
-    while len(names) > 1 and len(SEPARATOR.join(names)) > _LONGEST_HEADINGS:
-        del names[0 if len(names) == 2 else 1]
-    text = SEPARATOR.join(filter(None, [*(clipped(name, _LONGEST_HEADINGS) for name in names), lead_in]))
+    leads = [other for other in above if _introduces(other, entry)][-len(_LONGEST_LEAD_INS) :]
+    room = dict(zip(reversed(leads), _LONGEST_LEAD_INS, strict=False))
+    steps = [
+        (other, _lead_in(other, room[other]) if other in room else _name(other))
+        for other in ([*above, entry] if midway else above)
+    ]
+    steps = [(other, name) for other, name in steps if name and not _is_title(name, title)]
+    # The outermost heading and the innermost steps say most, so those between give way first.
+    while len(steps) > 1 and len(SEPARATOR.join(name for _, name in steps)) > _LONGEST:
+        spare = [at for at, (other, _) in enumerate(steps[:-1]) if other not in room]
+        del steps[spare[len(spare) > 2] if spare else 0]
+    text = clipped(SEPARATOR.join(name for _, name in steps), _LONGEST)
     words = (word for other in [*above, entry] for _, _, word in other.spans)
     return Context(text, tuple(figure for figure in unchecked_in(words) if figure in text))
 
@@ -45,10 +50,10 @@ def unchecked_in(words: Iterable[Word]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word.text for word in words if word.unchecked))
 
 
-def lead_in_of(entry: Entry) -> str:
-    """The last sentence of a paragraph, shortened in the middle if need be."""
+def _lead_in(entry: Entry, longest: int) -> str:
     start, end = sentence_spans(entry.text)[-1]
-    return clipped(entry.text[start:end], _LONGEST_LEAD_IN)
+    sentence, name = entry.lead_in or entry.text[start:end], _name(entry)
+    return ("" if name in sentence else name + SEPARATOR) + clipped(sentence, longest)
 
 
 def clipped(text: str, longest: int) -> str:
@@ -59,7 +64,13 @@ def clipped(text: str, longest: int) -> str:
 
 
 def _introduces(other: Entry, entry: Entry) -> bool:
-    return other.leads_in or (other is entry.parent and not other.text.endswith((".", "।")))
+    if other.is_heading:
+        return False
+    above = entry.ancestors
+    if sum(between.is_heading for between in above[above.index(other) :]) > 1:
+        return False
+    item = entry.marker is not None and not entry.marker.path
+    return other.leads_in or (other is entry.parent and (item or not other.text.endswith((".", "।"))))
 
 
 def _name(entry: Entry) -> str:
@@ -75,5 +86,10 @@ def _name(entry: Entry) -> str:
 
 def _is_title(name: str, title: str) -> bool:
     """Whether a heading only says the title again, give or take a small word."""
-    named, titled = (set(regex.findall(r"\w{4,}|\d+", fold(text))) for text in (name, title))
-    return named <= titled and 2 * len(named) > len(titled)
+    named = _long_words(name)
+    titles = map(_long_words, [title, *title.split(" – ")])
+    return any(named <= titled and 3 * len(named) > 2 * len(titled) for titled in titles)
+
+
+def _long_words(text: str) -> set[str]:
+    return set(regex.findall(r"\w{4,}|\d+", fold(text)))

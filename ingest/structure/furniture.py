@@ -21,6 +21,9 @@ _PAGE_NUMBER = regex.compile(
     r"|(?:p ?a ?g ?e|पृ\S{1,6}|पान)[ .:|]*(?:no|क्र)?[ .:]*\d+(?: ?(?:of|/|पैकि) ?\d+)?"
     r"|\d+ ?(?:of|पैकि) ?\d+|\d+ ?\| ?p ?a ?g ?e|(?:contd|continued|p\.t\.o)[ .…/\d-]*|\.{2,}\d+/?-?"
 )
+_COUNTED = "\0"
+# A printed web page keeps its menu and its copyright line.
+_WEB_FURNITURE = regex.compile(r"(?:[^|\d]{3,30} \| ){4}|©")
 _RUNNING_NUMBER = regex.compile(r"शासन \S+(?: \S+)? ?क्र")
 _CONTACT = regex.compile(
     r"\b(?:tel|telephone|phone|ph|fax|e-? ?mail)\b[^:\d]{0,12}[:\d]|फैक्स|दुरध्वनि|टेलिफोन|इ-?मेल|\w@\w"
@@ -40,6 +43,7 @@ def page_furniture(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> 
     yield from _running_lines(pages, ordered)
     for page, lines in zip(pages, ordered, strict=True):
         yield from _letterhead_foot(page, lines)
+        yield from (line for line in (*lines[:2], *lines[-2:]) if _WEB_FURNITURE.match(line.text))
         for line in _in_margins(page, lines):
             text = fold(line.text)
             at_top = page.number > 1 and line is lines[0]
@@ -89,13 +93,26 @@ def _running_lines(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> 
             if not line.words[0].raised and not _in_table(page, line):
                 for key in _keys(line):
                     alike[key].append(line)
-    for lines in alike.values():
+    running: dict[int, TextLine] = {}
+    for key, lines in alike.items():
         usual = sorted(line.box.top for line in lines)[len(lines) // 2]
         placed = [line for line in lines if abs(line.box.top - usual) <= _DRIFT]
         numbers = {line.page for line in placed}
         enough = len(numbers) >= (2 if len(pages) <= 3 else 3)
         if enough and len(numbers) >= _REGULARITY * (max(numbers) - min(numbers) + 1):
-            yield from placed
+            # An annex repeats its title on each of its pages, and the first of them is its heading.
+            titles = _COUNTED not in key and len(numbers) < len(pages) / 2 and usual < pages[0].height / 2
+            running |= {id(line): line for line in placed if not titles or line.page - 1 in numbers}
+    for lines in ordered:
+        for above, line in zip([None, *lines], lines, strict=False):
+            if id(line) in running and not (above and id(above) not in running and _wraps(above, line)):
+                yield line
+
+
+def _wraps(above: TextLine, line: TextLine) -> bool:
+    """Footnotes that cite one circular end alike on page after page."""
+    close = 0 <= line.box.top - above.box.top < 1.5 * line.size and abs(line.size - above.size) < 0.5
+    return close and len(line.words) > 2 and len(above.words) > 8 and not above.text.endswith(".")
 
 
 def _keys(line: TextLine) -> set[str]:
@@ -103,7 +120,8 @@ def _keys(line: TextLine) -> set[str]:
     text = fold(line.text).replace(" ", "")
     figures = list(regex.finditer(r"[0-9]{1,4}", text))
     return {text} | {
-        f"{text[: f.start()]}<{int(f[0]) - line.page}>{text[f.end() :]}" for f in figures[:1] + figures[-2:]
+        f"{text[: f.start()]}{_COUNTED}{int(f[0]) - line.page}{_COUNTED}{text[f.end() :]}"
+        for f in figures[:1] + figures[-2:]
     }
 
 

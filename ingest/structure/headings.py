@@ -12,7 +12,7 @@ from ingest.structure.markers import marker_of, opening_marker
 OUTERMOST = 1
 UNRANKED = 9
 
-_NUMBER = r"[ :.-]*[\"'(]?(?:\d+[a-z]?|[ivx]+[a-z]?|[a-z]|[अबकडइ]|एक|दोन|तिन)\b[\"')]?"
+_NUMBER = r"[ :.-]*[\"'(]?(?:\d+[a-z]?|[ivx]+[a-z]?|[a-z]\d?|[अबकडइ]|एक|दोन|तिन)\b[\"')]?"
 ANNEX = regex.compile(
     rf"\W?(?:annex(?:ure)?|appendix|schedule|परिशिष्ट|प्रपत्र|विवरणपत्र|अनुबंध|अनुलग्नक|सहपत्र)(?:{_NUMBER}|\W*$)"
 )
@@ -52,7 +52,7 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
     title = printed[marker.length :].strip() if marker else printed
     words = [word for line in lines for word in line.words][bool(marker) and " " in printed :]
     stands_out = is_bold(words) or all(line.size > _LARGER * size for line in lines)
-    if (_STATEMENT.search(text) and not text.endswith("?")) or title[:1].islower() or _is_tabular(lines[0]):
+    if is_statement(text) or title[:1].islower() or _is_tabular(lines[0]):
         return None
     for level, pattern in _RANKS:
         if (named := pattern.match(text)) and (
@@ -66,6 +66,10 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
         if labelled or (_is_title(title) and (bool(marker and marker.path) or title.isupper())):
             return UNRANKED
     return None
+
+
+def is_statement(text: str) -> bool:
+    return bool(_STATEMENT.search(fold(text))) and not text.endswith("?")
 
 
 def _is_title(text: str) -> bool:

@@ -12,7 +12,7 @@ from ingest.structure.wording import text_of
 
 _LABEL = r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)|[अआइईउऊएबकखगघङचछजझडफ])"
 _MARKER = regex.compile(
-    r"(?P<bullet>[•●○◦▪■□➢➤►✓✔❖◆♦·*]|[-–o](?= ))"
+    r"(?P<bullet>[•\ufffd●○◦▪■□➢➤►✓✔❖◆♦·*]|[-–o](?= ))"
     r"|(?P<decimal>\d{1,2}(?:\.\d{1,2}){1,4})(?:[.)](?!\d)|(?= ))"
     rf"|(?P<open>\() ?{_LABEL} ?\)"
     rf"|{_LABEL}(?P<close> ?\)|\.(?= |$|(?<=\d\.)[\p{{L}}(“]))"

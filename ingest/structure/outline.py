@@ -1,29 +1,37 @@
 """Works out what each paragraph stands under: its headings, and the sentence that leads into its list."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import regex
 
+from index.language.sentences import sentence_spans
 from index.reading import Part
 from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.page import Word
-from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED
+from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED, is_statement
 from ingest.structure.markers import Marker, opening_marker
 from ingest.structure.wording import spell, text_of
 
 _PLAIN = "plain"
 # Real outlines are a few levels deep. A cap keeps odd numbering from making the cost quadratic.
 _DEEPEST = 12
-_LEADS_IN = regex.compile(
-    r"(?i)(?:[:ः–—-]|namely,?)$|\b(?:following|below|as under|as follows)\b[^.]*\.?$|(?:खालील|पुढील|निम्न)[^.।]*.?$"
+_ENDS_OPEN = regex.compile(r"(?i)(?:[:ः–—-]|namely,?) ?$")
+_POINTS_AHEAD = regex.compile(
+    r"(?i)\b(?:following|as under|as follows|(?:as|ed|given) below)\b|खालील|पुढील ?प्र|निम्न"
 )
+# A heading over less text than this is a line of a form or of an address, set in bold.
+_LEAST_SECTION = 130
+_SHORTEST_LEAD_IN = 15
+_LONGEST_NUMBERED_TITLE = 90
 _QUALIFIES = regex.compile(
     r"(?i)\W*(?:provided|explanation|exception|note|n\.b|however|illustration|परंत[ुू]|तथाप[िी]|मात्र|ट[ीि]प|बशर्ते|स्पष्टीकरण)\b"
 )
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Entry:
     """A block in its place in the outline."""
 
@@ -36,15 +44,24 @@ class Entry:
     place: int = 0
     parent: "Entry | None" = None
     has_children: bool = False
-    has_rows: bool = False
+    # A table or a heading stands under it.
+    leads_on: bool = False
 
     @property
     def is_heading(self) -> bool:
         return isinstance(self.block, Heading)
 
+    @cached_property
+    def lead_in(self) -> str:
+        """The sentence that announces a list, if there is one."""
+        sentences = [self.text[start:end] for start, end in sentence_spans(self.text)]
+        if _ENDS_OPEN.search(self.text[-10:]):
+            return " ".join(sentences[-2:]) if len(sentences[-1]) < _SHORTEST_LEAD_IN else sentences[-1]
+        return next((sentence for sentence in sentences[:-3:-1] if _POINTS_AHEAD.search(sentence)), "")
+
     @property
     def leads_in(self) -> bool:
-        return bool(_LEADS_IN.search(self.text[-200:]))
+        return bool(self.lead_in)
 
     @property
     def lists_references(self) -> bool:
@@ -64,18 +81,45 @@ def qualifies(text: str) -> bool:
 def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
     entries = [_entry(block, unmarked) for whole in blocks for block in _split_label(whole)]
     entries = [entry for entry in entries if entry.text or isinstance(entry.block, Row)]
+    _nest(entries)
+    # What stands under a line is the last evidence of whether it is a heading.
+    sizes: Counter[Entry] = Counter()
+    for entry in entries:
+        size = _LEAST_SECTION if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
+        sizes.update(dict.fromkeys(entry.ancestors, size))
+    entries = [
+        Entry(_rejudged(entry, sizes[entry]), entry.text, entry.spans, entry.marker, entry.part)
+        for entry in entries
+    ]
+    _nest(entries)
+    _mark_preamble(entries)
+    return entries
+
+
+def _nest(entries: list[Entry]) -> None:
     stack: list[Entry] = []
     for entry in entries:
+        if entry.marker:
+            entry.style, entry.place = entry.marker.readings[0]
         if not isinstance(entry.block, Row):
             del stack[min(_depth(stack, entry), _DEEPEST) :]
         if stack:
             entry.parent = stack[-1]
             stack[-1].has_children = True
-            stack[-1].has_rows |= isinstance(entry.block, Row)
+            stack[-1].leads_on |= isinstance(entry.block, Row) or entry.is_heading
         if not isinstance(entry.block, Row):
             stack.append(entry)
-    _mark_preamble(entries)
-    return entries
+
+
+def _rejudged(entry: Entry, size: int) -> Block:
+    block = entry.block
+    if isinstance(block, Heading) and block.level == UNRANKED and not entry.marker and size < _LEAST_SECTION:
+        return block if PART_LABEL.fullmatch(entry.text) else Paragraph(block.words)
+    if isinstance(block, Paragraph) and entry.marker and entry.marker.path and size >= _LEAST_SECTION:
+        title = len(entry.text) <= _LONGEST_NUMBERED_TITLE and not entry.text.endswith((".", ",", ";", "।"))
+        if title and not is_statement(entry.text) and not _POINTS_AHEAD.search(entry.text):
+            return Heading(block.words, UNRANKED)
+    return block
 
 
 def _split_label(block: Block) -> Iterator[Block]:
@@ -102,11 +146,8 @@ def _entry(block: Block, unmarked: frozenset[str]) -> Entry:
     if isinstance(block, Row):
         return Entry(block)
     text, spans = spell(block.words, unmarked)
-    marker = opening_marker(block.words)
-    style, place = marker.readings[0] if marker else (_PLAIN, 0)
-    return Entry(
-        block, text, spans, marker, block.part if isinstance(block, Paragraph) else "body", style, place
-    )
+    part = block.part if isinstance(block, Paragraph) else "body"
+    return Entry(block, text, spans, opening_marker(block.words), part)
 
 
 def _level(entry: Entry) -> int:
@@ -138,12 +179,26 @@ def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
         return _decimal_depth(stack, marker.path)
     if first := next((style for style, place in marker.readings if place == 1), None):
         entry.style, entry.place = first, 1
+        if entry.is_heading and marker.path:
+            return _section_depth(stack, entry)
         if not stack or stack[-1].style != first or stack[-1].leads_in or stack[-1].is_heading:
             return len(stack) if stack and stack[-1].leads_in else _past_plain(stack)
     if not marker.path:
         return next((at for at, other in inward if other.style == entry.style), _past_plain(stack))
     numbered = [at for at, other in inward if other.marker and other.marker.path]
     return _past_captions(stack[: numbered[0] if numbered else _under_headings(stack)])
+
+
+def _section_depth(stack: list[Entry], entry: Entry) -> int:
+    """A first numbered section ends any foreword or list of abbreviations, and any run of sections before it."""
+    if stack and (stack[-1].leads_in or (stack[-1].is_heading and not stack[-1].has_children)):
+        return len(stack)
+    depth = _under_headings(stack)
+    for at, other in enumerate(stack[:depth]):
+        peer = _level(other) == UNRANKED and other.is_heading and _look(other) <= _look(entry)
+        if peer and not other.marker:
+            return at
+    return depth
 
 
 def _past_captions(stack: list[Entry]) -> int:

@@ -24,6 +24,8 @@ _NOTE = regex.compile(r"(?:Provided|Explanation|Note|NOTE|Illustration|टीप
 _PARAGRAPH_GAP = 0.3
 # Lines are measured against the longest of this many on either side, which follows columns and indents.
 _NEIGHBOURS = 6
+_NARROW = 0.4
+_UNFINISHED = regex.compile(r"[\p{L}\p{M}]+,?|.*[,&/(-]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,8 @@ class _Setting:
 
     right: float
     pitch: float
+    # Much narrower than the page's text, as a list of short items is.
+    narrow: bool
 
 
 def blocks_of(flow: Sequence[TextLine | Row]) -> list[Block]:
@@ -67,14 +71,29 @@ def _settings(lines: list[TextLine]) -> Iterator[_Setting]:
         ):
             pitches[line.page].append(pitch)
     usual = {page: sorted(found)[len(found) // 3] for page, found in pitches.items() if len(found) > 2}
-    for at, line in enumerate(lines):
-        near = lines[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
-        edges = [
-            o.box.right
-            for o in near
-            if o.box.left <= line.box.right and (o.page == line.page or len(o.words) > 5)
-        ]
-        yield _Setting(max(edges), usual.get(line.page, 1.5 * line.size))
+    widest: dict[int, float] = defaultdict(float)
+    for line in lines:
+        widest[line.page] = max(widest[line.page], line.box.width)
+    for column in _columns(lines):
+        for at, line in enumerate(column):
+            near = column[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+            right = max(other.box.right for other in near if other.page == line.page or len(other.words) > 5)
+            narrow = line.box.width < _NARROW * widest[line.page]
+            yield _Setting(right, usual.get(line.page, 1.5 * line.size), narrow)
+
+
+def _columns(lines: list[TextLine]) -> list[list[TextLine]]:
+    """Runs of lines with one right margin. It moves where the text goes back up the page, and on the page after."""
+    columns: list[list[TextLine]] = [lines[:1]]
+    turned_on = 0
+    for above, line in pairwise(lines):
+        if above.page == line.page and _pitch(above, line) < -line.size:
+            turned_on = line.page
+            columns.append([])
+        elif above.page == turned_on != line.page:
+            columns.append([])
+        columns[-1].append(line)
+    return columns
 
 
 def _pitch(above: TextLine, line: TextLine) -> float:
@@ -90,7 +109,7 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
     above = held[-1]
     if line.page > above.page + 1 or _stands_alone(above) or _opens_part(line, above):
         return True
-    if len(above.words) == 1 and len(held) == 1 and marker_of(above.text + " "):
+    if len(held) == 1 and (marker := marker_of(above.text + " ")) and marker.length >= len(above.text):
         return False
     stopped = _ends_sentence(above.text) or bool(_PAUSE.search(above.text))
     short = setting.right - above.box.right > line.words[0].box.width + 1.5 * line.size
@@ -108,6 +127,8 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
         return short or spaced or (indented and not turned) or bool(_NOTE.match(line.text))
     if above.bold and line.bold:
         return turned or spaced or (short and line.box.left <= above.box.left + 1)
+    if setting.narrow and line.text[0].isupper() and not _UNFINISHED.fullmatch(above.words[-1].text):
+        return True
     far = not turned and _pitch(above, line) > setting.pitch + 1.2 * line.size
     return far or (
         short and (spaced or setting.right - above.box.right > 0.25 * (setting.right - above.box.left))

@@ -88,13 +88,16 @@ def _is_text(entry: Entry) -> bool:
 
 
 def _says_nothing(pieces: Sequence[Piece]) -> bool:
-    """A stray bullet or rule, or a short lead-in that the rows after it carry as their context."""
+    """A stray word, bullet or rule, or a short lead-in that what follows carries as its context."""
     entry = pieces[0].entry
     if pieces[-1].entry is not entry or len(entry.text) > _LONGEST_CRUMB:
         return False
     text = entry.text[entry.marker.length if entry.marker else 0 :]
-    carried = entry.leads_in and entry.has_rows and len(pieces) == 1 and not any(map(str.isdigit, text))
-    return carried or not any(map(str.isalnum, text))
+    carried = entry.leads_in and entry.leads_on and len(pieces) == 1 and not any(map(str.isdigit, text))
+    stray = " " not in text.strip() and (
+        entry.parent is None or (text.isdigit() and not entry.parent.leads_in)
+    )
+    return carried or stray or not any(map(str.isalnum, text))
 
 
 def _innermost_heading(entry: Entry) -> Entry | None:

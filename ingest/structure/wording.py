@@ -14,7 +14,7 @@ _MARK = regex.compile(r"\[?(\d{1,3}[a-z]?|[*#@$†‡]{1,3})\]?[,.]?")
 _CLOSING = regex.compile(r"[.,;:)\]’”]+")
 _BROKEN = regex.compile(r"[\p{L}\p{M}\d]-$")
 # Symbol fonts put their bullets in the private-use area.
-_PRIVATE_USE = regex.compile(r"^[\ue000-\uf8ff]")
+_PRIVATE_USE = regex.compile(r"^(?:[\ue000-\uf8ff]|\ufffd$)")
 
 
 def footnote_mark(before: Word | None, word: Word) -> str:

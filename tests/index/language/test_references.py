@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -96,4 +98,4 @@ def test_parts_are_canonical():
 @given(st.lists(st.sampled_from(["RBI", "/", "-", " ", ".", "2024", "25", "प्र.क्र.", "No", "KCC", "²", "("])))
 def test_references_never_overlap(pieces):
     found = find_references("".join(pieces))
-    assert all(one.end <= other.start for one, other in zip(found, found[1:], strict=False))
+    assert all(one.end <= other.start for one, other in pairwise(found))
