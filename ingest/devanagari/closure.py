@@ -13,9 +13,16 @@ _RA_BELOW = re.compile(f"(?<={CONSONANT}){RA}{VIRAMA}$|(?<={NUKTA}){RA}{VIRAMA}$
 _MOST_ROUNDS = 30
 
 
-def glyph_texts(characters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
-    known = _filled(_implied(rules) | characters)
-    known = {glyph: text.replace(SHORT_I, DRAWN_I) for glyph, text in known.items()}
+def letters_of(characters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
+    """A pruned cmap, with what can be inferred of the letters that it lost."""
+    implied = {
+        glyph: letter for glyph, letter in _implied(rules).items() if letter not in characters.values()
+    }
+    return _filled(implied | characters)
+
+
+def glyph_texts(letters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
+    known = {glyph: text.replace(SHORT_I, DRAWN_I) for glyph, text in letters.items()}
     for _ in range(_MOST_ROUNDS):
         rules = [rule for rule in rules if not all(glyph in known for glyph in rule.inputs + rule.outputs)]
         if not (_forwards(known, rules) or _backwards(known, rules)):

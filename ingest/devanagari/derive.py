@@ -1,4 +1,4 @@
-"""Derives the font tables: python -m ingest.devanagari.derive FOLDER"""
+"""Derives the font tables: python -m ingest.devanagari.derive FOLDER..."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 from pdfminer.pdftypes import PDFStream, dict_value, list_value, resolve1
 
-from ingest.devanagari.closure import glyph_texts
+from ingest.devanagari.closure import glyph_texts, letters_of
 from ingest.devanagari.program import Program, open_program
+from ingest.devanagari.proofreading import corrections
 from ingest.devanagari.script import has_devanagari
 from ingest.devanagari.tables import SHIPPED, Tables
 from ingest.pdf.opening import open_sheets
@@ -27,7 +28,11 @@ def derive(files: Iterable[Path]) -> Tables:
     readings: dict[str, set[str]] = defaultdict(set)
     for key, programs in copies.items():
         tables.characters[key] = _pooled(programs)
-        texts = glyph_texts(tables.characters[key], programs[0].substitutions())
+        fullest = max(programs, key=lambda program: len(program.drawn_glyphs()))
+        letters = letters_of(tables.characters[key], fullest.substitutions)
+        texts = glyph_texts(letters, fullest.substitutions)
+        tables.corrections[key] = corrections(fullest, texts, letters)
+        texts |= tables.corrections[key]
         holders = {glyph: program for program in programs for glyph in program.drawn_glyphs()}
         for glyph in holders.keys() & texts.keys():
             if outline := holders[glyph].outline_key(glyph):
@@ -66,17 +71,18 @@ def _font_files(file: Path) -> Iterator[bytes]:
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("sources", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--output", type=click.Path(path_type=Path), default=SHIPPED, help="Default: the shipped tables."
 )
 @click.option("--without", multiple=True, metavar="NAME", help="A file to leave out, so as to score on it.")
-def main(folder: Path, output: Path, without: tuple[str, ...]) -> None:
-    """Derive font tables from the PDFs and font files under FOLDER."""
-    files = [f for f in sorted(folder.rglob("*")) if f.suffix.lower() in _SUFFIXES and f.name not in without]
+def main(sources: tuple[Path, ...], output: Path, without: tuple[str, ...]) -> None:
+    """Derive font tables from PDFs and font files, or folders of them."""
+    found = sorted(file for source in sources for file in (source, *source.rglob("*")) if file.is_file())
+    files = [file for file in found if file.suffix.lower() in _SUFFIXES and file.name not in without]
     tables = derive(files)
     if not tables.characters:
-        raise click.ClickException(f"No file under {folder} holds a Devanagari font with its shaping rules.")
+        raise click.ClickException("None of these files holds a Devanagari font with its shaping rules.")
     tables.save(output)
     click.echo(f"{len(tables.characters)} fonts and {len(tables.outlines)} outlines, from {len(files)} files")
 

@@ -34,11 +34,16 @@ class Substitution:
 class Program:
     """A table that cannot be parsed counts as missing, as it is in a stripped font."""
 
-    def __init__(self, font: TTFont) -> None:
-        self._font = font
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._font = font = TTFont(io.BytesIO(data), lazy=True)
         # Naming glyphs by their ids spares fontTools from making up names out of the cmap.
         font.setGlyphOrder([str(glyph) for glyph in range(font["maxp"].numGlyphs)])
         self.bold = bool(font["head"].macStyle & 1)
+
+    @cached_property
+    def family(self) -> str:
+        return _unless_malformed(lambda: self._font["name"].getDebugName(1), None) or ""
 
     @cached_property
     def shaping_key(self) -> str | None:
@@ -70,6 +75,7 @@ class Program:
 
         return _unless_malformed(read, {})
 
+    @cached_property
     def substitutions(self) -> list[Substitution]:
         return _unless_malformed(lambda: list(_substitutions(self._font["GSUB"].table)), [])
 
@@ -103,7 +109,7 @@ class Program:
 
 def open_program(data: bytes) -> Program | None:
     """None for Type 1 and bare CFF fonts, which hold nothing that names a Devanagari glyph."""
-    return _unless_malformed(lambda: Program(TTFont(io.BytesIO(data), lazy=True)), None)
+    return _unless_malformed(lambda: Program(data), None)
 
 
 def _unless_malformed(read: Callable[[], T], missing: T) -> T:

@@ -3,8 +3,9 @@
 import unicodedata
 from dataclasses import dataclass
 
-from ingest.devanagari.closure import glyph_texts
+from ingest.devanagari.closure import glyph_texts, letters_of
 from ingest.devanagari.program import Program
+from ingest.devanagari.proofreading import corrections
 from ingest.devanagari.script import UNKNOWN, has_devanagari
 from ingest.devanagari.tables import Tables
 
@@ -36,8 +37,10 @@ class Recovery:
 def recover(program: Program, tables: Tables) -> Recovery | None:
     """None when it is no Devanagari font, or nothing says what its glyphs are."""
     if key := program.shaping_key:
-        pooled = tables.characters.get(key, {})
-        by_id = glyph_texts(pooled | program.characters, program.substitutions())
+        rules, pooled = program.substitutions, tables.characters.get(key, {})
+        letters = letters_of(pooled | program.characters, rules)
+        by_id = glyph_texts(letters, rules)
+        by_id |= tables.corrections.get(key, {}) if pooled else corrections(program, by_id, letters)
         return Recovery(program, tables, by_id, familiar=bool(pooled))
     drawn = program.drawn_glyphs()
     sample = drawn[:: len(drawn) // _SAMPLE + 1]

@@ -24,7 +24,5 @@ def respelled(glyphs: list[Glyph], actual: bytes) -> list[Glyph]:
 
 
 def _is_wanted(glyphs: list[Glyph], text: str) -> bool:
-    """Nobody sees this text, so it is used only where the glyphs cannot speak for themselves."""
-    if any(UNKNOWN in glyph.text for glyph in glyphs):
-        return bool(text)
-    return has_devanagari(text) and not all(glyph.font.recovery for glyph in glyphs)
+    """Nobody sees this text, so it is used only for what glyphs do not spell out one by one."""
+    return bool(text) and (has_devanagari(text) or any(UNKNOWN in glyph.text for glyph in glyphs))

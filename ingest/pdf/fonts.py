@@ -28,7 +28,6 @@ _MALFORMED = (PSException, AssertionError, AttributeError, LookupError, TypeErro
 
 class Font:
     def __init__(self, spec: dict[str, Any], tables: Tables) -> None:
-        self.name = name_of(spec.get("BaseFont"))
         self._spec = spec
         self._composite = name_of(spec.get("Subtype")) == "Type0"
         self._face = dict_value([*list_value(spec.get("DescendantFonts")), spec][0])
@@ -38,6 +37,8 @@ class Font:
         descriptor = dict_value(self._face.get("FontDescriptor"))
         embedded = resolve1(descriptor.get("FontFile2") or descriptor.get("FontFile3"))
         self.program = open_program(embedded.get_data()) if isinstance(embedded, PDFStream) else None
+        # Printing to PDF names every font like "CIDFont+F1", and leaves the true name inside it.
+        self.name = f"{name_of(spec.get('BaseFont'))}+{self.program.family if self.program else ''}"
         self.bold = _is_bold(self.name, descriptor, self.program)
         self.em = self._em()
         # With this, its text comes from its glyphs and its own map is not used at all.

@@ -1,5 +1,7 @@
 """Finds the lines that an English page can do without, should they be unreadable."""
 
+from statistics import median
+
 from ingest.page import Box
 from ingest.pdf.draft import Draft
 from ingest.pdf.legacy import looks_english
@@ -9,6 +11,8 @@ _FIRST_HEAD, _FIRST_FOOT = 0.22, 0.2
 _MARGIN = 0.14
 # Of a page's words. A short letter under a bilingual letterhead is still over half English.
 _ENGLISH_SHARE = 0.5
+# Of the size of the text above it.
+_SMALL_PRINT = 0.85
 
 
 def body_of(draft: Draft) -> Box:
@@ -22,6 +26,19 @@ def letterhead_lines(draft: Draft) -> set[int]:
     """The places in the draft of the lines at the head and foot of an English page."""
     body = body_of(draft)
     outside = {at for at, line in enumerate(draft.lines) if not body.holds(*line.words[0].word.box.centre)}
+    if draft.sheet.number == 1:
+        outside |= _small_print_below(draft, body)
     inside = [d.word.text for at, line in enumerate(draft.lines) if at not in outside for d in line.words]
     words = [text for text in inside if not text.isascii() or any(map(str.isalpha, text))]
     return outside if sum(map(looks_english, words)) > len(words) * _ENGLISH_SHARE else set()
+
+
+def _small_print_below(draft: Draft, body: Box) -> set[int]:
+    """The foot of a short letter may stand just under its signature."""
+    words = [drawn.word for line in draft.lines for drawn in line.words]
+    upper = [word.size for word in words if body.top < word.box.top < draft.box.height / 2]
+    if not upper:
+        return set()
+    usual = median(upper) * _SMALL_PRINT
+    end = max(word.box.bottom for word in words if word.size > usual and word.box.top < body.bottom)
+    return {at for at, line in enumerate(draft.lines) if line.box.top > end}

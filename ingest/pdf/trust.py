@@ -49,7 +49,7 @@ def judge(drafts: list[Draft]) -> Trust:
     texts: dict[Font, Counter[str]] = defaultdict(Counter)
     for drawn in (drawn for draft in drafts for line in draft.lines for drawn in line.words):
         for font in drawn.fonts:
-            texts[font][drawn.word.text] += 1
+            texts[font][drawn.word.text if len(drawn.fonts) == 1 else ""] += 1
     devanagari = {font for font in texts if font.doubtful}
     latin = {font for font in texts.keys() - devanagari if _may_be_disguised(font, texts[font])}
     runs = _runs(drafts, devanagari | latin)
@@ -85,13 +85,17 @@ def _set_in(font: Font, words: tuple[Drawn, ...]) -> list[tuple[Drawn, ...]]:
 
 
 def _is_latin(runs: list[Run]) -> bool:
-    def worded(drawn: Drawn) -> bool:
-        text = drawn.word.text
-        return not has_devanagari(text) and any(len(term) > 1 and not term.isdigit() for term in terms(text))
+    longest = sorted(runs, key=lambda run: -sum(len(_spelt(drawn)) for drawn in run.words))[:_LATIN_RUNS]
+    checked = seen_in([run for run in longest if any(map(_spelt, run.words))], ("eng",))
+    found = (term not in missed for drawn, missed in checked for term in _spelt(drawn))
+    return _agrees(found, _LATIN_AGREEMENT)
 
-    longest = sorted(runs, key=lambda run: -sum(map(worded, run.words)))[:_LATIN_RUNS]
-    checked = seen_in([run for run in longest if any(map(worded, run.words))], ("eng",))
-    return _agrees((same for drawn, same in checked if worded(drawn)), _LATIN_AGREEMENT)
+
+def _spelt(drawn: Drawn) -> list[str]:
+    """The terms that would tell Latin from a disguise. A word in two fonts says nothing of either."""
+    if len(drawn.fonts) > 1 or has_devanagari(drawn.word.text):
+        return []
+    return [term for term in terms(drawn.word.text) if len(term) > 1 and not term.isdigit()]
 
 
 def _judge_devanagari(font: Font, runs: list[Run], trust: Trust) -> None:
@@ -100,7 +104,7 @@ def _judge_devanagari(font: Font, runs: list[Run], trust: Trust) -> None:
     if not words or broken > max(1, len(words) * _IMPOSSIBLE_SHARE):
         trust.wrong_fonts.add(font)
         return
-    checked = seen_in(_varied(runs), ("mar", "hin"))
+    checked = [(drawn, not missed) for drawn, missed in seen_in(_varied(runs), ("mar", "hin"))]
     if not _agrees((same for _, same in checked), _DEVANAGARI_AGREEMENT):
         trust.wrong_fonts.add(font)
         return
