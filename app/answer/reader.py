@@ -2,7 +2,7 @@
 
 import json
 import logging
-import select
+import math
 import subprocess
 import sys
 import threading
@@ -24,6 +24,8 @@ SCRIPT_SAMPLES = {
 # A model that spells a script out byte by byte has hardly seen it, and is slow at it too.
 _MOST_TOKENS_A_WORD = 6
 _LOAD_SECONDS = 120
+# Its pipes close just before it ends, and its own status says more than that of our kill.
+_DYING_SECONDS = 1
 # The pause before each restart doubles up to this, so a model that cannot run costs little.
 _LONGEST_PAUSE = 300
 
@@ -71,6 +73,8 @@ class Reader:
         seconds = self._settings.reader_seconds
         if self.state != "ready":
             return None
+        if not finalists:
+            return []
         if not self._busy.acquire(timeout=seconds):
             self._note("The language model was busy with other questions.")
             return None
@@ -79,7 +83,10 @@ class Reader:
                 return None
             scores = self._call(seconds, self._settings.reader_mode, question, finalists)
             self._pause = 1.0
-            return scores
+            if all(map(math.isfinite, scores)):
+                return scores
+            self._note("The language model's scores are not numbers, so its file may be damaged.")
+            return None
         except _ReaderDownError as fault:
             self._give_up(fault)
             return None
@@ -100,7 +107,7 @@ class Reader:
         try:
             counts = self._call(_LOAD_SECONDS, "count_tokens", list(SCRIPT_SAMPLES.values()))
         except _ReaderDownError as fault:
-            self._give_up(fault)
+            self._give_up(_ReaderDownError(fault.state, f"{self._settings.reader} did not load. {fault}"))
             return
         for (script, sample), count in zip(SCRIPT_SAMPLES.items(), counts, strict=True):
             self.tokens_a_word[script] = count / len(sample.split())
@@ -110,18 +117,35 @@ class Reader:
         asks, answers = self.process.stdin, self.process.stdout
         assert asks
         assert answers
-        with suppress(BrokenPipeError):
-            asks.write(json.dumps(request).encode() + b"\n")
-            asks.flush()
-        if not select.select([answers], [], [], seconds)[0]:
+        late, process = threading.Event(), self.process
+
+        def interrupt() -> None:
+            late.set()
+            process.kill()
+
+        # Killing it ends either wait: for the reply, or for room in the pipe of a process that has stalled.
+        watchdog = threading.Timer(seconds, interrupt)
+        watchdog.daemon = True
+        watchdog.start()
+        line = b""
+        try:
+            with suppress(BrokenPipeError, ValueError):  # ValueError: `close` has closed the pipes.
+                asks.write(json.dumps(request).encode() + b"\n")
+                asks.flush()
+                line = answers.readline()
+        finally:
+            watchdog.cancel()
+        if late.is_set():
             raise _ReaderDownError("slow", f"The language model took more than {seconds:g} s.")
         try:
-            scores: list[float] = json.loads(answers.readline())
+            scores: list[float] = json.loads(line)
         except ValueError:
             raise self._death() from None
         return scores
 
     def _death(self) -> _ReaderDownError:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(_DYING_SECONDS)
         self.process.kill()
         return _ReaderDownError(
             "dead", f"The language model's process ended with status {self.process.wait()}."

@@ -16,6 +16,8 @@ from llama_cpp.llama_grammar import LlamaGrammar
 _CONTEXT_TOKENS = 2048
 _PASSAGE_TOKENS = 200
 _QUESTION_TOKENS = 100
+# Shared by all finalists, leaving room for their numbers, the question and a chat template.
+_LISTED_TOKENS = 1400
 
 
 class Model:
@@ -41,9 +43,8 @@ class Model:
     def choice(self, question: str, finalists: list[str]) -> list[float]:
         """1 for the finalist that the model chooses, under a grammar of their numbers and "none"."""
         numbers = [str(number) for number in range(1, len(finalists) + 1)]
-        listed = "\n".join(
-            f"{n}. {self._cut(text, _PASSAGE_TOKENS)}" for n, text in zip(numbers, finalists, strict=True)
-        )
+        share = min(_PASSAGE_TOKENS, _LISTED_TOKENS // len(finalists))
+        listed = "\n".join(f"{n}. {self._cut(text, share)}" for n, text in enumerate(finalists, 1))
         prompt = (
             f"{listed}\n\nQuestion: {self._cut(question, _QUESTION_TOKENS)}\n"
             "Give the number of the passage that answers the question, or none."
@@ -58,7 +59,7 @@ class Model:
         return [float(number == reply["choices"][0]["message"]["content"]) for number in numbers]
 
     def _tokens(self, text: str) -> list[int]:
-        return self._llama.tokenize(text.encode(), add_bos=False)
+        return self._llama.tokenize(text.encode(errors="replace"), add_bos=False)
 
     def _cut(self, text: str, most: int) -> str:
         return self._llama.detokenize(self._tokens(text)[:most]).decode(errors="ignore")
@@ -81,7 +82,10 @@ class Model:
 
 
 def main() -> None:
-    model = Model(sys.argv[1], int(sys.argv[2]))
+    try:
+        model = Model(sys.argv[1], int(sys.argv[2]))
+    except ValueError as error:
+        sys.exit(str(error))
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         print(json.dumps(getattr(model, method)(*arguments)), flush=True)

@@ -17,7 +17,11 @@ from index.models.store import ModelError
 
 Output = Literal["mean", "first", "score"]
 
-_FAMILIES = ("bert", "roberta", "xlm-roberta")
+_SUPPORTED = {
+    "model_type": ("bert", "roberta", "xlm-roberta"),
+    "hidden_act": ("gelu",),
+    "position_embedding_type": ("absolute",),
+}
 # Processors without VNNI add pairs of 8-bit products in 16 bits, which full-range weights overflow.
 _WEIGHT_RANGE = 63
 _MICROSOFT = "com.microsoft"
@@ -25,10 +29,9 @@ _MICROSOFT = "com.microsoft"
 
 def write_graph(source: Path, target: Path, output: Output) -> None:
     config = read_json(source / "config.json")
-    if config.get("model_type") not in _FAMILIES or config.get("hidden_act") != "gelu":
-        raise ModelError(
-            f"An encoder must be of type {', '.join(_FAMILIES)}; this one is {config.get('model_type')}."
-        )
+    for setting, supported in _SUPPORTED.items():
+        if (value := config.get(setting, supported[0])) not in supported:
+            raise ModelError(f"An encoder's {setting} must be {' or '.join(supported)}, not {value}.")
     weights = {k.removeprefix("bert.").removeprefix("roberta."): v for k, v in read_weights(source).items()}
     graph = _Graph(config, weights)
     states = graph.embeddings()
@@ -36,6 +39,11 @@ def write_graph(source: Path, target: Path, output: Output) -> None:
         states = graph.layer(states, layer, first_only=output != "mean" and layer == layers - 1)
     pooled = graph.node("ReduceMean", states, axes=[1], keepdims=0)
     onnx.save(graph.model(graph.score(pooled) if output == "score" else pooled), target)
+
+
+def first_position(config: dict[str, Any]) -> int:
+    """RoBERTa counts positions from after its padding token."""
+    return 0 if config["model_type"] == "bert" else int(config["pad_token_id"]) + 1
 
 
 def _quantised(rows: Floats, reach: int) -> tuple[NDArray[np.int8], Floats]:
@@ -61,10 +69,9 @@ class _Graph:
         codes, scales = _quantised(self._weights["embeddings.word_embeddings.weight"], 127)
         words = self.node("Cast", self.node("Gather", codes, "tokens"), to=TensorProto.FLOAT)
         words = self.node("Mul", words, self.node("Gather", scales[:, None], "tokens"))
-        # RoBERTa counts positions from after its padding token, and has one segment.
-        first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
-        table = self._weights["embeddings.position_embeddings.weight"][None, first:]
+        table = self._weights["embeddings.position_embeddings.weight"][None, first_position(self._config) :]
         positions = self.node("Slice", table, [0], self.node("Shape", "tokens", start=1), [1])
+        # RoBERTa has one segment.
         table = self._weights["embeddings.token_type_embeddings.weight"]
         segments = self.node("Gather", table, self.node("Min", "segments", [len(table) - 1]))
         return self._add_and_norm(words, self.node("Add", positions, segments), "embeddings")

@@ -5,34 +5,31 @@ texts side by side, which scales better than splitting one small model across th
 """
 
 import json
+import os
+import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding, Regex, Tokenizer, normalizers
 
-from index.models.checkpoint import Floats, read_json
+from index.models.checkpoint import Floats, read_json, read_optional_json
 from index.models.store import ModelError, Prepared, prepare
 
 # A passage of 900 characters with its title fits; attention over more costs more than it finds.
 RERANKER_TOKENS = 320
+_POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
 
 
 class _Encoder:
     def __init__(self, prepared: Prepared, threads: int) -> None:
         self.fingerprint = prepared.fingerprint
         self._about = read_json(prepared.folder / "about.json")
-        self._tokenizer = Tokenizer.from_file(str(prepared.folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self._about["tokens"])
-        # Otherwise "</s>" in a document would be read as the end of it.
-        self._tokenizer.encode_special_tokens = True
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(prepared.folder / "model.onnx", options)
+        self._tokenizer = _open_tokenizer(prepared.folder / "tokenizer.json", self._about["tokens"])
+        self._session = _open_session(prepared.folder / "model.onnx")
         self._pool = ThreadPoolExecutor(threads, "encoder")
 
     def count_tokens(self, text: str) -> int:
@@ -48,6 +45,8 @@ class Embedder(_Encoder):
     def __init__(self, name: str, cache: Path, threads: int) -> None:
         super().__init__(prepare_embedder(name, cache), threads)
         self.dimensions: int = self._about["dimensions"]
+        # The same weights give a passage another vector under another prefix.
+        self.fingerprint = f"{self.fingerprint} {self._about['passage_prefix']}".strip()
 
     def embed_question(self, question: str) -> Floats:
         return self._embed(self._about["question_prefix"] + question)
@@ -78,36 +77,70 @@ def prepare_reranker(name: str, cache: Path) -> Prepared:
     return prepare(name, "reranker", cache, _convert_reranker)
 
 
+def _open_tokenizer(file: Path, most_tokens: int) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(file))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(most_tokens)
+    # "</s>" in a document must not be read as the end of it. SentencePiece holds it as a plain piece too.
+    tokenizer.encode_special_tokens = True
+    if marks := [token.content for token in tokenizer.get_added_tokens_decoder().values() if token.special]:
+        blank = normalizers.Replace(Regex("|".join(map(re.escape, marks))), " ")
+        tokenizer.normalizer = normalizers.Sequence([*filter(None, [tokenizer.normalizer]), blank])
+    return tokenizer
+
+
+def _open_session(file: Path) -> Any:
+    # ONNX Runtime reports to Microsoft unless this is set before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(file, options)
+
+
 def _convert_embedder(source: Path, target: Path) -> None:
     from index.models.encoder_graph import write_graph
 
-    steps = [module["type"].rpartition(".")[2] for module in read_json(source / "modules.json")]
-    pooling = read_json(source / "1_Pooling" / "config.json")
-    mean, first = pooling.get("pooling_mode_mean_tokens"), pooling.get("pooling_mode_cls_token")
-    if set(steps) - {"Transformer", "Pooling", "Normalize"} or bool(mean) == bool(first):
-        raise ModelError("An embedder must end in mean or first-token pooling.")
-    write_graph(source, target / "model.onnx", "mean" if mean else "first")
-    extras = source / "config_sentence_transformers.json"
-    prompts = read_json(extras).get("prompts", {}) if extras.exists() else {}
+    write_graph(source, target / "model.onnx", "mean" if _pooling(source) == "mean" else "first")
+    prompts = read_optional_json(source / "config_sentence_transformers.json").get("prompts", {})
     _describe(
         source,
         target,
-        tokens=read_json(source / "sentence_bert_config.json")["max_seq_length"],
-        dimensions=pooling["word_embedding_dimension"],
+        read_optional_json(source / "sentence_bert_config.json").get("max_seq_length"),
+        dimensions=read_json(source / "config.json")["hidden_size"],
         question_prefix=prompts.get("query", ""),
         passage_prefix=prompts.get("document") or prompts.get("passage", ""),
     )
+
+
+def _pooling(source: Path) -> str:
+    if not (source / "modules.json").exists():
+        raise ModelError("An embedder must be a sentence-transformers model, with its modules.json.")
+    steps = {module["type"].rpartition(".")[2] for module in read_json(source / "modules.json")}
+    pooling = read_optional_json(source / "1_Pooling" / "config.json")
+    # Older releases of sentence-transformers write a flag for each mode.
+    flags = [key for key, on in pooling.items() if key.startswith("pooling_mode_") and on]
+    mode = pooling.get("pooling_mode") or _POOLING_FLAGS.get(" ".join(flags))
+    plain = steps <= {"Transformer", "Pooling", "Normalize"} and pooling.get("include_prompt", True)
+    if not plain or mode not in ("mean", "cls"):
+        raise ModelError("An embedder must end in plain mean or first-token pooling.")
+    return str(mode)
 
 
 def _convert_reranker(source: Path, target: Path) -> None:
     from index.models.encoder_graph import write_graph
 
     write_graph(source, target / "model.onnx", "score")
-    _describe(source, target, tokens=RERANKER_TOKENS)
+    _describe(source, target, RERANKER_TOKENS)
 
 
-def _describe(source: Path, target: Path, **about: int | str) -> None:
-    if not (source / "tokenizer.json").exists():
-        raise ModelError(f"The model in {source} has no tokenizer.json.")
+def _describe(source: Path, target: Path, tokens: int | None, **about: int | str) -> None:
+    from index.models.encoder_graph import first_position
+
+    read_json(source / "tokenizer.json")  # A missing or broken one is named now, not at the first question.
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
-    (target / "about.json").write_text(json.dumps(about), "utf-8")
+    config = read_json(source / "config.json")
+    positions = config["max_position_embeddings"] - first_position(config)
+    tokens = tokens or read_optional_json(source / "tokenizer_config.json").get("model_max_length", positions)
+    (target / "about.json").write_text(json.dumps({"tokens": min(tokens, positions), **about}), "utf-8")

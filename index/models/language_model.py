@@ -20,6 +20,9 @@ def prepare_language_model(name: str, cache: Path) -> Prepared:
 
 def _convert(source: Path, target: Path) -> None:
     if source.is_file():
+        with source.open("rb") as stream:
+            if stream.read(4) != b"GGUF":
+                raise ModelError("It is not a GGUF file.")
         (target / GGUF).symlink_to(source)
     else:
         _write_q8(source, target / GGUF)
@@ -31,7 +34,9 @@ def _write_q8(source: Path, target: Path) -> None:
     config = read_json(source / "config.json")
     tokenizer = read_json(source / "tokenizer.json")
     steps = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if config["model_type"] != "llama" or steps != _SMOLLM_STEPS or config.get("rope_scaling"):
+    rope = config.get("rope_parameters") or config.get("rope_scaling") or config
+    scaled = rope.get("rope_type", rope.get("type", "default")) != "default"
+    if config["model_type"] != "llama" or steps != _SMOLLM_STEPS or scaled:
         raise ModelError("Only SmolLM2 checkpoints are converted. Give any other model as a .gguf file.")
     heads, shared_heads = config["num_attention_heads"], config["num_key_value_heads"]
 
@@ -44,7 +49,7 @@ def _write_q8(source: Path, target: Path) -> None:
     writer.add_head_count(heads)
     writer.add_head_count_kv(shared_heads)
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_freq_base(rope["rope_theta"])
 
     vocabulary = tokenizer["model"]["vocab"]
     control = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
@@ -64,7 +69,7 @@ def _write_q8(source: Path, target: Path) -> None:
             tensor = _interleave(tensor, heads if "q_proj" in name else shared_heads)
         kind = gguf.GGMLQuantizationType.Q8_0 if tensor.ndim == 2 else gguf.GGMLQuantizationType.F32
         if not (known_as := names.get_name(name, try_suffixes=(".weight",))):
-            raise ModelError(f"The language model has a tensor that llama.cpp does not know: {name}")
+            raise ModelError(f"It has a tensor that llama.cpp does not know: {name}")
         writer.add_tensor(known_as, gguf.quantize(tensor, kind), raw_dtype=kind)
 
     writer.write_header_to_file()

@@ -32,16 +32,28 @@ class Prepared:
 def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], None]) -> Prepared:
     """`name` is a hub name or a path. Once it has been prepared, nothing here uses the network."""
     local = Path(name).expanduser().resolve()
-    origin = f"{local} {[(f.stat().st_size, f.stat().st_mtime_ns) for f in _weights(local)]}"
-    key = hashlib.sha256((origin if local.exists() else name).encode()).hexdigest()[:10]
+    if name.startswith(("/", ".", "~")) and not local.exists():
+        raise ModelError(f"The {role} {name} does not exist.")
+    key = hashlib.sha256((_state_of(local) if local.exists() else name).encode()).hexdigest()[:10]
     folder = cache / f"{role}-{Path(name).name}-{key}-{CONVERSION}"
-    if not folder.exists():
+    if not (folder / _FINGERPRINT).exists():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "lock"):
-            if not folder.exists():
+            if not (folder / _FINGERPRINT).exists():
                 log.info("Preparing the %s, %s. This is done once.", role, name)
-                _convert(local if local.exists() else _download(name), folder, convert)
+                source = local if local.exists() else _download(name)
+                try:
+                    _convert(source, folder, convert)
+                except (ModelError, KeyError) as error:
+                    cause = f"Its checkpoint lacks {error}." if isinstance(error, KeyError) else error
+                    raise ModelError(f"{name} cannot be the {role}. {cause}") from error
     return Prepared(folder, (folder / _FINGERPRINT).read_text("ascii"))
+
+
+def _state_of(local: Path) -> str:
+    """Changes when the model's weights or settings are edited in place."""
+    files = [*_weights(local), *sorted(local.glob("*.json")), *sorted(local.glob("*/config.json"))]
+    return ascii([local, *((file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
 
 
 def _weights(source: Path) -> list[Path]:
@@ -50,6 +62,7 @@ def _weights(source: Path) -> list[Path]:
 
 def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import httpx
 
     try:
         return Path(
@@ -57,14 +70,14 @@ def _download(name: str) -> Path:
                 name, allow_patterns=["*.json", "*.safetensors"], ignore_patterns=["onnx/*", "openvino/*"]
             )
         )
-    except (OSError, ValueError) as error:
-        cause = str(error).splitlines()[0]
+    except (OSError, ValueError, httpx.HTTPError) as error:
+        cause = str(error).partition("\n")[0] or type(error).__name__
         raise ModelError(f"The model {name} is not on disk and could not be downloaded: {cause}") from error
 
 
 def _convert(source: Path, folder: Path, convert: Callable[[Path, Path], None]) -> None:
     if not (weights := _weights(source)):
-        raise ModelError(f"The model in {source} has no .safetensors weights.")
+        raise ModelError("It has no .safetensors weights.")
     unfinished = folder.with_name(f"{folder.name}.part")
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
@@ -74,4 +87,5 @@ def _convert(source: Path, folder: Path, convert: Callable[[Path, Path], None]) 
         with file.open("rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     (unfinished / _FINGERPRINT).write_text(digest.hexdigest()[:16], "ascii")
+    shutil.rmtree(folder, ignore_errors=True)  # A cleaner of caches may have left it empty.
     unfinished.rename(folder)
