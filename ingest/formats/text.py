@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
+from math import inf
 
 import regex
 from charset_normalizer import from_bytes
@@ -11,7 +12,7 @@ from ingest.blocks import Block, Paragraph
 from ingest.errors import DamagedFileError
 from ingest.page import Word
 
-# What Notepad and Excel save in India. A wider choice would only add wrong guesses.
+# What Notepad and Excel save in India. The first that fits is right: judged by looks, ₹ becomes "â‚¹".
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Text wrapped by an editor has no longer lines, and a line much shorter than its neighbours ends a paragraph.
 WIDEST_WRAP = 140
@@ -25,10 +26,10 @@ Run = tuple[str, bool, bool]
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    if not matches:
         raise DamagedFileError("The text is damaged or in an unknown encoding. Save it again as UTF-8.")
-    return str(match).removeprefix("\ufeff")
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
 
 
 def words_of(text: str, bold: bool = False, raised: bool = False) -> tuple[Word, ...]:

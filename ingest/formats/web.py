@@ -16,7 +16,8 @@ from ingest.page import Word
 from ingest.tables.strips import GridCell, Strip
 
 _NOT_CONTENT = (
-    "script, style, noscript, template, nav, select, button, textarea, svg, iframe, object, dialog, del, s, strike, "
+    "script, style, noscript, template, nav, select, button, textarea, svg, iframe, object, dialog, "
+    "del, s, strike, "
     "body > footer, [hidden], [aria-hidden=true], [role=navigation], [role=search], [role=contentinfo], "
     ".sr-only, .visually-hidden, .navbar, .breadcrumb"
 )
@@ -28,8 +29,9 @@ _SIMPLE_SELECTOR = regex.compile(r"[a-z]*[.#][a-zA-Z][\w-]*")
 _BREAKS = frozenset(
     regex.findall(
         r"\w+",
-        "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer "
-        "form h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table td th tr ul",
+        "address article aside blockquote body caption center dd details div dl dt fieldset figcaption "
+        "figure footer form h1 h2 h3 h4 h5 h6 header hr li main ol p pre section "
+        "summary table td th tr ul",
     )
 )
 _BOLD = {"b", "strong", "th", "thead", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -38,6 +40,9 @@ _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": 
 _FRONT_MATTER = regex.compile(r"---\r?\n\w+:.{0,4000}?\n---\r?\n", regex.DOTALL)
 # The widest span that browsers honour.
 WIDEST_SPAN = 1_000
+MOST_UNCLOSED = 5_000
+_CONTAINER = regex.compile(r"(?i)<(/?)(?:div|section|blockquote|ul|ol|table)\b")
+_TOO_DEEP = "The page's tags are nested too deeply to read. Print it to PDF."
 
 
 def read_markdown(data: bytes) -> list[Block]:
@@ -52,6 +57,9 @@ def read_html(data: bytes) -> list[Block]:
 
 
 def _read(html: str) -> list[Block]:
+    # The parser's time grows with the square of the depth.
+    if sum(-1 if closes else 1 for closes in _CONTAINER.findall(html)) > MOST_UNCLOSED:
+        raise OverLimitError(_TOO_DEEP)
     tree = LexborHTMLParser(html)
     if tree.body is None:
         return []
@@ -63,7 +71,7 @@ def _read(html: str) -> list[Block]:
     try:
         walker.walk(tree.body)
     except RecursionError as error:
-        raise OverLimitError("The page's tags are nested too deeply to read. Print it to PDF.") from error
+        raise OverLimitError(_TOO_DEEP) from error
     return flow.blocks
 
 

@@ -106,7 +106,7 @@ class _Document:
                 self._flow.add(Heading(words, level) if level else Paragraph(words))
 
     def _contents(self, parent: Element) -> Iterator[tuple[Element, list[Run]]]:
-        """Tables, and paragraphs with their numbers and text. A text box follows the paragraph it hangs on."""
+        """Tables, and paragraphs with their numbers. A text box follows the paragraph it hangs on."""
         runs: list[Run] = []
         for element in _within(parent, "p", "tbl"):
             if element.tag == W + "tbl":

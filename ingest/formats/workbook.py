@@ -18,7 +18,18 @@ from ingest.formats.flow import check_size
 from ingest.formats.shown import shown
 
 # What zipfile, the XML parsers and openpyxl's own checks raise on a broken package.
-PACKAGE_FAULTS = (BadZipFile, zlib.error, EOFError, OSError, SyntaxError, LookupError, ValueError, TypeError)
+PACKAGE_FAULTS = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    SyntaxError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    NotImplementedError,
+)
 LAST_COLUMN = 16_384
 
 

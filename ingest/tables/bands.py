@@ -116,7 +116,9 @@ def wraps(above: str, below: str) -> bool:
 def gives_units(text: str) -> bool:
     bracketed = text.startswith(("(", "[")) or text.endswith((")", "]"))
     words = text.split()
-    return len(words) <= (8 if bracketed else 4) and signs.names_unit(text) and not signs.names_product(text)
+    # "Above ₹2 lakh" is a band.
+    amount = any(char.isdigit() for char in text.replace("000", ""))
+    return len(words) <= (8 if bracketed else 4) and signs.names_unit(text) and not amount
 
 
 def read_lead(lead: tuple[Line, ...]) -> Lead:

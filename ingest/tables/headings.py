@@ -112,7 +112,7 @@ def count_tiers(strips: Sequence[Strip]) -> int:
         hangs = strip.cells[0] is above.cells[0] or not strip.cells[0].lines
         divides = len(strip.cells) > len(above.cells)
         figures = any(signs.is_figure(cell.text) for cell in own)
-        styled = all(cell.bold or signs.names_column(cell.text) or cell.text[:1] == "(" for cell in own)
+        styled = all(cell.bold or signs.names_column(cell.text) or signs.is_unit(cell.text) for cell in own)
         if not (
             (hangs and divides) or (not figures and (hangs or divides) and styled and len(strip.cells) > 1)
         ):

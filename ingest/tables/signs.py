@@ -17,6 +17,7 @@ _STRENGTH = regex.compile(
     r"\d ?(?:%|(?i:gm?s? ?/ ?(?:l|kg)|ppm|w ?/ ?[wv]))"
     r"|\d ?(?:[EDS]\.?C|[WSD]\.?P|[WS]\.?G|WDG|SL|GR|[FCWDE]S|EW|OD|ZC|SE|ME|DF|CG|ULV)\b"
 )
+_UNIT = regex.compile(r"(?i)\(.*\)|(?:(?:[mk]?[gl]|gm|litres?|ha|acre|days|rs|₹|%)\.?/?)+")
 _NOTE = regex.compile(r"[*#†]|(?:notes?|n\.?b|source|टीप|टिप|नोट)\s?[-:.–\d]", regex.IGNORECASE)
 _UNFINISHED = regex.compile(
     r"(?:[-–+&/,(@x×]|\b(?:to|or|and|per|of|in|for|with|ते|व|किंवा))$", regex.IGNORECASE
@@ -49,6 +50,10 @@ def is_nil(text: str) -> bool:
 def before_strength(text: str) -> str:
     strength = _STRENGTH.search(text)
     return text[: strength.start()] if strength else ""
+
+
+def is_unit(text: str) -> bool:
+    return _UNIT.fullmatch(text) is not None
 
 
 def names_product(text: str) -> bool:

@@ -54,7 +54,8 @@ REFUSALS = [
     ("a.xlsx", zipped({"xl/workbook.xml": b"<"}), DamagedFileError, "damaged"),
     ("a.docx", saved(Document()), EmptyFileError, "no text"),
     ("a.html", b"<script>show()</script>", EmptyFileError, "no text"),
-    ("a.html", b"<div>" * 5000 + b"deep", OverLimitError, "nested"),
+    ("a.html", b"<div>" * 9000, OverLimitError, "nested"),
+    ("a.html", b"<span>" * 5000, OverLimitError, "nested"),
 ]
 
 
@@ -91,12 +92,17 @@ def test_text_is_read_however_it_was_saved(encoding):
     ]
 
 
+def test_a_lone_rupee_sign_is_not_taken_for_windows_text():
+    assert read("a.txt", "Farmers get ₹500 a hectare.") == ["Farmers get ₹500 a hectare."]
+
+
 def test_windows_text_keeps_its_dashes():
     assert read("a.txt", "Use 5–7 ml at 30°C.".encode("cp1252")) == ["Use 5–7 ml at 30°C."]
 
 
 def test_wrapped_lines_are_joined_and_items_are_not():
-    text = "Subject: Seed\n1. Every farmer who sowed before the end of June may ask for\nRs. 500 a hectare.\n2. Apply soon.\n"
+    text = "Subject: Seed\n1. Every farmer who sowed before the end of June may ask for\n"
+    text += "Rs. 500 a hectare.\n2. Apply soon.\n"
     assert read("a.txt", text) == [
         "Subject: Seed",
         "1. Every farmer who sowed before the end of June may ask for Rs. 500 a hectare.",

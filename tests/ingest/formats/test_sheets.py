@@ -48,7 +48,7 @@ def test_a_workbook_with_a_title_tiers_bands_and_merged_cells():
         ["Crop", "Pest", "Per acre"],
         [None, None, "Dose", "Water"],
         ["Velotrin 20% EC"],
-        ["Okra", "Jassid", 250, 200],
+        ["Okra", "Aphid", 25, 200],
         [None, "Mite", 300, 200],
         ["Rice", "Withdrawn", 1, 1],
     )
@@ -59,7 +59,7 @@ def test_a_workbook_with_a_title_tiers_bands_and_merged_cells():
     book["Draft"].sheet_state = "hidden"
     assert read("a.xlsx", saved(book)) == [
         "Kharif sprays",
-        "[Doses, row 6; Velotrin 20% EC] Crop: Okra | Pest: Jassid | Per acre Dose: 250 | Per acre Water: 200",
+        "[Doses, row 6; Velotrin 20% EC] Crop: Okra | Pest: Aphid | Per acre Dose: 25 | Per acre Water: 200",
         "[Doses, row 7; Velotrin 20% EC] Crop: Okra | Pest: Mite | Per acre Dose: 300 | Per acre Water: 200",
     ]
     assert read_content("a.xlsx", saved(book))[1].caption == "Kharif sprays"
@@ -103,6 +103,10 @@ def test_csv_as_spreadsheets_save_it(separator, above):
 def test_csv_that_would_put_values_under_the_wrong_heading_is_refused(text, cause):
     with pytest.raises(DamagedFileError, match=cause):
         read("a.csv", text)
+
+
+def test_a_row_of_units_belongs_to_the_headings():
+    assert read("a.csv", "Crop,Dose\n,ml/ha\nOkra,250") == ["[row 3; ] Crop: Okra | Dose ml/ha: 250"]
 
 
 def test_grids_keep_row_numbers_and_write_dates_one_way():

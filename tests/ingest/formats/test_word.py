@@ -48,7 +48,8 @@ def test_automatic_numbers_nest_restart_and_skip_deleted_items():
         item("On", list_id=91),
     )
     levels = "".join(
-        f'<w:lvl w:ilvl="{n}"><w:start w:val="1"/><w:numFmt w:val="{style}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{n}"><w:start w:val="1"/><w:numFmt w:val="{style}"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
         for n, (style, text) in enumerate([("hindiNumbers", "%1."), ("lowerRoman", "%1(%2)")])
     )
     restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'

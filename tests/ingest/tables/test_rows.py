@@ -72,6 +72,11 @@ def test_any_band_ends_the_one_before(product):
     assert band(rows[1]) == " ".join(product.removeprefix("*").split())
 
 
+def test_a_band_that_names_an_amount_is_not_taken_for_units():
+    rows = rows_of(Sheet().row(*HEADINGS).band("Up to ₹2 lakh").row(*OKRA).band("Above ₹2 lakh").row(*RICE))
+    assert [band(row) for row in rows] == ["Up to ₹2 lakh", "Above ₹2 lakh"]
+
+
 def test_a_band_in_the_first_cell_of_a_ruled_row():
     rows = rows_of(listing().row(*OKRA), Sheet(2).row("Zorbamid 5 SC", "", "", "").row(*RICE))
     assert [band(row) for row in rows] == ["Velotrin 20% EC", "Zorbamid 5 SC"]
