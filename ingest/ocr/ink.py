@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from ingest.ocr.tesseract import Grey
@@ -54,7 +54,7 @@ class Blots:
         return np.asarray(self.labels[self.window(n)] == n + 1)
 
     def only(self, chosen: Mask) -> Mask:
-        return np.concatenate([[False], chosen])[self.labels]
+        return np.asarray(np.concatenate([[False], chosen])[self.labels])
 
 
 def to_grey(image: Image.Image) -> Grey:
@@ -62,7 +62,7 @@ def to_grey(image: Image.Image) -> Grey:
     if image.mode.startswith("I") or image.mode == "F":
         # Pillow would clip 16-bit samples at 255 rather than scale them.
         samples = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
-        return (samples * (WHITE / (samples.max() or 1))).astype(np.uint8)
+        return np.asarray(samples * (WHITE / (samples.max() or 1)), np.uint8)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return np.asarray(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
@@ -82,6 +82,29 @@ def evenly_lit(grey: Grey) -> Grey:
     paper = cv2.resize(small, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
     # The offset keeps the noise in a black surround from being magnified into ink.
     return np.asarray(cv2.divide(np.maximum(grey, 24), np.maximum(paper, 24), scale=WHITE), np.uint8)
+
+
+def dark_on_light(grey: Grey) -> Grey:
+    """Reverses the dark bands, such as a table's heading row, that hold white print."""
+    dark = (grey < 0.6 * np.median(grey[::8, ::8])).astype(np.uint8)
+    # Parts a band from the rules of its table.
+    blots = Blots.of(cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)) > 0)
+    solid = (blots.area > 0.5 * blots.width * blots.height) & (blots.width > 2 * blots.height)
+    grey = grey.copy()
+    for n in np.flatnonzero(
+        solid & (blots.height > 4 * _SMALLEST_LETTER) & (blots.height < 0.25 * max(grey.shape))
+    ):
+        shape = blots.shape(int(n))
+        outlines, _ = cv2.findContours(shape.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        band = cv2.drawContours(np.zeros(shape.shape, np.uint8), outlines, 0, (1,), cv2.FILLED)
+        square = cv2.contourArea(outlines[0]) > 0.9 * np.prod(cv2.minAreaRect(outlines[0])[1])
+        # A shadow is dark too, but has nothing lighter within it.
+        if square and band.sum() > 1.01 * blots.area[n]:
+            # Its edge stays dark, as a rule.
+            inside = cv2.erode(band, np.ones((7, 7), np.uint8), borderValue=(0,)) > 0
+            window = grey[blots.window(int(n))]
+            window[inside] = WHITE - window[inside]
+    return grey
 
 
 def ink_level(grey: Grey) -> float:
@@ -115,7 +138,7 @@ def spread(mask: Mask, across: float, down: float) -> Mask:
     return np.asarray(cv2.dilate(mask.astype(np.uint8), kernel), np.bool_)
 
 
-def runs(flags: Mask) -> list[tuple[int, int]]:
+def runs(flags: ArrayLike) -> list[tuple[int, int]]:
     """Where each stretch of true values starts and stops."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -10,12 +10,12 @@ from index.language.languages import language_of
 from ingest.ocr import tesseract
 from ingest.ocr.shapes import headline_share
 from ingest.ocr.strips import Strip
-from ingest.ocr.tesseract import Layout, Token
+from ingest.ocr.tesseract import Token
 
 ENGLISH, MARATHI, HINDI = "eng", "mar", "hin"
 
 # Latin print has a headline share near 0, and Devanagari prose over 0.5.
-_LEAST_HEADLINE = 0.15
+_LEAST_HEADLINE = 0.2
 # A strip longer than this many heights is more than a figure, so its own shape tells its script.
 _LONGEST_FIGURE = 9
 _SAMPLE_STRIPS = 5
@@ -40,7 +40,7 @@ def sample(strips: Sequence[Strip]) -> Sample:
     spaced = longest[:: max(1, len(longest) // _SAMPLE_STRIPS)]
     chosen = [strip.between(0, _SAMPLE_HEIGHTS * len(strip.ink)) for strip in spaced]
     models = [MARATHI if has_headline(strip) else ENGLISH for strip in chosen]
-    lines = tesseract.read_each([strip.picture() for strip in chosen], models, Layout.RAW_LINE)
+    lines = tesseract.read_lines([strip.picture() for strip in chosen], models)
     tokens = [token for line in lines for token in line]
     devanagari = sum(strip.box.width for strip in strips if has_headline(strip) and _is_wordy(strip))
     if devanagari <= 0.03 * sum(strip.box.width for strip in strips):
@@ -51,10 +51,10 @@ def sample(strips: Sequence[Strip]) -> Sample:
 def first_reading(strips: Sequence[Strip], page_language: str) -> list[tuple[str, list[Token]]]:
     """The model that suits each strip, and the words that it reads there."""
     models = [_likely_model(strip, page_language) for strip in strips]
-    lines = tesseract.read_each([strip.picture() for strip in strips], models, Layout.LINE)
+    lines = tesseract.read_lines([strip.picture() for strip in strips], models)
     # The two Devanagari models read each other's language well enough to tell that it is not theirs.
     others = {n: other for n, model in enumerate(models) if (other := _better_model(model, lines[n]))}
-    again = tesseract.read_each([strips[n].picture() for n in others], list(others.values()), Layout.LINE)
+    again = tesseract.read_lines([strips[n].picture() for n in others], list(others.values()))
     for (n, model), line in zip(others.items(), again, strict=True):
         if confidence(line) > confidence(lines[n]):
             models[n], lines[n] = model, line

@@ -9,7 +9,7 @@ from PIL import Image
 from ingest.ocr.ink import to_grey
 from ingest.ocr.languages import Sample, sample
 from ingest.ocr.rules import find_rules, rubbed_out
-from ingest.ocr.sheet import Sheet, flatten
+from ingest.ocr.sheet import Sheet, flatten, turned
 from ingest.ocr.strips import Strip, find_strips
 from ingest.ocr.words import read_strips
 from ingest.page import Box, Line, Page
@@ -19,6 +19,8 @@ POINTS_PER_INCH = 72
 _UPRIGHT_CONFIDENCE = 70
 # Another way up must be read this much better: poor print reads badly every way.
 _CLEARLY_BETTER = 10
+# In letter heights. Less print than this can read well the wrong way up: 906 is one such.
+_LEAST_TO_TURN = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +59,12 @@ def recognise(image: Image.Image, number: int, dpi: float) -> Page:
 def _upright(sheet: Sheet) -> _Layout:
     best = _layout(sheet)
     for quarters in (2, 1, 3):
-        if best.sample.confidence >= _UPRIGHT_CONFIDENCE or not best.strips:
+        if (
+            best.sample.confidence >= _UPRIGHT_CONFIDENCE
+            or sum(s.box.width for s in best.strips) < _LEAST_TO_TURN * sheet.letter
+        ):
             break
-        other = _layout(sheet.turned(quarters))
+        other = _layout(turned(sheet, quarters))
         if other.sample.confidence > best.sample.confidence + _CLEARLY_BETTER:
             best = other
     return best
@@ -72,7 +77,7 @@ def _layout(sheet: Sheet) -> _Layout:
 
 
 def _affine_fit(sheet: Sheet, lines: list[Line]) -> np.ndarray:
-    """Takes the row (x, y, 1) to the picture. Exact for a scan; for a photograph, closest where the print is."""
+    """Takes the row (x, y, 1) to the picture. For a photograph in perspective it is only a close fit."""
     height, width = sheet.grey.shape
     area = Box.around([line.box for line in lines]) if lines else Box(0, 0, width, height)
     xs, ys = np.meshgrid(np.linspace(area.left, area.right, 5), np.linspace(area.top, area.bottom, 5))

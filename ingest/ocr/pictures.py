@@ -32,6 +32,9 @@ Image.MAX_IMAGE_PIXELS = MOST_PIXELS
 
 def read_pictures(data: bytes) -> list[Page]:
     file, frames = _open(data)
+    # A file that was cut short is refused now, not after OCR of all its other pages.
+    if len(frames) > 1:
+        _view(file, frames[-1])
     pages = []
     for number, frame in enumerate(frames, start=1):
         view, dpi = _view(file, frame)

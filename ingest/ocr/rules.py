@@ -14,9 +14,10 @@ _SHORTEST = 1.3
 # A shorter stroke may be a dash or the stem of a large letter, unless it joins two rules.
 _SHORTEST_ALONE = 3.5
 _THICKEST = 0.4
-# The headline of a Devanagari word is a long stroke too, but letters hang from more of it than this.
-_MOST_TOUCHED = 0.1
-# No word is this long.
+# Headlines and blurred serifs are long strokes too, but letters touch more of them than this.
+_MOST_TOUCHED = 0.08
+# No word is this long, so print may crowd a longer stroke more.
+_MOST_TOUCHED_LONG = 0.3
 _LONGER_THAN_A_WORD = 16
 # Rules print fainter than letters, so they are sought this much of the way from ink to white.
 _FAINTNESS = 0.45
@@ -58,9 +59,10 @@ def find_rules(grey: Grey, letter: float) -> Ruling:
     level = ink_level(grey)
     ink = grey <= level + _FAINTNESS * (WHITE - level)
     across, down = _strokes(ink, letter), _strokes(np.ascontiguousarray(ink.T), letter)
-    uprights = down.sure | _joining(down, across.blots.only(across.sure).T, letter)
+    # In a tight row, the digit 1 comes very near to joining two rules.
+    uprights = down.sure | _joining(down, across.blots.only(across.sure).T, 0)
     upright = np.ascontiguousarray(down.blots.only(uprights).T)
-    levels = across.sure | _joining(across, upright, letter)
+    levels = across.sure | _joining(across, upright, round(0.2 * letter))
     boxes = _boxes(across.blots, levels)
     boxes += [Box(box.top, box.left, box.bottom, box.right) for box in _boxes(down.blots, uprights)]
     flat = across.blots.only(levels)
@@ -80,28 +82,32 @@ def _strokes(ink: Mask, letter: float) -> _Strokes:
     thin = blots.area <= _THICKEST * letter * blots.width
     sure = thin & (blots.width >= _SHORTEST_ALONE * letter)
     for n in np.flatnonzero(sure):
-        touched = _touched(ink, blots, int(n), letter)
-        sure[n] = touched < _MOST_TOUCHED * (2 if blots.width[n] > _LONGER_THAN_A_WORD * letter else 1)
+        long = blots.width[n] > _LONGER_THAN_A_WORD * letter
+        sure[n] = _touched(ink, blots, int(n), letter) < (_MOST_TOUCHED_LONG if long else _MOST_TOUCHED)
     return _Strokes(blots, thin, sure)
 
 
 def _touched(ink: Mask, blots: Blots, n: int, letter: float) -> float:
-    """The share of a stroke's length from which ink hangs."""
+    """The share of a stroke's length from which ink hangs, or on which it stands."""
     shape = blots.shape(n)
     columns = blots.left[n] + np.arange(blots.width[n])
-    below = blots.top[n] + blots.height[n] - shape[::-1].argmax(axis=0)
-    rows = below + np.arange(1, max(3, round(0.15 * letter)))[:, None]
-    return float((ink[rows.clip(max=len(ink) - 1), columns] & (rows < len(ink))).all(axis=0).mean())
+    steps = np.arange(1, max(3, round(0.15 * letter)))[:, None]
+    above = blots.top[n] + shape.argmax(axis=0) - 1 - steps
+    below = blots.top[n] + blots.height[n] - shape[::-1].argmax(axis=0) + steps
+    return max(
+        float((ink[rows.clip(0, len(ink) - 1), columns] & (rows >= 0) & (rows < len(ink))).all(axis=0).mean())
+        for rows in (above, below)
+    )
 
 
-def _joining(strokes: _Strokes, crossing: Mask, letter: float) -> Mask:
-    """The strokes that run from one crossing rule to another."""
-    blots, reach = strokes.blots, round(0.2 * letter)
+def _joining(strokes: _Strokes, crossing: Mask, reach: int) -> Mask:
+    """The strokes that run from one crossing rule to another, to within `reach` pixels."""
+    blots = strokes.blots
     joins = np.zeros(len(blots), np.bool_)
     for n in np.flatnonzero(strokes.thin & ~strokes.sure):
         row = crossing[round(blots.middle[n])]
-        ends = blots.left[n], blots.left[n] + blots.width[n]
-        joins[n] = all(row[max(0, end - reach) : end + reach].any() for end in ends)
+        ends = blots.left[n], blots.left[n] + blots.width[n] - 1
+        joins[n] = all(row[max(0, end - reach) : end + reach + 1].any() for end in ends)
     return joins
 
 

@@ -33,10 +33,36 @@ def trimmed(ink: Mask) -> Mask:
 def headline_share(ink: Mask) -> float:
     """How much of the print hangs from the headline of Devanagari words. Digits have none."""
     ink = trimmed(ink)
-    upper = cv2.dilate(ink[: round(0.55 * len(ink))].astype(np.uint8), np.ones((2, 1), np.uint8))
+    thick = cv2.dilate(ink.astype(np.uint8), np.ones((2, 1), np.uint8))
     kernel = np.ones((1, round(0.9 * len(ink)) | 1), np.uint8)
-    lines = cv2.morphologyEx(upper, cv2.MORPH_OPEN, kernel, borderValue=(0,))
-    return float(lines.any(axis=0).sum() / ink.any(axis=0).sum())
+    lines = cv2.morphologyEx(thick, cv2.MORPH_OPEN, kernel, borderValue=(0,))
+    # Blurred Latin letters run together too, but at their feet as much as at their heads.
+    upper, lower = (int(part.any(axis=0).sum()) for part in np.split(lines, [round(0.55 * len(ink))]))
+    return max(0, upper - lower) / int(ink.any(axis=0).sum())
+
+
+def widest_gap(ink: Mask) -> int:
+    return max((stop - start for start, stop in runs(~trimmed(ink).any(axis=0))), default=0)
+
+
+def has_flagged_stem(ink: Mask) -> bool:
+    """Whether a glyph has the stroke at its top left that tells 1 from a Roman I."""
+    blots = Blots.of(ink)
+    bottom, tall = blots.top + blots.height, blots.height > 0.65 * blots.height.max()
+    # Brackets hang below the baseline, and a t is lower than a digit.
+    standing = tall & (bottom < bottom[tall].min() + 0.1 * blots.height.max())
+    stems = (
+        standing & (blots.height > 0.91 * blots.height[standing].max()) & (blots.width < 0.75 * blots.height)
+    )
+    for n in np.flatnonzero(stems).tolist():
+        edge, height = blots.shape(n).argmax(axis=1), int(blots.height[n])
+        flag, stem = (
+            edge[round(0.12 * height) : round(0.4 * height) + 1],
+            edge[height // 2 : height * 5 // 6 + 1],
+        )
+        if stem.min() - flag.min() >= 0.09 * height:
+            return True
+    return False
 
 
 def is_dash(ink: Mask, letter: float) -> bool:

@@ -7,7 +7,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ingest.ocr.ink import WHITE, Blots, Mask, evenly_lit, ink_of, letter_height, resized, spread
+from ingest.ocr.ink import (
+    WHITE,
+    Blots,
+    Mask,
+    dark_on_light,
+    evenly_lit,
+    ink_of,
+    letter_height,
+    resized,
+    spread,
+)
 from ingest.ocr.tesseract import Grey
 
 Matrix = NDArray[np.float64]
@@ -28,30 +38,36 @@ class Sheet:
     to_picture: Matrix
     letter: float
 
-    def turned(self, quarters: int) -> "Sheet":
-        """Anticlockwise."""
-        grey, matrix = self.grey, self.to_picture
-        for _ in range(quarters):
-            matrix = matrix @ np.array([[0, -1, grey.shape[1]], [1, 0, 0], [0, 0, 1]])
-            grey = np.rot90(grey)
-        grey = np.ascontiguousarray(grey)
-        return Sheet(grey, matrix, letter_height(Blots.of(ink_of(grey))) if quarters % 2 else self.letter)
-
 
 def flatten(picture: Grey) -> Sheet:
     """Lines of print come out level, though perhaps upside down."""
     scale = min(1, math.sqrt(_MOST_WORKING_PIXELS / picture.size))
     grey, matrix = _without_surround(resized(picture, scale) if scale < 1 else picture)
-    grey = evenly_lit(grey)
+    grey = evenly_lit(dark_on_light(grey))
     blots = Blots.of(ink_of(grey))
     sheet = Sheet(grey, np.diag([1 / scale, 1 / scale, 1]) @ matrix, letter_height(blots))
     if not sheet.letter:
         return sheet
-    # Without frames, pictures and the scanner's edges, which need not be level with the print.
-    text = blots.only(np.minimum(blots.width, blots.height) < 3 * sheet.letter)
-    if _runs_down(text, sheet.letter):
-        sheet, text = sheet.turned(1), np.rot90(text)
-    return _levelled(sheet, _skew(text, sheet.letter)) if sheet.letter else sheet
+    text = _text(blots, sheet.letter)
+    return turned(sheet, 1) if _runs_down(text, sheet.letter) else _levelled(sheet, _skew(text, sheet.letter))
+
+
+def turned(sheet: Sheet, quarters: int) -> Sheet:
+    """Anticlockwise, and levelled again."""
+    grey, matrix = sheet.grey, sheet.to_picture
+    for _ in range(quarters):
+        matrix = matrix @ np.array([[0, -1, grey.shape[1]], [1, 0, 0], [0, 0, 1]])
+        grey = np.ascontiguousarray(np.rot90(grey))
+    if quarters == 2:
+        return Sheet(grey, matrix, sheet.letter)
+    blots = Blots.of(ink_of(grey))
+    letter = letter_height(blots) or sheet.letter
+    return _levelled(Sheet(grey, matrix, letter), _skew(_text(blots, letter), letter))
+
+
+def _text(blots: Blots, letter: float) -> Mask:
+    """Without frames, pictures and the scanner's edges, which need not be level with the print."""
+    return blots.only(np.minimum(blots.width, blots.height) < 3 * letter)
 
 
 def _without_surround(grey: Grey) -> tuple[Grey, Matrix]:
@@ -96,8 +112,10 @@ def _runs_down(text: Mask, letter: float) -> bool:
     small = resized(text.astype(np.uint8) * WHITE, scale) > WHITE / 4
     reach = 0.25 * letter * scale
     across, down = Blots.of(spread(small, reach, 0)), Blots.of(spread(small, 0, reach))
-    in_rows = across.area[across.width > 2.5 * across.height].sum()
-    return bool(down.area[down.height > 2.5 * down.width].sum() > 1.5 * in_rows)
+    rows, columns = across.width > 2.5 * across.height, down.height > 2.5 * down.width
+    # A few tall marks may as well be the digit 1.
+    many = columns.sum() > 4 or (down.height > 8 * down.width).any()
+    return bool(many and down.area[columns].sum() > 1.5 * across.area[rows].sum())
 
 
 def _skew(text: Mask, letter: float) -> float:
@@ -137,4 +155,6 @@ def _levelled(sheet: Sheet, degrees: float) -> Sheet:
     grey = np.asarray(
         cv2.warpAffine(grey, turn[:2], size, flags=cv2.INTER_CUBIC, borderValue=(WHITE,)), np.uint8
     )
-    return Sheet(grey, matrix @ np.linalg.inv(turn), letter_height(Blots.of(ink_of(grey))))
+    return Sheet(
+        grey, matrix @ np.linalg.inv(turn), letter_height(Blots.of(ink_of(grey))) or sheet.letter * scale
+    )

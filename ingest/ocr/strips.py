@@ -17,7 +17,7 @@ from ingest.page import Box
 Labels = NDArray[np.int32]
 
 # Lower blots are dots, commas and vowel signs, which belong to the line nearest them.
-_LOWEST_LETTER = 0.45
+_LOWEST_LETTER = 0.36
 # A higher blot may be words of two lines that touch.
 _HIGHEST_LETTER = 1.75
 # A higher blot is a picture, a stamp or a signature.
@@ -102,8 +102,13 @@ def _cores(blots: Blots, wanted: Mask, letter: float, walls: Mask) -> Labels:
             len(crossed) == 1 and blots.height[n] > 2.6 * letter and _is_print(blots, n)
         )
     _draw(bands, blots, main & ~usual, letter)
+    _prolong(bands, blots, wanted & ~main, letter)
     dashes = wanted & ~letters & (blots.width >= 2 * blots.height) & (blots.width >= 0.25 * letter)
-    for lesser, reach in ((usual & ~main, 0.6), (dashes, _FURTHEST_MARK)):
+    hanging = (
+        np.bincount(blots.labels[spread(blots.only(main), 0, 0.25 * letter)], minlength=len(blots) + 1)[1:]
+        > 0
+    )
+    for lesser, reach in ((usual & ~main & ~hanging, 0.6), (dashes, _FURTHEST_MARK)):
         near = spread(bands, 0, reach * letter)
         at = blots.middle.round().astype(int), blots.left + blots.width // 2
         _draw(bands, blots, lesser & (bands[at] | ~near[at]), letter)
@@ -126,6 +131,18 @@ def _draw(bands: Mask, blots: Blots, chosen: Mask, letter: float) -> None:
         middle = (blots.middle[n] + blots.top[n] + blots.height[n] / 2) / 2
         rows = slice(max(0, round(middle - half)), round(middle + half))
         bands[rows, max(0, blots.left[n] - reach) : blots.left[n] + blots.width[n] + reach] = True
+
+
+def _prolong(bands: Mask, blots: Blots, small: Mask, letter: float) -> None:
+    """Carries each band on through the small blots in its way, such as the zeros of १०,०००.००."""
+    reach = round(_REACH * letter)
+    rightwards = sorted(
+        np.flatnonzero(small & (blots.height >= 0.2 * letter)).tolist(), key=lambda n: blots.left[n]
+    )
+    for n in [*rightwards, *reversed(rightwards)]:
+        rows, columns = blots.window(n)
+        band = bands[rows, columns].any(axis=1, keepdims=True)
+        bands[rows, max(0, columns.start - reach) : columns.stop + reach] |= band
 
 
 def _owners(blots: Blots, wanted: Mask, cores: Labels, letter: float) -> Labels:

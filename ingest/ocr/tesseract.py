@@ -6,7 +6,6 @@ import subprocess
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,17 +19,10 @@ PROGRAM = "tesseract"
 # A dense page takes about 10 seconds; the rest allows for a busy machine.
 TIME_OUT_SECONDS = 300
 _INSTALL = "sudo apt install tesseract-ocr tesseract-ocr-mar tesseract-ocr-hin"
+_ONE_LINE = "7"
 _WORD_LEVEL = "5"
 # Tesseract writes these after a virama; only the eyelash ra needs one, and it has a letter of its own.
 _JOINERS = str.maketrans("", "", "\u200c\u200d")
-
-
-class Layout(IntEnum):
-    """Tesseract's page segmentation modes."""
-
-    LINE = 7
-    # The picture goes to the recogniser as it is, with no search for a baseline.
-    RAW_LINE = 13
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,22 +35,22 @@ class Token:
     confidence: float
 
 
-def read_each(pictures: Sequence[Grey], languages: Sequence[str], layout: Layout) -> list[list[Token]]:
+def read_lines(pictures: Sequence[Grey], languages: Sequence[str]) -> list[list[Token]]:
     """The words of each one-line picture, in the language given for it."""
-    found = {}
+    found: dict[int, list[Token]] = {}
     for language in sorted(set(languages)):
         places = [n for n, wanted in enumerate(languages) if wanted == language]
-        found.update(zip(places, _read([pictures[n] for n in places], language, layout), strict=True))
+        found.update(zip(places, _read([pictures[n] for n in places], language), strict=True))
     return [found[n] for n in range(len(pictures))]
 
 
-def _read(pictures: Sequence[Grey], language: str, layout: Layout) -> list[list[Token]]:
+def _read(pictures: Sequence[Grey], language: str) -> list[list[Token]]:
     """The pictures go as one TIFF, so that the model is loaded once."""
     first, *rest = (Image.fromarray(picture) for picture in pictures)
     tiff = io.BytesIO()
     first.save(tiff, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
     # By default every doubtful line is read again as white on black, at twice the cost.
-    options = ["--psm", str(layout.value), "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1"]
+    options = ["--psm", _ONE_LINE, "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1"]
     lines: list[list[Token]] = [[] for _ in pictures]
     for row in _run(["stdin", "stdout", "-l", language, *options], tiff.getvalue()).split("\n"):
         fields = row.split("\t")

@@ -1,12 +1,13 @@
 """Turns the strips of a sheet into lines of words, leaving out what is not print."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
-from ingest.ocr.figures import Verdict, has_digit, judge, usual_digits
+from ingest.ocr.figures import Verdict, has_digit, judge, may_be_one_number, usual_digits
 from ingest.ocr.languages import first_reading
 from ingest.ocr.order import in_reading_order
 from ingest.ocr.pieces import Piece, cut, read_again
@@ -21,6 +22,8 @@ UNREAD = "\ufffd"
 _LEGIBLE = 45
 _LEGIBLE_ALONE = 75
 _FEW_LETTERS = 4
+# As a share of the font size: figures further apart than this are two figures.
+_NUMBER_GAP = 0.6
 
 Row = list[tuple[Piece, Verdict]]
 
@@ -35,13 +38,15 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
     usual = usual_digits([piece.attempts for piece in pieces])
     judged = ((piece, judge(piece.attempts, piece.strip.ink, usual)) for piece in pieces)
     read = [(strip, list(islice(judged, len(row)))) for strip, row in zip(strips, rows, strict=True)]
-    read = [(strip, row) for strip, row in read if strip.cell or _is_legible(row)]
+    legible = sorted((strip.box for strip, row in read if _is_legible(row)), key=_middle)
+    read = [(s, row) for s, row in read if s.cell or _is_legible(row) or _is_in_line(s.box, legible)]
     inks = [[(verdict.text, piece.strip.ink) for piece, verdict in row] for _, row in read]
     faces = typefaces([strip for strip, _ in read], inks)
     lines = [(strip.cell, _line(row, face)) for (strip, row), face in zip(read, faces, strict=True)]
     size = float(np.median([face.size for face in faces])) if faces else letter
     lines += [(strip.cell, Line((Word("-", box=_dash_box(strip, size), size=size),))) for strip in dashes]
-    return in_reading_order([(cell, line) for cell, line in lines if line.words], letter)
+    ordered = in_reading_order([(cell, line) for cell, line in lines if line.words], letter)
+    return [_with_halves_unchecked(line) for line in ordered]
 
 
 def _is_legible(row: Row) -> bool:
@@ -57,17 +62,42 @@ def _is_legible(row: Row) -> bool:
     )
 
 
+def _is_in_line(box: Box, legible: list[Box]) -> bool:
+    """Ink of the size of the print beside it is print too: a paragraph's number, or a cell with no rules."""
+    start, stop = (bisect(legible, _middle(box) + side * box.height / 3, key=_middle) for side in (-1, 1))
+    return any(0.5 < box.height / other.height < 1.3 for other in legible[start:stop])
+
+
+def _middle(box: Box) -> float:
+    return box.centre[1]
+
+
 def _line(row: Row, face: Typeface) -> Line:
     if not _is_legible(row):
         row = [(piece, _doubted(verdict)) for piece, verdict in row]
     return Line(tuple(word for piece, verdict in row for word in _words(piece, verdict, face)))
 
 
+def _with_halves_unchecked(line: Line) -> Line:
+    """Half of a number must not pass as a checked figure."""
+    words = list(line.words)
+    for n, (before, after) in enumerate(pairwise(words)):
+        if after.box.left - before.box.right < _NUMBER_GAP * before.size and may_be_one_number(
+            before.text, after.text
+        ):
+            words[n : n + 2] = [
+                replace(w, unchecked=w.unchecked or has_digit(w.text)) for w in words[n : n + 2]
+            ]
+    return Line(tuple(words))
+
+
 def _doubted(verdict: Verdict) -> Verdict:
     if verdict.confidence >= _LEGIBLE_ALONE:
         return verdict
-    keep = has_digit(verdict.text) or verdict.confidence >= _LEGIBLE
-    return Verdict(verdict.text if keep else "", verdict.confidence, unchecked=True)
+    keep = (
+        has_digit(verdict.text) or verdict.confidence >= _LEGIBLE or sum(map(str.isalpha, verdict.text)) > 5
+    )
+    return replace(verdict, text=verdict.text if keep else "", unchecked=True)
 
 
 def _words(piece: Piece, verdict: Verdict, face: Typeface) -> Iterator[Word]:
@@ -75,7 +105,7 @@ def _words(piece: Piece, verdict: Verdict, face: Typeface) -> Iterator[Word]:
     if not verdict.text:
         if len(trimmed(piece.strip.ink)) < 0.3 * face.size:
             return
-        verdict = Verdict(UNREAD, 0, unchecked=True)
+        verdict = replace(verdict, text=UNREAD, unchecked=True)
     texts = (piece.sign + verdict.text).split()
     left = box.left - piece.sign_width
     step = (box.right - left) / sum(map(len, texts))

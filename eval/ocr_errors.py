@@ -1,0 +1,69 @@
+"""Character and word error rates of OCR on pictures with transcriptions."""
+
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from rapidfuzz.distance import Levenshtein
+
+from index.errors import SandarbhError
+from ingest.errors import ReadError
+from ingest.ocr.pictures import read_pictures
+
+# They change how a letter is drawn, and transcribers use them unevenly.
+_INVISIBLE = str.maketrans("", "", "\u200c\u200d\ufeff")
+
+
+@dataclass(frozen=True, slots=True)
+class Errors:
+    """Edit distances, and the lengths of the transcription that they are measured against."""
+
+    name: str
+    wrong_characters: int
+    characters: int
+    wrong_words: int
+    words: int
+
+    @property
+    def character_rate(self) -> float:
+        return self.wrong_characters / max(1, self.characters)
+
+    @property
+    def word_rate(self) -> float:
+        return self.wrong_words / max(1, self.words)
+
+
+def ocr_errors(folder: Path) -> list[Errors]:
+    """One entry for each NAME.png with a NAME.gt.txt beside it, and last their sum, named "all"."""
+    pairs = [(path, path.with_suffix(".gt.txt")) for path in sorted(folder.glob("*.png"))]
+    found = [_measure(picture, truth) for picture, truth in pairs if truth.is_file()]
+    if not found:
+        raise SandarbhError(f"{folder} holds no NAME.png with a NAME.gt.txt beside it")
+    counts = [(each.wrong_characters, each.characters, each.wrong_words, each.words) for each in found]
+    return [*found, Errors("all", *map(sum, zip(*counts, strict=True)))]
+
+
+def compare(name: str, truth: str, read: str) -> Errors:
+    """Any run of white space counts as one space. Punctuation counts."""
+    wanted, got = _words(truth), _words(read)
+    text = " ".join(wanted)
+    return Errors(
+        name,
+        Levenshtein.distance(text, " ".join(got)),
+        len(text),
+        Levenshtein.distance(wanted, got),
+        len(wanted),
+    )
+
+
+def _measure(picture: Path, truth: Path) -> Errors:
+    try:
+        pages = read_pictures(picture.read_bytes())
+    except ReadError as error:
+        raise SandarbhError(f"{picture.name}: {error}") from error
+    read = "\n".join(line.text for page in pages for line in page.lines)
+    return compare(picture.stem, truth.read_text(encoding="utf-8"), read)
+
+
+def _words(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text.replace("र्\u200d", "ऱ्").translate(_INVISIBLE)).split()
