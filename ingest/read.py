@@ -34,10 +34,12 @@ def read_file(name: str, data: bytes) -> Reading:
 
 
 def read_pages(name: str, pages: list[Page]) -> Reading:
-    pages = [with_raised_marks(page) for page in without(pages, ())]
-    texts = tuple(map(_page_text, pages))
-    pages = without(pages, chain.from_iterable(map(stamp_words, pages)))
+    pages = list(map(with_raised_marks, pages))
     ordered = [reading_order(page.lines) for page in pages]
+    texts = tuple(map(_page_text, pages, ordered))
+    if stamps := [word for page in pages for word in stamp_words(page)]:
+        pages = without(pages, stamps)
+        ordered = [reading_order(page.lines) for page in pages]
     size = body_size(chain.from_iterable(ordered))
     furniture = {id(line): line for line in page_furniture(pages, ordered)}
     ordered = [[line for line in lines if id(line) not in furniture] for lines in ordered]
@@ -77,8 +79,7 @@ def _as_line(block: Heading | Paragraph) -> TextLine:
     return replace(line, bold=True) if isinstance(block, Heading) else line
 
 
-def _page_text(page: Page) -> PageText:
-    lines = reading_order(page.lines)
+def _page_text(page: Page, lines: list[TextLine]) -> PageText:
     unchecked = unchecked_in(word for line in lines for word in line.words)
     return PageText(page.number, page.method, "\n".join(line.text for line in lines), unchecked)
 

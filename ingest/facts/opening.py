@@ -112,7 +112,7 @@ def _notice(lines: list[TextLine], size: float, cover: bool) -> Opening:
         )
     subject = displayed_title(head, size, cover=cover)
     # A plain first line may be the title, but it may as well be content, so it stays in the body too.
-    displayed = [line for run in subject if run[0].bold or run[0].size > size for line in run]
+    displayed = [line for run in subject if cover or run[0].bold or run[0].size > size for line in run]
     first = head.index(subject[0][0]) if subject else 0
     taken = [*known, *displayed, *filter(is_letterhead, head if cover else head[:first])]
     taken += [line for line in head if cover and regex.fullmatch(r"\(\S+\)", line.text)]

@@ -6,6 +6,7 @@ from itertools import pairwise
 import regex
 
 from index.language.folding import fold
+from ingest.structure.headings import ANNEX
 from ingest.structure.layout import TextLine
 
 _TITLE = regex.compile(
@@ -15,6 +16,7 @@ _TITLE = regex.compile(
 _LEADER = regex.compile(r"(?:[._] ?){5}\s*\d{1,3}$")
 _PAGE = regex.compile(r"\s(\d{1,3})(?: ?[-&] ?\d{1,3})?$")
 _SENTENCE = regex.compile(r"\b(?:shall|should|will|is|are|has|have)\b(?: \S+){4}|(?:आहे|है)[.।]")
+_POINTER = regex.compile(r"[(:] ?page(?: no)?[ .:-]*\d+(?: ?(?:to|-) ?\d*)?[). ]*$")
 _FEWEST_ENTRIES = 3
 # An entry is matched with a heading by this many letters, and this share of the entries must match.
 _SUBJECT_LETTERS = 16
@@ -35,17 +37,28 @@ def contents_lines(ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
         title = next((at for at, text in enumerate(texts) if _TITLE.fullmatch(text)), None)
         entries = [at for at, text in enumerate(texts) if _LEADER.search(text)]
         start, fewest = title or 0, 1 if running and entries else _FEWEST_ENTRIES
-        if title is not None or running:
+        if running and len(lines) <= _LONGEST_ENTRY and not any(map(_SENTENCE.search, texts)):
+            entries, fewest = [len(lines) - 1], 0
+        elif title is not None or running:
             echoed = [last_seen[subject] > page if (subject := _subject(text)) else None for text in texts]
             entries = entries or _numbered_entries(texts, start) or _echoed_entries(texts, echoed, start)
         elif entries and _ascends([texts[at] for at in entries]):
             start = entries[0]
         else:
             entries = []
+        yield from _page_pointers(lines, texts)
         running = len(entries) >= fewest
         if running:
             yield from lines[start : entries[-1] + 1]
             running = len(lines) - entries[-1] <= _LONGEST_ENTRY
+
+
+def _page_pointers(lines: list[TextLine], texts: list[str]) -> list[TextLine]:
+    """A cover may list the parts of the document as "Fungicides (Page No. 2 to 40)"."""
+    pointers = [at for at, text in enumerate(texts) if _POINTER.search(text)]
+    if len(pointers) < 2 or any(map(_SENTENCE.search, texts[pointers[0] : pointers[-1] + 1])):
+        return []
+    return lines[pointers[0] : pointers[-1] + 1] if pointers[-1] - pointers[0] < 3 * len(pointers) else []
 
 
 def _subject(text: str) -> str:
@@ -55,9 +68,9 @@ def _subject(text: str) -> str:
 def _echoed_entries(texts: list[str], echoed: list[bool | None], start: int) -> list[int]:
     """Entries with no page numbers are known by coming again, as headings, later in the document."""
     end = next((at for at in range(start, len(texts)) if _SENTENCE.search(texts[at])), len(texts))
-    entries = [at for at in range(start, end) if echoed[at]]
+    entries = [at for at in range(start, end) if echoed[at] or ANNEX.match(texts[at])]
     judged = [echo for echo in echoed[start:end] if echo is not None]
-    enough = len(entries) > _LONGEST_ENTRY and len(entries) > _ECHOED * len(judged)
+    enough = (len(entries) > _LONGEST_ENTRY or end == len(texts)) and len(entries) > _ECHOED * len(judged)
     return entries if enough else []
 
 

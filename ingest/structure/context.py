@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 import regex
 
 from index.language.folding import fold
 from index.language.sentences import sentence_spans
+from ingest.blocks import Row
 from ingest.page import Word
-from ingest.structure.outline import Entry
+from ingest.structure.entry import Entry
 
 SEPARATOR = " › "
 # Context is searched and shown with every passage, so it must stay much shorter than the passage.
@@ -69,6 +71,8 @@ def _introduces(other: Entry, entry: Entry) -> bool:
     above = entry.ancestors
     if sum(between.is_heading for between in above[above.index(other) :]) > 1:
         return False
+    if isinstance(entry.block, Row):
+        return other.leads_in
     item = entry.marker is not None and not entry.marker.path
     return other.leads_in or (other is entry.parent and (item or not other.text.endswith((".", "।"))))
 
@@ -91,5 +95,6 @@ def _is_title(name: str, title: str) -> bool:
     return any(named <= titled and 3 * len(named) > 2 * len(titled) for titled in titles)
 
 
-def _long_words(text: str) -> set[str]:
-    return set(regex.findall(r"\w{4,}|\d+", fold(text)))
+@lru_cache(maxsize=256)
+def _long_words(text: str) -> frozenset[str]:
+    return frozenset(regex.findall(r"\w{4,}|\d+", fold(text)))

@@ -14,7 +14,7 @@ import regex
 from index.language.sentences import sentence_spans
 from index.reading import LONGEST_TEXT
 from ingest.page import Word
-from ingest.structure.outline import Entry, qualifies
+from ingest.structure.entry import Entry, qualifies
 
 # What it costs to cut before each kind of piece. A numbered paragraph is better off alone, unless a crumb.
 _NUMBERED = -2.2

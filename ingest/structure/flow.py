@@ -13,6 +13,8 @@ from ingest.tables.rows import take_rows
 
 def without(pages: list[Page], words: Iterable[Word]) -> list[Page]:
     gone = set(map(id, words))
+    if not gone:
+        return pages
 
     def kept(page: Page) -> tuple[Line, ...]:
         lines = (Line(tuple(word for word in line.words if id(word) not in gone)) for line in page.lines)

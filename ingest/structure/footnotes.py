@@ -26,8 +26,8 @@ def take_footnotes(
 ) -> tuple[list[TextLine], list[Footnote]]:
     """`marks` are those raised anywhere on the page, and `size` is that of the document's text."""
     start = len(lines)
-    for at in range(len(lines) - 1, 0, -1):
-        ruled = _under_separator(page, lines[at - 1], lines[at])
+    for at in reversed(range(len(lines))):
+        ruled = _under_separator(page, lines[at - 1].box.bottom if at else 0, lines[at])
         opens = bool(_opening_mark(lines[at], marks))
         if ruled and (opens or (start < len(lines) and lines[at].size <= lines[start].size + 0.5)):
             start = at
@@ -55,11 +55,11 @@ def _opening_mark(line: TextLine, marks: set[str]) -> str:
     )
 
 
-def _under_separator(page: Page, above: TextLine, line: TextLine) -> bool:
+def _under_separator(page: Page, text_bottom: float, line: TextLine) -> bool:
     least, most = _SEPARATOR_WIDTH
     return any(
         least < rule.width / page.width < most
-        and above.box.bottom + 1 < rule.top < line.box.top + 2
+        and text_bottom + 1 < rule.top < line.box.top + 2
         and line.box.top - rule.top < 2 * line.size
         and abs(rule.left - line.box.left) < 2 * line.size
         for rule in page.rules

@@ -7,6 +7,7 @@ import regex
 
 from index.language.folding import fold
 from ingest.page import Box, Page, Word
+from ingest.structure.headings import ANNEX
 from ingest.structure.layout import TextLine
 
 # Running heads and feet lie within this share of the page's height from its edge, and this many lines.
@@ -87,26 +88,41 @@ def _in_margins(page: Page, lines: list[TextLine]) -> list[TextLine]:
 
 
 def _running_lines(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
+    running: set[int] = set()
+    # Bold lines that head only some of the pages, with those pages: an annex repeats its title.
+    titles: dict[int, set[int]] = {}
+    for key, placed in _repeated(pages, ordered):
+        running.update(map(id, placed))
+        numbers = {line.page for line in placed}
+        if _COUNTED not in key and len(numbers) < len(pages) / 2:
+            titles |= {id(line): numbers for line in placed if line.bold or ANNEX.match(fold(line.text))}
+    for page, lines in zip(pages, ordered, strict=True):
+        own = next((line for line in lines if id(line) not in running), None)
+        titled = own is not None and own.bold and not _in_table(page, own)
+        for above, line in zip([None, *lines], lines, strict=False):
+            if id(line) not in running or (above and id(above) not in running and _wraps(above, line)):
+                continue
+            heads = id(line) in titles and line.box.top < page.height / 2
+            if not (heads and (titled or page.number - 1 not in titles[id(line)])):
+                yield line
+
+
+def _repeated(
+    pages: Sequence[Page], ordered: Sequence[list[TextLine]]
+) -> Iterator[tuple[str, list[TextLine]]]:
     alike: dict[str, list[TextLine]] = defaultdict(list)
     for page, lines in zip(pages, ordered, strict=True):
         for line in _in_margins(page, lines):
             if not line.words[0].raised and not _in_table(page, line):
                 for key in _keys(line):
                     alike[key].append(line)
-    running: dict[int, TextLine] = {}
     for key, lines in alike.items():
         usual = sorted(line.box.top for line in lines)[len(lines) // 2]
         placed = [line for line in lines if abs(line.box.top - usual) <= _DRIFT]
         numbers = {line.page for line in placed}
         enough = len(numbers) >= (2 if len(pages) <= 3 else 3)
         if enough and len(numbers) >= _REGULARITY * (max(numbers) - min(numbers) + 1):
-            # An annex repeats its title on each of its pages, and the first of them is its heading.
-            titles = _COUNTED not in key and len(numbers) < len(pages) / 2 and usual < pages[0].height / 2
-            running |= {id(line): line for line in placed if not titles or line.page - 1 in numbers}
-    for lines in ordered:
-        for above, line in zip([None, *lines], lines, strict=False):
-            if id(line) in running and not (above and id(above) not in running and _wraps(above, line)):
-                yield line
+            yield key, placed
 
 
 def _wraps(above: TextLine, line: TextLine) -> bool:

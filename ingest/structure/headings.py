@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from index.language.folding import fold
+from index.language.languages import is_devanagari
 from ingest.structure.layout import TextLine, is_bold
 from ingest.structure.markers import marker_of, opening_marker
 
@@ -31,7 +32,7 @@ PART_LABEL = regex.compile(
 _LONGEST_HEADING = 170
 _MOST_LINES = 3
 _LONGEST_PLAIN_HEADING = 9
-_AMOUNT = regex.compile(r"^:|: ?(?:₹|Rs|रु)[ .]*\d")
+_AMOUNT = regex.compile(r"^:|(?:₹|Rs|रु)[ .]*[\d,.]+[/ -]*$")
 _LARGER = 1.15
 _STATEMENT = regex.compile(
     r"(?:आहे|आहेत|नाहि|होत[ािे]|ाव[ािे]त?|[ेि]ल|है|हैं|गा|गि|गे)\W*$|\b(?:shall|should|must|will|is|are|may be|ha(?:s|ve) been)\b"
@@ -62,7 +63,7 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
     if stands_out and not _AMOUNT.search(title):
         return UNRANKED if marker or not title.endswith((".", ",", ";")) or len(words) <= 6 else None
     if len(lines) == 1 and len(words) <= _LONGEST_PLAIN_HEADING:
-        labelled = not title.isascii() and title.endswith((":", "ः", "-", "–"))
+        labelled = is_devanagari(title) and title.endswith((":", "ः", "-", "–"))
         if labelled or (_is_title(title) and (bool(marker and marker.path) or title.isupper())):
             return UNRANKED
     return None

@@ -103,14 +103,23 @@ def _measured(piece: Line) -> tuple[float, float, Line]:
 
 def _find_columns(lines: list[TextLine]) -> tuple[int, int, float] | None:
     """The longest run of lines that a gutter parts into two columns of prose, and where the gutter is."""
-    cut = [[(Box.around([w.box for w in words]), len(words)) for words in line.segments()] for line in lines]
     if len(lines) < _FEWEST_COLUMN_LINES:
         return None
     extent = Box.around([line.box for line in lines])
+    segments = [line.segments() for line in lines]
+    # Most pages are ruled out at once: a right-hand column needs long lines that start well across the page.
+    rightward = extent.left + _GUTTERS_TRIED[0] * extent.width
+    long = (words for line in segments for words in line if len(words) >= _FEWEST_COLUMN_WORDS)
+    wide = (
+        words for words in long if words[-1].box.right - words[0].box.left >= _NARROWEST_COLUMN * extent.width
+    )
+    if sum(words[0].box.left >= rightward for words in wide) < _FEWEST_COLUMN_LINES:
+        return None
+    cut = [[(Box.around([word.box for word in words]), len(words)) for words in line] for line in segments]
     best = None
     for share in _GUTTERS_TRIED:
         gutter = extent.left + share * extent.width
-        crossing = [any(box.left < gutter < box.right for box, _ in segments) for segments in cut]
+        crossing = [any(box.left < gutter < box.right for box, _ in line) for line in cut]
         for crosses, group in groupby(range(len(lines)), key=crossing.__getitem__):
             run = list(group)
             longer = len(run) >= _FEWEST_COLUMN_LINES and (best is None or len(run) > best[1] - best[0])

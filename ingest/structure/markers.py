@@ -13,7 +13,7 @@ from ingest.structure.wording import text_of
 _LABEL = r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)|[अआइईउऊएबकखगघङचछजझडफ])"
 _MARKER = regex.compile(
     r"(?P<bullet>[•\ufffd●○◦▪■□➢➤►✓✔❖◆♦·*]|[-–o](?= ))"
-    r"|(?P<decimal>\d{1,2}(?:\.\d{1,2}){1,4})(?:[.)](?!\d)|(?= ))"
+    r"|(?P<decimal>(?:\d{1,2}|[A-H])(?:\.\d{1,2}){1,4})(?:[.)](?!\d)|(?= ))"
     rf"|(?P<open>\() ?{_LABEL} ?\)"
     rf"|{_LABEL}(?P<close> ?\)|\.(?= |$|(?<=\d\.)[\p{{L}}(“]))"
 )
@@ -67,7 +67,7 @@ def marker_of(text: str) -> Marker | None:
     if match["bullet"]:
         return Marker((("bullet", 1),), match.end())
     if match["decimal"]:
-        path = tuple(map(int, match["decimal"].split(".")))
+        path = tuple(int(part) if part.isdigit() else ord(part) for part in match["decimal"].split("."))
         if _UNIT.match(text, match.end()) or not path[0]:
             return None
         path = path[:-1] if path[-1] == 0 else path

@@ -116,10 +116,10 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
     turned = line.page != above.page or _pitch(above, line) < 0
     spaced = not turned and _pitch(above, line) > setting.pitch + _PARAGRAPH_GAP * line.size
     if opening_marker(line.words):
-        listed = is_tabbed(line.words) or _next_item(held[0], line) or above.bold != line.bold
+        listed = is_tabbed(line.words) or _next_item(held[0], line) or above.bold or line.bold
         return stopped or short or listed or (spaced and not _CITING.search(above.text))
     if line.text[0].islower() and not stopped:
-        return spaced and short
+        return spaced and short and (setting.narrow or abs(line.box.left - above.box.left) > line.size)
     if _changes_type(held, line, stopped or short or spaced) or (_is_across(above) and _is_across(line)):
         return True
     if stopped:

@@ -9,8 +9,8 @@ from ingest.blocks import Paragraph, Row
 from ingest.page import Box, Page, Word
 from ingest.structure.context import SEPARATOR, Context, clipped, context_of, unchecked_in
 from ingest.structure.cutting import Piece, cut
+from ingest.structure.entry import Entry
 from ingest.structure.footnotes import Footnote
-from ingest.structure.outline import Entry
 from ingest.structure.wording import footnote_mark, spell, starts_line, text_of
 from ingest.tables.passages import row_passages
 
@@ -24,7 +24,8 @@ def body_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page
     """`pages` is empty for a format with no pages."""
     for (is_text, _), run in groupby(entries, key=lambda entry: (_is_text(entry), entry.part)):
         if not is_text:
-            yield from (passage for entry in run for passage in _row_passages(entry, title, pages))
+            for _, siblings in groupby(run, key=lambda entry: entry.parent):
+                yield from _row_passages(list(siblings), title, pages)
             continue
         for _, section in groupby(run, key=_innermost_heading):
             for pieces in cut(list(section)):
@@ -68,7 +69,10 @@ def _marked_places(entries: Sequence[Entry]) -> dict[tuple[int, str], Context]:
     """For each footnote mark, the heading above it and the words that it follows."""
     places = {}
     for entry in entries:
-        words = () if isinstance(entry.block, Row) else entry.block.words
+        block = entry.block
+        words = (
+            [word for cell in block.cells for word in cell.words] if isinstance(block, Row) else block.words
+        )
         for at, word in enumerate(words):
             if mark := footnote_mark(words[at - 1] if at else None, word):
                 start = max(0, at - _WORDS_BEFORE_MARK)
@@ -113,21 +117,14 @@ def _place(entry: Entry) -> str:
     return f"“{' '.join(entry.text[:_LONGEST_PLACE].split()[:6])} …”"
 
 
-def _row_passages(entry: Entry, title: str, pages: Mapping[int, Page]) -> list[Passage]:
-    if not isinstance(entry.block, Row):
-        return []
-    context = context_of(entry, title)
-    passages = row_passages(entry.block, context.text, pages)
-    return [
-        replace(
-            passage,
-            part=entry.part,
-            unchecked=tuple(
-                dict.fromkeys([*passage.unchecked, *(f for f in context.unchecked if f in passage.context)])
-            ),
-        )
-        for passage in passages
-    ]
+def _row_passages(siblings: list[Entry], title: str, pages: Mapping[int, Page]) -> Iterator[Passage]:
+    rows = [entry for entry in siblings if isinstance(entry.block, Row)]
+    context = context_of(rows[0], title) if rows else Context()
+    for entry in siblings:
+        for passage in row_passages(entry.block, context.text, pages) if isinstance(entry.block, Row) else ():
+            inherited = (figure for figure in context.unchecked if figure in passage.context)
+            unchecked = tuple(dict.fromkeys([*passage.unchecked, *inherited]))
+            yield replace(passage, part=entry.part, unchecked=unchecked)
 
 
 def _passage(pieces: Sequence[Piece], context: Context, part: Part, pages: Mapping[int, Page]) -> Passage:

@@ -15,12 +15,13 @@ _NEAR = 6
 
 def with_raised_marks(page: Page) -> Page:
     starts: dict[tuple[int, int], list[Word]] = defaultdict(list)
-    for line in page.lines:
+    for line in filter(lambda line: line.words, page.lines):
         first = line.words[0]
         starts[_square(first.box.left, first.box.top)].append(first)
     lines = (
         Line((replace(line.words[0], raised=True),)) if _is_mark(line, starts) else line
         for line in page.lines
+        if line.words
     )
     return replace(page, lines=tuple(lines))
 
@@ -30,7 +31,7 @@ def _square(x: float, y: float) -> tuple[int, int]:
 
 
 def _is_mark(line: Line, starts: dict[tuple[int, int], list[Word]]) -> bool:
-    if not _MARK.fullmatch(line.text):
+    if len(line.words) != 1 or not _MARK.fullmatch(line.text):
         return False
     mark = line.words[0]
     x, y = _square(mark.box.right, mark.box.top)

@@ -31,11 +31,14 @@ def spell(
     spans: list[tuple[int, int, Word]] = []
     length = 0
     for before, word in zip([None, *words], words, strict=False):
-        mark = footnote_mark(before, word)
-        if mark in unmarked:
-            continue
-        suffix = _suffix(before, word) if before else ""
-        text = suffix or (f"[{mark}]" if mark else _PRIVATE_USE.sub("•", word.text))
+        text, suffix = word.text, ""
+        if word.raised:
+            if (mark := footnote_mark(before, word)) in unmarked:
+                continue
+            suffix = _suffix(before, word) if before else ""
+            text = suffix or (f"[{mark}]" if mark else text)
+        elif text >= "\ue000":
+            text = _PRIVATE_USE.sub("•", text)
         space = " " if before and pieces and not suffix and not _runs_on(before, word) else ""
         pieces += [space, text]
         length += len(space) + len(text)
@@ -69,4 +72,9 @@ def _runs_on(before: Word, word: Word) -> bool:
     if before.raised:
         return bool(_CLOSING.fullmatch(word.text))
     # The hyphen stays: nothing tells "co-operative" from a word broken to fit the line.
-    return starts_line(before, word) and bool(_BROKEN.search(before.text)) and word.text[0].isalnum()
+    return (
+        before.text[-1] == "-"
+        and starts_line(before, word)
+        and bool(_BROKEN.search(before.text))
+        and word.text[0].isalnum()
+    )

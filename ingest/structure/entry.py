@@ -1,0 +1,81 @@
+"""A heading, paragraph or row in its place in a document's outline."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import regex
+
+from index.language.sentences import sentence_spans
+from index.reading import Part
+from ingest.blocks import Block, Heading
+from ingest.page import Word
+from ingest.structure.headings import PART_LABEL, is_statement
+from ingest.structure.markers import Marker
+
+_ENDS_OPEN = regex.compile(r"(?i)(?:[:ः–—-]|namely,?) ?$")
+_POINTS_AHEAD = regex.compile(
+    r"(?i)\b(?:following|as under|as follows|(?:as|ed|given) below)\b|खालील|पुढील ?प्र|निम्न"
+)
+_SHORTEST_LEAD_IN = 15
+_LONGEST_NUMBERED_TITLE = 90
+_LONGEST_LETTERED_TITLE = 60
+_QUALIFIES = regex.compile(
+    r"(?i)\W*(?:provided|explanation|exception|note|n\.b|however|illustration|परंत[ुू]|तथाप[िी]|मात्र|ट[ीि]प|बशर्ते|स्पष्टीकरण)\b"
+)
+
+
+@dataclass(eq=False)
+class Entry:
+    block: Block
+    text: str = ""
+    spans: list[tuple[int, int, Word]] = field(default_factory=list)
+    marker: Marker | None = None
+    part: Part = "body"
+    style: str = ""
+    place: int = 0
+    parent: "Entry | None" = None
+    has_children: bool = False
+    has_sections: bool = False
+    # A table or a heading stands under it.
+    leads_on: bool = False
+
+    @property
+    def is_heading(self) -> bool:
+        return isinstance(self.block, Heading)
+
+    @cached_property
+    def lead_in(self) -> str:
+        """The sentence that announces a list, if there is one."""
+        sentences = [self.text[start:end] for start, end in sentence_spans(self.text)]
+        if _ENDS_OPEN.search(self.text[-10:]):
+            return " ".join(sentences[-2:]) if len(sentences[-1]) < _SHORTEST_LEAD_IN else sentences[-1]
+        return next((sentence for sentence in sentences[:-3:-1] if _POINTS_AHEAD.search(sentence)), "")
+
+    @property
+    def leads_in(self) -> bool:
+        return bool(self.lead_in)
+
+    @property
+    def could_be_title(self) -> bool:
+        if (
+            not self.marker
+            or self.marker.is_bullet
+            or self.text.endswith((".", ",", ";", "।", " and", " or"))
+        ):
+            return False
+        short = len(self.text) <= (_LONGEST_NUMBERED_TITLE if self.marker.path else _LONGEST_LETTERED_TITLE)
+        return short and not is_statement(self.text) and not _POINTS_AHEAD.search(self.text)
+
+    @property
+    def lists_references(self) -> bool:
+        label = PART_LABEL.fullmatch(self.text) if self.is_heading else None
+        return bool(label and label["read"])
+
+    @property
+    def ancestors(self) -> list["Entry"]:
+        return [*self.parent.ancestors, self.parent] if self.parent else []
+
+
+def qualifies(text: str) -> bool:
+    """Whether a text is a proviso or note on the one before it."""
+    return bool(_QUALIFIES.match(text))

@@ -1,0 +1,177 @@
+"""Finds each entry's parent, by its numbering, its type and its indent."""
+
+from ingest.blocks import Heading, Row
+from ingest.page import Word
+from ingest.structure.entry import Entry, qualifies
+from ingest.structure.headings import UNRANKED
+from ingest.structure.markers import Marker
+
+# Real outlines are a few levels deep. A cap keeps odd numbering from making the cost quadratic.
+_DEEPEST = 12
+_LONGEST_BAND = 6
+# A section that has run this many pages without subsections is not about to start one.
+_UNDIVIDED_PAGES = 4
+
+
+def nest(entries: list[Entry]) -> None:
+    stack: list[Entry] = []
+    band: tuple[Word, ...] = ()
+    for entry in entries:
+        block = entry.block
+        if entry.marker:
+            entry.style, entry.place = entry.marker.readings[0]
+        if not isinstance(block, Row):
+            del stack[min(_depth(stack, entry), _DEEPEST) :]
+        elif block.band and block.band != band:
+            band = block.band
+            del stack[_band_depth(stack, band) :]
+        if stack:
+            entry.parent = stack[-1]
+            stack[-1].has_children = True
+            stack[-1].has_sections |= entry.is_heading
+            stack[-1].leads_on |= isinstance(block, Row) or entry.is_heading
+        if not isinstance(block, Row):
+            stack.append(entry)
+
+
+def _band_depth(stack: list[Entry], band: tuple[Word, ...]) -> int:
+    """A product with no table is printed like the bands of those that have one, and the next band ends it."""
+    for at, other in enumerate(stack):
+        if other.is_heading and _level(other) == UNRANKED and not other.marker and _like_band(other, band):
+            return at
+    return len(stack)
+
+
+def _like_band(heading: Entry, band: tuple[Word, ...]) -> bool:
+    first = heading.spans[0][2]
+    if not first.size or len(heading.spans) > _LONGEST_BAND or first.size > band[0].size + 0.5:
+        return False
+    return not heading.text.isupper() or "%" in heading.text
+
+
+def _level(entry: Entry) -> int:
+    return entry.block.level if isinstance(entry.block, Heading) else UNRANKED
+
+
+def _depth(stack: list[Entry], entry: Entry) -> int:
+    """How many of the open entries this one stands under."""
+    if _level(entry) < UNRANKED:
+        return sum(_level(other) < _level(entry) for other in stack)
+    if entry.marker:
+        return _numbered_depth(stack, entry, entry.marker)
+    return _heading_depth(stack, entry) if entry.is_heading else _plain_depth(stack, entry)
+
+
+def _under_headings(stack: list[Entry]) -> int:
+    return max((at + 1 for at, other in enumerate(stack) if other.is_heading), default=0)
+
+
+def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
+    inward = [(at, other) for at, other in reversed(list(enumerate(stack))) if _level(other) == UNRANKED]
+    kin = [(at, other) for at, other in inward if other.marker and other.marker.path[:-1] == marker.path[:-1]]
+    # After "(h) Family means:", an (i) opens the list that was announced.
+    if (
+        stack
+        and stack[-1].text.endswith((":", "-", "—"))
+        and stack[-1].place > 1
+        and marker.readings[0][1] == 1
+    ):
+        return len(stack)
+    for follows in (marker.follows, marker.loosely_follows):
+        for at, other in kin:
+            if follows(other.style, other.place):
+                entry.style, entry.place = other.style, other.place + 1
+                return at
+    if len(marker.path) > 1:
+        return _decimal_depth(stack, marker.path)
+    if first := next((style for style, place in marker.readings if place == 1), None):
+        entry.style, entry.place = first, 1
+        if entry.is_heading and marker.path:
+            return _section_depth(stack, entry)
+        if not stack or stack[-1].style != first or stack[-1].leads_in or stack[-1].is_heading:
+            return len(stack) if stack and stack[-1].leads_in else _past_plain(stack)
+    if not marker.path:
+        return next((at for at, other in inward if other.style == entry.style), _past_plain(stack))
+    numbered = [at for at, other in inward if other.marker and other.marker.path]
+    return _past_captions(stack[: numbered[0] if numbered else _under_headings(stack)])
+
+
+def _section_depth(stack: list[Entry], entry: Entry) -> int:
+    """A first numbered section ends any foreword or list of abbreviations, and any run of sections before it."""
+    if stack and _awaits(stack[-1], entry):
+        return len(stack)
+    depth = _under_headings(stack)
+    for at, other in enumerate(stack[:depth]):
+        peer = _level(other) == UNRANKED and other.is_heading and _look(other) <= _look(entry)
+        if peer and not other.marker:
+            return at
+    return depth
+
+
+def _past_captions(stack: list[Entry]) -> int:
+    """A paragraph that resumes an earlier numbering is not under a heading that has had its own text since."""
+    depth = len(stack)
+    while depth and _level(last := stack[depth - 1]) == UNRANKED and not last.marker and last.has_children:
+        depth -= 1
+    return depth
+
+
+def _past_plain(stack: list[Entry]) -> int:
+    return len(stack) - bool(stack and not stack[-1].marker and not stack[-1].is_heading)
+
+
+def _decimal_depth(stack: list[Entry], path: tuple[int, ...]) -> int:
+    depth = None
+    for at, other in enumerate(stack):
+        above = other.marker.path if other.marker and _level(other) == UNRANKED else ()
+        if above and above == path[: len(above)] and above != path:
+            depth = at + 1
+        elif above:
+            return at if depth is None else depth
+    if depth is None:
+        return _under_headings(stack)
+    return max(depth, _under_headings(stack))
+
+
+def _look(entry: Entry) -> tuple[int, bool]:
+    return round(entry.spans[0][2].size), entry.text.isupper()
+
+
+def _awaits(last: Entry, heading: Entry) -> bool:
+    """Whether a heading belongs to the line just before it. A bold line that ends a page awaits nothing."""
+    if not last.is_heading:
+        return last.leads_in
+    same_page = last.spans[-1][2].page == heading.spans[0][2].page
+    return not last.has_children and (same_page or _level(last) < UNRANKED or last.marker is not None)
+
+
+def _heading_depth(stack: list[Entry], entry: Entry) -> int:
+    if stack and _awaits(stack[-1], entry):
+        return len(stack)
+    for at, other in enumerate(stack):
+        unranked = other.is_heading and _level(other) == UNRANKED
+        pages = entry.spans[0][2].page - other.spans[0][2].page
+        if unranked and not other.marker and not other.has_sections and pages >= _UNDIVIDED_PAGES:
+            return at
+        if unranked and (
+            _look(other) <= _look(entry) if not other.marker else _look(other)[0] < _look(entry)[0] - 1
+        ):
+            return at
+    return _under_headings(stack)
+
+
+def _plain_depth(stack: list[Entry], entry: Entry) -> int:
+    if not stack or stack[-1].is_heading:
+        return len(stack)
+    if qualifies(entry.text) or (stack[-1].marker and (stack[-1].leads_in or stack[-1].could_be_title)):
+        return _past_plain(stack)
+    left = min(word.box.left for _, _, word in entry.spans)
+    for at in range(len(stack) - 1, -1, -1):
+        other = stack[at]
+        if other.is_heading:
+            return at + 1
+        if not other.marker:
+            return at
+        if left > other.spans[0][2].box.left + (-2 if other.marker.path else 2):
+            return at + 1
+    return 0

@@ -1,0 +1,78 @@
+from tests.ingest.structure.typeset import holding, quotable, sentences, titled
+
+SUBJECTS = [
+    "Eligible Growers",
+    "Amount Lent",
+    "Security Taken",
+    "Interest Charged",
+    "Repayment Terms",
+    "Overdue Loans",
+]
+
+
+def test_running_heads_and_page_numbers_stay_in_the_page_text_only():
+    sheets = titled().add(sentences(60)).add(sentences(60, "deed")).add(sentences(60, "bill"))
+    for page in range(1, len(sheets.lines) + 1):
+        sheets.put(f"Orchard Handbook {page + 10}", 70, 40, page=page).put(f"- {page} -", 290, 790, page=page)
+    reading = sheets.read()
+    assert "Handbook" not in quotable(reading)
+    assert "- 2 -" not in quotable(reading)
+    assert reading.pages[1].text.startswith("Orchard Handbook 12\n")
+
+
+def test_a_title_repeated_over_an_annex_heads_it_once():
+    sheets = titled().add(sentences(3))
+    for page in range(2, 9):
+        sheets.turn().add(sentences(4, f"page{page}"))
+        if page > 5:
+            sheets.put("Annex II", 280, 50, bold=True)
+    reading = sheets.read()
+    assert holding(reading, "page8 0").context == "Annex II"
+    assert holding(reading, "page5 0").context == ""
+
+
+def test_a_letterheads_foot_is_dropped_but_a_helpline_in_the_text_is_not():
+    sheets = titled().add(sentences(3))
+    sheets.y = 690
+    sheets.add("Growers may call Tel: 1800 000 000 for help.")
+    sheets.put("Head Office, Mill Road, Tel: 020 5550 0000", 70, 770, size=8)
+    text = quotable(
+        sheets.put("Caution: the bank never sends mails asking for passwords.", 70, 782, size=8).read()
+    )
+    assert "1800 000 000" in text
+    assert "Mill Road" not in text
+    assert "passwords" not in text
+
+
+def _with_contents(entry):
+    sheets = titled().turn().add("Contents", bold=True)
+    for at, subject in enumerate(SUBJECTS, 1):
+        sheets.add(entry.format(at=at, subject=subject))
+    for at, subject in enumerate(SUBJECTS, 1):
+        sheets.turn().add(f"{at}. {subject}", bold=True).add(sentences(3, f"item{at}"))
+    return sheets.read()
+
+
+def test_contents_pages_are_dropped_however_they_are_set():
+    for entry in ("{at}. {subject} ........ {at}", "{at}. {subject} {at}", "{at}. {subject}"):
+        reading = _with_contents(entry)
+        assert [passage.page for passage in reading.passages] == [1, 3, 4, 5, 6, 7, 8]
+        assert holding(reading, "item2 0").context == "2. Amount Lent"
+
+
+def test_the_contents_of_a_kit_are_content():
+    sheets = titled().add(sentences(2)).add("Contents", bold=True)
+    for item in ("Gloves ........ 4", "Masks ........ 2", "Traps ........ 12", "Lures ........ 6"):
+        sheets.add(item)
+    assert "Traps" in quotable(sheets.read())
+
+
+def test_signature_stamp_and_copies_are_dropped_and_the_annex_is_kept():
+    sheets = titled().add(sentences(3)).add("Yours faithfully,")
+    sheets.put("ASHA RAO", 280, sheets.y, size=18).put("Digitally signed by ASHA RAO", 380, sheets.y, size=7)
+    sheets.put("Date: 2031.01.02 10:00:00 +05'30'", 380, sheets.y + 12, size=7)
+    sheets.y += 40
+    sheets.add("(Asha Rao)").add("General Manager").add("Copy to:").add("1. The Auditor").add("2. Guard file")
+    reading = sheets.turn().add("Annex I", bold=True).add(sentences(3, "deed")).read()
+    assert [passage.text for passage in reading.passages[1:]] == [sentences(3), sentences(3, "deed")]
+    assert reading.facts.signatory == "Asha Rao, General Manager"

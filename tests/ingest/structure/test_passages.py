@@ -1,0 +1,188 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from index.reading import LONGEST_CONTEXT, LONGEST_TEXT
+from ingest.errors import EmptyFileError
+from tests.ingest.structure.typeset import BOTTOM, HEIGHT, Sheets, holding, quotable, sentences, titled
+
+
+def test_each_numbered_paragraph_is_a_passage_under_its_headings():
+    sheets = titled().add("Chapter II – Lending", bold=True).add("A. Security", bold=True)
+    sheets.add(f"4. {sentences(3, 'deed')}").add(f"5. {sentences(3, 'pledge')}")
+    reading = sheets.add("B. Interest", bold=True).add(f"6. {sentences(3, 'rate')}").read()
+    assert [(passage.context, passage.text) for passage in reading.passages[1:]] == [
+        ("Chapter II – Lending › A. Security", f"4. {sentences(3, 'deed')}"),
+        ("Chapter II – Lending › A. Security", f"5. {sentences(3, 'pledge')}"),
+        ("Chapter II – Lending › B. Interest", f"6. {sentences(3, 'rate')}"),
+    ]
+
+
+def test_a_long_paragraph_is_cut_at_sentence_ends():
+    passages = titled().add(sentences(30)).read().passages[1:]
+    assert " ".join(passage.text for passage in passages) == sentences(30)
+    assert all(300 <= len(passage.text) <= 700 and passage.text.endswith(".") for passage in passages)
+
+
+def test_an_overlong_sentence_is_cut_at_clause_ends():
+    text = "; ".join(f"the fee for locker {n} is Rs. 1, 000 in a year" for n in range(40))
+    passages = titled().add(f"Provided {text}.").read().passages[1:]
+    assert len(passages) > 1
+    assert all(passage.text.endswith(("year;", "year.")) for passage in passages)
+
+
+def test_a_paragraph_over_a_page_break_is_one_passage_with_regions_on_both():
+    sheets = titled().add(f"1. {sentences(3, 'deed')}")
+    sheets.y = BOTTOM - 20
+    sheets.add(f"2. {sentences(5)}").put("Page 1 of 2", 270, 790, page=1)
+    passage = holding(sheets.read(), "claim 4")
+    assert (passage.text, passage.page, passage.last_page) == (f"2. {sentences(5)}", 1, 2)
+    assert " ".join(passage.text[region.start : region.end] for region in passage.regions) == passage.text
+    assert passage.regions[0].top == pytest.approx((BOTTOM - 20) / HEIGHT)
+    assert passage.text[: passage.regions[0].end].endswith("paying.")
+    assert {region.page for region in passage.regions} == {1, 2}
+
+
+def test_a_proviso_and_a_short_list_stay_with_their_sentence():
+    sheets = titled().add(f"1. {sentences(6)}").add(f"Provided that no claim is late. {sentences(4, 'bill')}")
+    sheets.add(f"2. {sentences(4, 'form')} These papers are needed:").add("(a) the title deed;").add(
+        "(b) a map."
+    )
+    reading = sheets.read()
+    assert "claim 5" in holding(reading, "Provided that").text
+    assert holding(reading, "a map").text.endswith("needed:\n(a) the title deed;\n(b) a map.")
+
+
+def test_a_long_list_carries_both_sentences_that_lead_into_it():
+    sheets = titled().add("3. The following are not eligible:").add("(a) Families in which a member is:")
+    for numeral in ("i", "ii", "iii", "iv"):
+        sheets.add(f"{numeral}) {sentences(5, numeral)}", left=100)
+    context = holding(sheets.read(), "iv) The").context
+    assert context == "3. The following are not eligible: › (a) Families in which a member is:"
+
+
+def test_a_bracketed_figure_that_opens_a_line_mid_sentence_starts_no_paragraph():
+    sheets = titled().add(
+        "The branch shall at all times keep the whole register that is named in sub-section", after=0
+    )
+    assert holding(sheets.add("(2) of section 9.").read(), "sub-section (2) of section 9.")
+
+
+def test_a_caption_does_not_head_the_paragraphs_after_its_table():
+    sheets = titled().add(f"1. {sentences(3)}").add("Rates for Kharif", bold=True)
+    sheets.table([("Crop", "Limit", "Rate"), ("Fig", "4,000", "7%"), ("Lime", "5,000", "8%")])
+    reading = sheets.add(f"2. {sentences(3, 'deed')}").read()
+    assert "Rates for Kharif" in holding(reading, "Lime").context
+    assert holding(reading, "deed 0").context == ""
+
+
+def test_a_product_with_no_table_does_not_head_the_next_products_rows():
+    sheets = titled().add(sentences(2)).add("Zorbex Paste", bold=True).add(sentences(3, "tin"))
+    sheets.table(
+        [("Crop", "Pest", "Dose"), ("Quellin 20% EC",), ("Fig", "Mite", "40"), ("Lime", "Aphid", "50")]
+    )
+    assert "Zorbex" not in holding(sheets.read(), "Aphid").context
+
+
+def test_a_bold_line_with_nothing_under_it_is_quoted():
+    reading = titled().add(sentences(3)).add("Last Date 30 June", bold=True).read()
+    assert holding(reading, "Last Date 30 June")
+
+
+def test_an_unsure_figure_is_carried_from_text_and_heading():
+    reading = (
+        titled()
+        .add("1. Loans above ~50,000", bold=True)
+        .add(f"The fee is ~250 rupees. {sentences(2)}")
+        .read()
+    )
+    assert holding(reading, "fee").unchecked == ("250", "50,000")
+    assert reading.pages[0].unchecked == ("50,000", "250")
+
+
+def test_a_footnote_is_a_passage_and_its_mark_joins_no_figure():
+    sheets = titled().add(
+        f"The rate is ^6 7 per cent from the 1 ^st day for 40 m ^2 plots ^9 . {sentences(3)}"
+    )
+    reading = sheets.put("^6 It was 9 per cent before.", 70, 740, size=8).read()
+    assert holding(reading, "The rate").text.startswith(
+        "The rate is 7 per cent from the 1st day for 40 m2 plots [9]."
+    )
+    note = holding(reading, "9 per cent before")
+    assert (note.part, note.text) == ("footnote", "It was 9 per cent before.")
+    assert note.context.startswith("The rate is")
+
+
+def test_a_mark_drawn_apart_from_its_footnote_is_still_a_mark():
+    sheets = titled().add(f"Small holders ^1 pay less. {sentences(3)}").put("1", 70, 736, size=6)
+    reading = sheets.put("Those with under two acres.", 74, 740, size=8).read()
+    assert holding(reading, "two acres").part == "footnote"
+
+
+def test_two_columns_are_read_one_after_the_other():
+    sheets = titled()
+    top = sheets.y
+    sheets.add(sentences(5, "deed"), right=290)
+    sheets.y = top
+    reading = sheets.add(sentences(5, "bill"), left=320, right=540).read()
+    expected = f"{sentences(5, 'deed')} {sentences(5, 'bill')}".split()
+    assert " ".join(passage.text for passage in reading.passages[1:]).split() == expected
+
+
+def test_keys_and_values_are_read_across():
+    sheets = titled().add(sentences(2))
+    for at, key in enumerate(("Limit", "Margin", "Term", "Fee", "Rate")):
+        sheets.put(key, 70, 300 + 15 * at).put(
+            f"Fixed by the board at level {at} each year", 300, 300 + 15 * at
+        )
+    assert "\nTerm Fixed by the board at level 2 each year\n" in quotable(sheets.read())
+
+
+def test_blank_pages_are_an_empty_file():
+    with pytest.raises(EmptyFileError):
+        Sheets().turn().read()
+
+
+PIECES = [
+    "1.",
+    "2.1",
+    "(a)",
+    "(i)",
+    "•",
+    "Annex",
+    "Note:",
+    "seed",
+    "Rs.",
+    "40",
+    "is due.",
+    "as follows:",
+    "^3",
+]
+PIECES += [
+    "शासन निर्णय :-",
+    "आहे.",
+    "x" * 950,
+    "Sub:",
+    "Date: 01.02.2031",
+    "Dear Sir,",
+    "-",
+    "Contents",
+    sentences(8),
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.tuples(st.lists(st.sampled_from(PIECES), min_size=1, max_size=5), st.booleans()), max_size=14)
+)
+def test_any_text_gives_passages_within_the_limits(paragraphs):
+    sheets = Sheets()
+    for pieces, bold in [*paragraphs, (["The last word is here."], False)]:
+        sheets.add(" ".join(pieces), bold=bold)
+    passages = sheets.read().passages
+    assert [passage.part for passage in passages].count("heading") == 1
+    for passage in passages:
+        assert 0 < len(passage.text) <= LONGEST_TEXT
+        assert len(passage.context) <= LONGEST_CONTEXT
+        assert 0 <= passage.last_page - passage.page <= 1
+        assert all(0 <= region.start < region.end <= len(passage.text) for region in passage.regions)
