@@ -8,12 +8,12 @@ from index.reading import Facts, PageText, Passage, Reading
 from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.errors import EmptyFileError
 from ingest.facts.gather import gather_facts, heading_lines
+from ingest.facts.labels import split_at_labels
 from ingest.facts.opening import read_opening
 from ingest.formats.kinds import read_content
 from ingest.page import Page, Word
 from ingest.structure.closings import find_closings
 from ingest.structure.contents import contents_lines
-from ingest.structure.context import unchecked_in
 from ingest.structure.flow import flow_of, without
 from ingest.structure.footnotes import Footnote
 from ingest.structure.furniture import page_furniture, stamp_words
@@ -22,7 +22,7 @@ from ingest.structure.outline import outline
 from ingest.structure.paragraphs import blocks_of
 from ingest.structure.passages import body_passages, footnote_passages, heading_passage
 from ingest.structure.raised import with_raised_marks
-from ingest.structure.wording import text_of
+from ingest.structure.wording import text_of, unchecked_in
 
 
 def read_file(name: str, data: bytes) -> Reading:
@@ -58,7 +58,7 @@ def read_pages(name: str, pages: list[Page]) -> Reading:
 
 def read_blocks(name: str, blocks: Sequence[Block]) -> Reading:
     """Reads a format with no pages."""
-    blocks = [block for block in blocks if isinstance(block, Row) or block.words]
+    blocks = [block for block in split_at_labels(blocks) if isinstance(block, Row) or block.words]
     flow = [block if isinstance(block, Row) else _as_line(block) for block in blocks]
     lines = [item for item in flow if isinstance(item, TextLine)]
     opening = read_opening(lines, size=0)

@@ -14,7 +14,7 @@ _MONTH = r"(?P<name>[\p{L}\p{M}]{2,12})\.?"
 _YEAR = r"(?P<year>\d{4})"
 _GAP = r"[\s,.'/-]{0,4}"
 _FORMS = (
-    rf"(?P<day>\d{{1,2}}) ?[./-] ?(?P<month>\d{{1,2}}) ?[./-] ?{_YEAR}",
+    rf"(?P<day>\d{{1,2}}) ?(?:[./] ?(?P<month>\d\d?) ?[./]|- ?(?P<month>\d\d?) ?-) ?{_YEAR}",
     # A short year is believed only in the full form: 2.1.10 is a paragraph and 19-19-19 a fertiliser.
     r"(?P<day>\d\d)/(?P<month>\d\d)/(?P<year>\d\d)(?!/)",
     r"(?<=(?:dated?|dt|दि|दिनांक)[ .:-]{0,4})(?P<day>\d\d?)[./-](?P<month>\d\d?)[./-](?P<year>\d\d)",

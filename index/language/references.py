@@ -17,14 +17,16 @@ _BRACKET = r"(?: ?\([\p{L}\p{M}\d .-]{1,14}\))"
 _PIECE = rf"[\p{{L}}\p{{M}}\d&]{{1,20}}+{_BRACKET}{{0,2}}"
 _CHAIN = rf"{_PIECE}(?:(?: ?/ ?|\.?[-–]|\.|(?<=\bno)\.? |(?<=\))(?=\d)){_PIECE}){{0,16}}"
 _DESK_LETTER = r"(?:अे|ए|अ|ऐ|स|सी|ब|[asc])(?![\p{L}\p{M}])"
-_DESK = rf"(?:\d{{1,2}}[ –-]{{0,3}}{_DESK_LETTER}|{_L}{{1,12}}(?:[ .–-]{{1,3}}(?:{_L}{{1,8}}[ -])?\d{{1,4}})?|\d+)"
+_NAMED_DESK = rf"{_L}{{1,12}}(?:[ .–-]{{1,3}}(?:{_L}{{1,8}}[ -])?\d{{1,4}}(?:[ -]?{_DESK_LETTER})?)?"
+_DESK = rf"(?:\d{{1,2}}[ –-]{{0,3}}{_DESK_LETTER}|{_NAMED_DESK}|\d+)"
 
 # Shapes that nothing but a reference number has, however it is spaced.
 _SURE = (
     # A resolution's code has 18 digits. One typed a digit short is still a number, though nobody's.
     r"20\d{14,18}(?!\d)",
     rf"rbi[ /.-]{{0,3}}(?:[a-z]{{2,6}}[ /.-]{{1,3}})?{_YEARS}[ /.-]{{1,3}}(?:{_NO})?\d{{1,4}}(?!\d)",
-    rf"(?:(?P<word>{_L}{{2,16}})[ .–-]{{0,3}}\d{{2,4}}[ /,.-]{{0,3}})?{CASE_PATTERN}[ .:–-]{{0,3}}(?:\d{{1,5}}|\(\d{{1,5}}/\d{{4}}\))"
+    rf"(?:(?P<word>{_L}{{2,16}})[ .–-]{{0,3}}\d{{2,4}}[ /,.-]{{0,3}})?{CASE_PATTERN}"
+    rf"[ .:–-]{{0,3}}(?:\d{{1,5}}|\(\d{{1,5}}/\d{{4}}\))"
     rf"{_BRACKET}?(?: ?/ ?{_DESK}|[ -]\d{{1,2}}[ -]?{_DESK_LETTER}){{0,3}}",
     rf"(?:(?P<word>{_L}{{2,16}})[ –-]{{1,3}})?\d{{5}} ?/ ?\d{{1,3}} ?/ ?(?:19|20)\d\d(?!\d)"
     rf"(?:[ /-]{{1,2}}[a-z]{{2,4}}-?\d{{1,2}}{_DESK_LETTER}?)?",
@@ -61,7 +63,7 @@ class Reference:
 
 
 def find_references(text: str) -> list[Reference]:
-    """The reference numbers in a text, in order. Dates, years, amounts, doses and grades are not among them."""
+    """The reference numbers in a text, in order. Dates, years, amounts, doses and grades are none."""
     plain = _WEB_ADDRESS.sub(lambda address: "\0" * len(address[0]), text)
     spans: list[tuple[int, int]] = []
     for finder in (_sure_spans, _filed_spans, _labelled_spans, _chained_spans):

@@ -20,8 +20,13 @@ _DOCUMENT_KIND = regex.compile(
 _DATE_LABEL = regex.compile(
     r"(?i)(?:\b(?:dated?|dt|date of issue|issued on)\b|दिनांक|तारीख|तारिख|\bदि\b)[ .:ः–—-]*(?:the )?$"
 )
+_OTHER_DATE = regex.compile(
+    r"(?i)(?:last|due|effective|closing|opening|start|end|expiry|cut-?off|meeting|अंतिम|प्रभावी|देय)\W*$"
+)
 _AS_ON = regex.compile(r"(?i)\b(?:as on|as of|up ?to)\W*$")
-_PREFIX = regex.compile(r"(?i)^(?:master (?:direction|circular)s? )(?=\S+[./])")
+_PREFIX = regex.compile(
+    r"(?i)^(?:master )?(?:direction|circular|notification|order)s?:? (?=(?!no\b)[a-z]\S+[./])"
+)
 # The number of the electronic file, which some offices print after their own.
 _FILE_NUMBER = regex.compile(r"[ ,]+ई\.? ?ऑ\.? ?क्र[ .:]*\d+$")
 _LONGEST_LINE = 160
@@ -47,19 +52,17 @@ def identity_of(text: str) -> Identity | None:
     before, after = text[: found.start], text[found.end :]
     if _UPDATED.search(text) and len(before.split()) <= 5 and _word_count(after) <= _MOST_STRAY_WORDS:
         return Identity(updated_on=found.date)
-    label = _DATE_LABEL.search(before) or _AS_ON.search(before)
-    before = before[: label.start()] if label else before
+    label = _DATE_LABEL.search(before)
+    before = before[: label.start()] if label else _AS_ON.sub("", before)
     numbers = _numbers(before) + _numbers(after)
-    stray = sum(_word_count(side) for side in (before, after) if not _numbers(side))
-    if (
-        label
-        and _DATE_LABEL.match(label[0])
-        and not _word_count(after)
-        and ("," in before or not before.strip())
-    ):
+    if len(dates) > 1 or _OTHER_DATE.search(before) or (_word_count(after) and not _numbers(after)):
+        return None
+    if _numbers(before) or not regex.search(r"\w", before):
         return Identity(numbers, found.date)
-    plain = not regex.search(r"\b[a-z]{2,}", f"{before} {after}") or bool(numbers)
-    return Identity(numbers, found.date) if stray <= _MOST_STRAY_WORDS and (plain or not stray) else None
+    # What else may stand before the date is the place of issue, or the last line of the office's address.
+    brief = _word_count(before) <= _MOST_STRAY_WORDS and not regex.search(r"\b[a-z]{2,}", before)
+    placed = (brief or "," in before) if label else (brief and before.rstrip().endswith(","))
+    return Identity(numbers, found.date) if placed else None
 
 
 def _word_count(text: str) -> int:

@@ -128,7 +128,7 @@ def _is_cover(lines: Sequence[TextLine]) -> bool:
 def _with_letterhead(head: list[TextLine], own: list[TextLine]) -> tuple[TextLine, ...]:
     """What stands above the opening is the office's letter paper, unless it is a title or a sentence."""
     places = [head.index(line) for line in own if line in head]
-    above = [line for line in head[: min(places)] if not starts_body(line)]
+    above = [line for line in head[: min(places)] if not starts_body(line)][:_LONGEST_ADDRESS]
     return (*above, *own, *(line for line in head[: max(places)] if is_form(line) or is_letterhead(line)))
 
 

@@ -62,6 +62,8 @@ def starts_body(line: TextLine) -> bool:
     marker = marker_of(line.text)
     if is_contents_title(line.text) or (marker and (marker.path or marker.is_bullet)) or is_prose(line):
         return True
+    if len(line.segments(gap=2)) > 2:
+        return True
     lower = sum(word.text.islower() or not word.text.isascii() for word in line.words)
     wordy = len(line.words) >= _PROSE_WORDS and lower > 0.6 * len(line.words)
     return wordy and not line.bold and not is_addressee(line) and not is_letterhead(line)

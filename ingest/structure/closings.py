@@ -13,12 +13,14 @@ from ingest.structure.layout import TextLine
 from ingest.structure.markers import marker_of
 
 _COMPLIMENT = regex.compile(
-    r"(?:yours? (?:faithfully|sincerely|truly)|(?:with )?regards|sd ?/?-?|by order.{0,60}|भवदिय|भवदिया|आपला(?: विश्वासु)?"
+    r"(?:yours? (?:faithfully|sincerely|truly)|(?:with )?regards|sd ?/?-?|by order.{0,60}"
+    r"|भवदिय|भवदिया|आपला(?: विश्वासु)?"
     r"|आपलि(?: विश्वासु)?|सहि ?/-|.{0,30}राज्यपाल.{0,12} आदेशा.{0,12} ?व ?नावाने|[*x_=.-]{3,})\W*"
 )
 _NAME = regex.compile(r"\( ?([\p{L}\p{M}][\p{L}\p{M}\u200c\u200d .'-]{3,40}?) ?\)[,.]?")
 _OFFICE = regex.compile(
-    r"\b(?:manager|secretary|director|officer|commissioner|governor|chairman|registrar|advis[eo]r|in-charge|[cda]?gm|ceo)\b"
+    r"\b(?:manager|secretary|director|officer|commissioner|governor|chairman|registrar"
+    r"|advis[eo]r|in-charge|[cda]?gm|ceo)\b"
     r"|सचिव|अधिकारि|आयुक्त|संचालक|व्यवस्थापक|प्रबंधक|निदेशक|निबंधक|अध्यक्ष|, ?महाराष्ट्र शासन"
 )
 _ENCLOSURE = regex.compile(
@@ -26,7 +28,8 @@ _ENCLOSURE = regex.compile(
 )
 _COPIES = regex.compile(
     r"(?:प्रत|प्रति|प्रतिलिपि|cc|copy(?: forwarded)?(?: to)?|copies to|distribution)"
-    r"(?:\W*$| ?[,:-]+ ?\(?1 ?[.)]|[ ,:-]+(?:माहिति|सुचनार्थ|for (?:kind )?information).{0,70}$)|(?:copy to|cc) ?:"
+    r"(?:\W*$| ?[,:-]+ ?\(?1 ?[.)]|[ ,:-]+(?:माहिति|सुचनार्थ|for (?:kind )?information).{0,70}$)"
+    r"|(?:copy to|cc) ?:"
 )
 _LAST_COPY = regex.compile(r"निवड ?नस्ति|(?:guard|select) file")
 _SENTENCE_END = regex.compile(r"(?:आहे|आहेत|ाव[ािे]त?|[ेि]ल|है|हैं) ?[.।]$|\b(?:shall|should|must|will)\b")

@@ -10,7 +10,8 @@ from ingest.structure.headings import ANNEX
 from ingest.structure.layout import TextLine
 
 _TITLE = regex.compile(
-    r"(?:s[lr]?[. ]*no\.? )?(?:(?:table of )?contents?|index|अनुक्रमणिका|अनुक्रम|विषय[ -]?सुचि|arrangement of sections)"
+    r"(?:s[lr]?[. ]*no\.? )?(?:(?:table of )?contents?|index"
+    r"|अनुक्रमणिका|अनुक्रम|विषय[ -]?सुचि|arrangement of sections)"
     r"(?: page(?: no)?)?\W*"
 )
 _LEADER = regex.compile(r"(?:[._] ?){5}\s*\d{1,3}$")
@@ -41,6 +42,7 @@ def contents_lines(ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
             entries, fewest = [len(lines) - 1], 0
         elif title is not None or running:
             echoed = [last_seen[subject] > page if (subject := _subject(text)) else None for text in texts]
+            entries = entries if _ascends([texts[at] for at in entries]) else []
             entries = entries or _numbered_entries(texts, start) or _echoed_entries(texts, echoed, start)
         elif entries and _ascends([texts[at] for at in entries]):
             start = entries[0]

@@ -1,6 +1,5 @@
 """Writes what a passage inherits from the outline above it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -8,9 +7,7 @@ from itertools import takewhile
 import regex
 
 from index.language.folding import fold
-from index.language.sentences import sentence_spans
 from ingest.blocks import Row
-from ingest.page import Word
 from ingest.structure.entry import Entry
 
 SEPARATOR = " › "
@@ -30,7 +27,7 @@ class Context:
 
 
 def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
-    """The headings and lead-in above an entry. A passage that starts `midway` also needs its run-in heading."""
+    """The headings and lead-ins above an entry, and its run-in heading for a passage that starts `midway`."""
     above = entry.ancestors
     leads = [other for other in above if _introduces(other, entry)][-len(_LONGEST_LEAD_INS) :]
     room = dict(zip(reversed(leads), _LONGEST_LEAD_INS, strict=False))
@@ -44,17 +41,12 @@ def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
         spare = [at for at, (other, _) in enumerate(steps[:-1]) if other not in room]
         del steps[spare[len(spare) > 2] if spare else 0]
     text = clipped(SEPARATOR.join(name for _, name in steps), _LONGEST)
-    words = (word for other in [*above, entry] for _, _, word in other.spans)
-    return Context(text, tuple(figure for figure in unchecked_in(words) if figure in text))
-
-
-def unchecked_in(words: Iterable[Word]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word.text for word in words if word.unchecked))
+    figures = (figure for other, _ in steps for figure in other.unchecked if figure in text)
+    return Context(text, tuple(dict.fromkeys(figures)))
 
 
 def _lead_in(entry: Entry, longest: int) -> str:
-    start, end = sentence_spans(entry.text)[-1]
-    sentence, name = entry.lead_in or entry.text[start:end], _name(entry)
+    sentence, name = entry.lead_in or entry.last_sentences[-1], _name(entry)
     return ("" if name in sentence else name + SEPARATOR) + clipped(sentence, longest)
 
 
@@ -81,7 +73,7 @@ def _name(entry: Entry) -> str:
     if entry.is_heading:
         return entry.text.rstrip(_TRAILING)
     start = entry.marker.length if entry.marker else 0
-    bold = list(takewhile(lambda span: span[2].bold or span[1] <= start, entry.spans))
+    bold = list(takewhile(lambda span: span[2].bold or span[1] <= start, entry.spans[:_LONGEST_RUN_IN]))
     if bold and start + 2 < bold[-1][1] <= _LONGEST_RUN_IN:
         return entry.text[: bold[-1][1]].rstrip(_TRAILING)
     run_in = _RUN_IN.match(entry.text, start) if entry.marker else None

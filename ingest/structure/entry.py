@@ -11,6 +11,7 @@ from ingest.blocks import Block, Heading
 from ingest.page import Word
 from ingest.structure.headings import PART_LABEL, is_statement
 from ingest.structure.markers import Marker
+from ingest.structure.wording import unchecked_in
 
 _ENDS_OPEN = regex.compile(r"(?i)(?:[:ः–—-]|namely,?) ?$")
 _POINTS_AHEAD = regex.compile(
@@ -44,12 +45,20 @@ class Entry:
         return isinstance(self.block, Heading)
 
     @cached_property
+    def last_sentences(self) -> list[str]:
+        return [self.text[start:end] for start, end in sentence_spans(self.text)[-2:]]
+
+    @cached_property
+    def unchecked(self) -> tuple[str, ...]:
+        return unchecked_in(word for _, _, word in self.spans)
+
+    @cached_property
     def lead_in(self) -> str:
         """The sentence that announces a list, if there is one."""
-        sentences = [self.text[start:end] for start, end in sentence_spans(self.text)]
+        sentences = self.last_sentences
         if _ENDS_OPEN.search(self.text[-10:]):
-            return " ".join(sentences[-2:]) if len(sentences[-1]) < _SHORTEST_LEAD_IN else sentences[-1]
-        return next((sentence for sentence in sentences[:-3:-1] if _POINTS_AHEAD.search(sentence)), "")
+            return " ".join(sentences) if len(sentences[-1]) < _SHORTEST_LEAD_IN else sentences[-1]
+        return next((sentence for sentence in reversed(sentences) if _POINTS_AHEAD.search(sentence)), "")
 
     @property
     def leads_in(self) -> bool:

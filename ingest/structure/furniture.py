@@ -176,6 +176,8 @@ def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
 
 
 def _is_address(text: str) -> bool:
+    if regex.search(r"\b(?:may|shall|should|can|is|are)\b", text):
+        return False
     return bool(
         _CONTACT.search(text) or _NOTICE.search(text) or regex.search(r"कार्यालय ?,|\b\d{3} ?\d{3}$", text)
     )

@@ -25,9 +25,13 @@ _RANKS = (
 # The named parts of a government resolution: what was read, what was proposed and what is decided.
 _READ = r"वाचा|संदर्भ|पहा|read|references?"
 _PREAMBLE = r"प्रस्तावना|प्रास्ताविक|पार्श्वभ[ुू]म[िी]|preamble"
-_DECISION = r"(?:शासन ?)?(?:निर्णय|परिपत्रक|आदेश|ज्ञापन|शु(?:द्ध|ध्द|द्द)[िी] ?पत्रक?|प[ुू]रक ?पत्रक?)|(?:government )?resolution|order"
+_DECISION = (
+    r"(?:शासन ?)?(?:निर्णय|परिपत्रक|आदेश|ज्ञापन|शु(?:द्ध|ध्द|द्द)[िी] ?पत्रक?|प[ुू]रक ?पत्रक?)"
+    r"|(?:government )?resolution|order"
+)
 PART_LABEL = regex.compile(
-    rf"(?i)(?:(?P<read>{_READ})|(?P<preamble>{_PREAMBLE})|(?P<decision>{_DECISION}))(?:[ .:ः–—-]*$| ?[:ः][ :–—-]*| ?[–—-]+ )"
+    rf"(?i)(?:(?P<read>{_READ})|(?P<preamble>{_PREAMBLE})|(?P<decision>{_DECISION}))"
+    r"(?:[ .:ः–—-]*$| ?[:ः][ :–—-]*| ?[–—-]+ )"
 )
 _LONGEST_HEADING = 170
 _MOST_LINES = 3
@@ -35,7 +39,8 @@ _LONGEST_PLAIN_HEADING = 9
 _AMOUNT = regex.compile(r"^:|(?:₹|Rs|रु)[ .]*[\d,.]+[/ -]*$")
 _LARGER = 1.15
 _STATEMENT = regex.compile(
-    r"(?:आहे|आहेत|नाहि|होत[ािे]|ाव[ािे]त?|[ेि]ल|है|हैं|गा|गि|गे)\W*$|\b(?:shall|should|must|will|is|are|may be|ha(?:s|ve) been)\b"
+    r"(?:आहे|आहेत|नाहि|होत[ािे]|ाव[ािे]त?|[ेि]ल|है|हैं|गा|गि|गे)\W*$"
+    r"|\b(?:shall|should|must|will|is|are|may be|ha(?:s|ve) been)\b"
 )
 
 

@@ -10,7 +10,10 @@ from index.language.folding import ascii_digits
 from ingest.page import Word
 from ingest.structure.wording import text_of
 
-_LABEL = r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)|[अआइईउऊएबकखगघङचछजझडफ])"
+_LABEL = (
+    r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)"
+    r"|[अआइईउऊएबकखगघङचछजझडफ])"
+)
 _MARKER = regex.compile(
     r"(?P<bullet>[•\ufffd●○◦▪■□➢➤►✓✔❖◆♦·*]|[-–o](?= ))"
     r"|(?P<decimal>(?:\d{1,2}|[A-H])(?:\.\d{1,2}){1,4})(?:[.)](?!\d)|(?= ))"

@@ -37,7 +37,7 @@ def nest(entries: list[Entry]) -> None:
 def _band_depth(stack: list[Entry], band: tuple[Word, ...]) -> int:
     """A product with no table is printed like the bands of those that have one, and the next band ends it."""
     for at, other in enumerate(stack):
-        if other.is_heading and _level(other) == UNRANKED and not other.marker and _like_band(other, band):
+        if _level(other) == UNRANKED and not other.marker and _like_band(other, band):
             return at
     return len(stack)
 
@@ -97,7 +97,7 @@ def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
 
 
 def _section_depth(stack: list[Entry], entry: Entry) -> int:
-    """A first numbered section ends any foreword or list of abbreviations, and any run of sections before it."""
+    """A first numbered section ends a foreword or a list of abbreviations."""
     if stack and _awaits(stack[-1], entry):
         return len(stack)
     depth = _under_headings(stack)
@@ -109,7 +109,7 @@ def _section_depth(stack: list[Entry], entry: Entry) -> int:
 
 
 def _past_captions(stack: list[Entry]) -> int:
-    """A paragraph that resumes an earlier numbering is not under a heading that has had its own text since."""
+    """A paragraph that resumes a numbering is not under a heading that has had its own text since."""
     depth = len(stack)
     while depth and _level(last := stack[depth - 1]) == UNRANKED and not last.marker and last.has_children:
         depth -= 1

@@ -83,7 +83,7 @@ def _settings(lines: list[TextLine]) -> Iterator[_Setting]:
 
 
 def _columns(lines: list[TextLine]) -> list[list[TextLine]]:
-    """Runs of lines with one right margin. It moves where the text goes back up the page, and on the page after."""
+    """Runs of lines with one right margin, which moves when the text goes back up the page."""
     columns: list[list[TextLine]] = [lines[:1]]
     turned_on = 0
     for above, line in pairwise(lines):
@@ -164,4 +164,4 @@ def _changes_type(held: list[TextLine], line: TextLine, paused: bool) -> bool:
 
 def _is_across(line: TextLine) -> bool:
     """A line of an unruled table or of a list of keys and values."""
-    return len(line.segments(gap=3)) > 1 + is_tabbed(line.words)
+    return len(line.segments(gap=3)) > 1 + bool(is_tabbed(line.words) and opening_marker(line.words))

@@ -1,6 +1,6 @@
 """Turns words into text, and keeps track of where each word went."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -48,6 +48,10 @@ def spell(
 
 def text_of(words: Sequence[Word]) -> str:
     return spell(words)[0]
+
+
+def unchecked_in(words: Iterable[Word]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word.text for word in words if word.unchecked))
 
 
 def starts_line(before: Word, word: Word) -> bool:

@@ -27,7 +27,8 @@ def test_a_pdf_is_read_into_facts_and_passages():
 
 
 def test_a_format_with_no_pages_is_cited_by_its_section():
-    text = f"# Fig loans\n\n2. {sentences(3, 'form')}\n\n## Terms\n\n### Security\n\n{sentences(3)}\n\n## Fees\n\nNone."
+    text = f"# Fig loans\n\n2. {sentences(3, 'form')}"
+    text += f"\n\n## Terms\n\n### Security\n\n{sentences(3)}\n\n## Fees\n\nNone."
     reading = read_file("fig.md", text.encode())
     assert [(passage.place, passage.context) for passage in reading.passages] == [
         ("Opening", ""),

@@ -89,6 +89,15 @@ def test_an_offices_own_format_with_pages_and_without(opening, number):
         assert holding(reading, BODY).part == "body"
 
 
+@pytest.mark.parametrize(
+    "line", ["Last Date: 30.06.2031", "Valid up to 30.06.2031", "Fig 30.06.2031", "1.4.2031 - 30.6.2031"]
+)
+def test_a_deadline_under_the_title_is_content_and_not_the_date_of_issue(line):
+    reading = Sheets().add("Fig Loan Notice", bold=True, size=16).add(line).add(BODY).read()
+    assert reading.facts.date is None
+    assert holding(reading, line).part == "body"
+
+
 def test_a_number_or_date_in_a_sentence_is_not_the_documents_own():
     reading = (
         Sheets().add("Circular KCC-2019/07 dated 04.03.2019 is withdrawn.").add(BODY).read("fig_loans.pdf")
