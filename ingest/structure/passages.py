@@ -7,11 +7,11 @@ from itertools import groupby
 from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Part, Passage, Region
 from ingest.blocks import Paragraph, Row
 from ingest.page import Box, Page, Word
-from ingest.structure.context import SEPARATOR, Context, clipped, context_of, unchecked_in
+from ingest.structure.context import SEPARATOR, Context, clipped, context_of
 from ingest.structure.cutting import Piece, cut
 from ingest.structure.entry import Entry
 from ingest.structure.footnotes import Footnote
-from ingest.structure.wording import footnote_mark, spell, starts_line, text_of
+from ingest.structure.wording import footnote_mark, spell, starts_line, text_of, unchecked_in
 from ingest.tables.passages import row_passages
 
 _LONGEST_PLACE = 80
