@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
+import regex
+
 from index.language.sentences import sentence_spans
 from index.language.word_lists import word_list
 from ingest.page import NOWHERE, Line, Word
@@ -18,6 +20,8 @@ MOST_TITLE_LINES = 3
 LONGEST_LEAD_IN_WORDS = 45
 LEAD_IN_LINES = 6
 LONGEST_NAME_WORDS = 8
+
+_BRACKETED_FIGURE = regex.compile(r"\([\d.]*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +63,8 @@ def lies_across(strip: Strip, below: Strip | None, plain: bool) -> bool:
 
 
 def _product_cut_by_rules(strip: Strip) -> bool:
-    return signs.names_product(strip.text) and len(strip.filled) < len(strip.cells) and len(strip.filled) <= 2
+    opening = list(strip.cells[:2])
+    return len(strip.cells) > 2 and strip.filled == opening and is_product(strip.text)
 
 
 def is_band(strip: Strip) -> bool:
@@ -88,14 +93,13 @@ def _is_note(text: str) -> bool:
 
 
 def is_product(text: str) -> bool:
-    """A product's name and strength, and not a sentence that mentions a percentage."""
-    name = signs.before_strength(text).lower().split()
-    return (
-        signs.names_product(text)
-        and len(name) <= LONGEST_NAME_WORDS
-        and word_list("common-en").isdisjoint(set(name) - {"of", "a"})
-        and not any(map(signs.names_column, name))
-    )
+    """A product's name and strength, and not a sentence or a share that mentions a percentage."""
+    before = signs.before_strength(text)
+    name = before.lower().split()
+    if not signs.names_product(text) or len(name) > LONGEST_NAME_WORDS or _BRACKETED_FIGURE.search(before):
+        return False
+    grammar = (word_list(f"common-{language}") - {"of", "a"} for language in ("en", "hi", "mr"))
+    return all(words.isdisjoint(name) for words in grammar) and not any(map(signs.names_column, name))
 
 
 def could_be_section(words: tuple[Word, ...]) -> bool:

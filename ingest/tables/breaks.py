@@ -40,7 +40,9 @@ def tables(pages: list[Page]) -> list[Table]:
             if found and not lead and found[-1].strips[-1].last_page == page.number - 1:
                 _run_on(found[-1].strips, piece.strips)
             else:
-                found.append(Table(list(piece.strips), tuple(lead)))
+                first = piece.strips[0]
+                gap = first.after_gap or (page.method == "ocr" and not lead)
+                found.append(Table([replace(first, after_gap=gap), *piece.strips[1:]], tuple(lead)))
             lead = []
         lead += _above_footnotes(lines) if parts else lines
     return [replace(table, strips=_without_stray_rules(table.strips)) for table in found]
@@ -143,7 +145,11 @@ def _same_text(one: Strip, other: Strip) -> bool:
 
 def _stands_alone(strip: Strip) -> bool:
     first = strip.cells[0]
-    return plainly_heads(strip) or (strip.filled == [first] and signs.names_product(first.text))
+    return (
+        strip.after_gap
+        or plainly_heads(strip)
+        or (strip.filled == [first] and signs.names_product(first.text))
+    )
 
 
 def _is_rest_of(last: Strip, first: Strip) -> bool:

@@ -37,7 +37,7 @@ def pieces(page: Page) -> list[Piece]:
         box = frame.box
         start, end = bisect_left(free, box.top, key=_middle), bisect_right(free, box.bottom, key=_middle)
         free[start:end] = _fill(strips, free[start:end])
-        if strips := _telling(_subjects_apart(strips)):
+        if strips := _telling(_subjects_apart(strips), scanned=page.method == "ocr"):
             found.append(Piece(box, strips))
     return sorted(found, key=lambda piece: piece.box.top)
 
@@ -156,12 +156,16 @@ def _subjects_apart(strips: list[Strip]) -> list[Strip]:
     return apart
 
 
-def _telling(strips: list[Strip]) -> list[Strip]:
+def _telling(strips: list[Strip], scanned: bool) -> list[Strip]:
     """Without the strips that add no text to the one above."""
     seen: set[GridCell] = set()
     kept = []
+    gap = False
     for strip in strips:
-        if not seen.issuperset(strip.filled):
-            kept.append(strip)
+        if seen.issuperset(strip.filled):
+            gap = gap or (scanned and len(strip.cells) == 1 and not strip.filled)
+        else:
+            kept.append(replace(strip, after_gap=gap))
+            gap = False
         seen.update(strip.cells)
     return kept

@@ -111,8 +111,9 @@ class TableReader:
 
     def _read_row(self, strips: Sequence[Strip], index: int) -> None:
         strip = strips[index]
-        if self._band_label and strip.cells[0].lines and strip.cells[0] is not self._band_label:
-            self._band_label = None
+        next_label = self._band_label and strip.cells[0].lines and strip.cells[0] is not self._band_label
+        if next_label or (strip.after_gap and self._scope.band_has_rows):
+            self._band_label = self._above = None
             self._scope.set_band(())
         if self._is_remark_on_row_above(strip):
             above, row = self._rows[-1]

@@ -20,7 +20,7 @@ _STRENGTH = regex.compile(
 _UNIT = regex.compile(r"(?i)\(.*\)|(?:(?:[mk]?[gl]|gm|litres?|ha|acre|days|rs|₹|%)\.?/?)+")
 _NOTE = regex.compile(r"[*#†]|(?:notes?|n\.?b|source|टीप|टिप|नोट)\s?[-:.–\d]", regex.IGNORECASE)
 _UNFINISHED = regex.compile(
-    r"(?:[-–+&/,(@x×]|\b(?:to|or|and|per|of|in|for|with|ते|व|किंवा))$", regex.IGNORECASE
+    r"(?:[-–—+&/,(@×]|\b(?:x|to|or|and|per|of|in|for|with|ते|व|किंवा))$", regex.IGNORECASE
 )
 _TOKEN = regex.compile(r"₹|[\p{L}\p{M}]+(?:\.[\p{L}\p{M}]+)*")
 
@@ -73,7 +73,7 @@ def is_unfinished(text: str) -> bool:
 
 def runs_on(text: str) -> bool:
     """Reads as the rest of something begun before it."""
-    return text[:1].islower() or (text[:1] in "-–+&/)%" and not is_nil(text))
+    return text[:1].islower() or (text[:1] in "-–—+&/)%" and not is_nil(text))
 
 
 def names_column(text: str) -> bool:

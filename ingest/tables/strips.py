@@ -38,6 +38,8 @@ class Strip:
     last_page: int = 1
     top: float = 0
     place: str = ""
+    # On a scan, room for a band just above it holds no words. OCR may have missed a product's name.
+    after_gap: bool = False
     # The cells of this heading row where later pages print it again.
     repeats: list[GridCell] = field(default_factory=list)
 

@@ -21,13 +21,15 @@ INDENTED_SPARE = 5
 LONG_NUMBER = 6
 
 _NUMBER_END = regex.compile(r"[\d.,+–-]*\d[.,]?")
-_BROKEN_AT_HYPHEN = regex.compile(r"\d[-–] \d|\p{L}- \p{Ll}")
+_BROKEN_AT_HYPHEN = regex.compile(r"\d[-–—] \d|\p{L}- \p{Ll}")
 _LIST_ITEM = regex.compile(r"\(?\d{1,2}(?:\)|\.(?= ?\p{L}{3}))")
 _REFERENCE = regex.compile(r"\(?[A-Z]{2}[^./]*[./][^./]*[./]")
 _REFERENCE_REST = regex.compile(r"(?!\d\d?[./-]\d\d?[./-]\d{4}$).*[\d./]")
 _GROUPED = regex.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d\d)?")
 _NUMBER_REST = regex.compile(r"[.,]?\d{1,3}%?")
-_VALUE = regex.compile(r"[<>]?\.?\d[\d.,\s%+–-]*(?:to [\d.]+)?\s?(?:\p{L}{1,5}\.?(?:\s?/\s?\p{L}{1,5}\.?)?)?")
+_VALUE = regex.compile(
+    r"[<>]?\.?\d[\d.,\s%+–—-]*(?:to [\d.]+)?\s?(?:\p{L}{1,5}\.?(?:\s?/\s?\p{L}{1,5}\.?)?)?"
+)
 _LENGTH_UNIT = regex.compile(r"(?:^|[^\p{L}])(?:[ck]?m|mtr?|ft)\.?$", regex.IGNORECASE)
 _POWER_OF_TEN = regex.compile(r"[x×X*] ?10$")
 _SHORT_WORDS = {"g", "gm", "kg", "l", "lt", "ml", "ha", "sp", "m"}

@@ -77,6 +77,16 @@ def test_a_band_that_names_an_amount_is_not_taken_for_units():
     assert [band(row) for row in rows] == ["Up to ₹2 lakh", "Above ₹2 lakh"]
 
 
+def test_headings_with_shares_are_no_product():
+    sheet = Sheet(edges=(40, 200, 350, 500)).row("", "*Centre (60%)", "*State (40%)").row("Seed", "6", "4")
+    assert [(band(row), names(row)) for row in rows_of(sheet)] == [("", ["", "Centre (60%)", "State (40%)"])]
+
+
+def test_a_band_that_ocr_missed_still_ends_the_one_before():
+    page = listing().row(*OKRA).band("").row(*RICE).page()
+    assert [band(row) for row in take_rows([replace(page, method="ocr")])[1]] == ["Velotrin 20% EC", ""]
+
+
 def test_a_band_in_the_first_cell_of_a_ruled_row():
     rows = rows_of(listing().row(*OKRA), Sheet(2).row("Zorbamid 5 SC", "", "", "").row(*RICE))
     assert [band(row) for row in rows] == ["Velotrin 20% EC", "Zorbamid 5 SC"]
