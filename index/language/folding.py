@@ -8,7 +8,8 @@ _DIGITS = str.maketrans("०१२३४५६७८९", "0123456789")
 _INVISIBLE = "\u200b\u200c\u200d\u00ad\ufeff"
 _PUNCTUATION = str.maketrans("–—−‐‑’‘“”", "-----''\"\"", _INVISIBLE)
 # Typists do not keep long and short vowels apart (कृषि, कृषी), nor the nasal signs or the nukta.
-_SPELLING = str.maketrans("ीूईऊँॅॉऑऍॲ", "िुइउंेोओएए", "\u093c")
+# ऊ stays, since it is all that tells sugarcane (ऊस) from Hindi "that".
+_SPELLING = str.maketrans("ीूईँॅॉऑऍॲ", "िुइंेोओएए", "\u093c")
 # The eyelash ra is often typed as a hyphen: शेतक-यांना for शेतकऱ्यांना.
 _TYPED_EYELASH = regex.compile(r"(?<=\p{Devanagari})-(?=य[ाे](?:[ंचलनतवस]|\b))")
 _NASAL_BEFORE_STOP = regex.compile(r"ङ्(?=[क-घ])|ञ्(?=[च-झ])|ण्(?=[ट-ढ])|न्(?=[त-ध])|म्(?=[प-भ])")

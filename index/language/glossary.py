@@ -44,6 +44,7 @@ class Glossary:
         self._exact: dict[str, dict[Entry, None]] = defaultdict(dict)
         self._stemmed: dict[str, dict[Entry, None]] = defaultdict(dict)
         self._spoken: dict[str, dict[str, None]] = defaultdict(dict)
+        self._romanised: dict[str, str] = {}
         self._longest = 1
         for entry in self.entries:
             for form in entry.forms:
@@ -78,9 +79,13 @@ class Glossary:
             senses = next(filter(None, map(self._stemmed.get, _stemmed_keys(run))), None)
         return tuple(entry for entry in senses or () if kind in (None, entry.kind))
 
-    def spoken_as(self, typed: str) -> list[str]:
-        """The Devanagari words that a word typed in Latin letters may be."""
-        return list(self._spoken.get(typed) or self._spoken.get(f"~{spoken_key(typed)}", ()))
+    def romanised(self, run: Sequence[str]) -> str | None:
+        """The Devanagari term that the glossary lists these Latin words for."""
+        return self._romanised.get("".join(run))
+
+    def spoken_as(self, key: str) -> list[str]:
+        """The Devanagari terms with this `spoken_key`."""
+        return list(self._spoken.get(key, ()))
 
     def _add(self, entry: Entry, run: list[str]) -> None:
         if not run:
@@ -91,14 +96,12 @@ class Glossary:
             self._stemmed[key][entry] = None
 
     def _add_romanised(self, entry: Entry) -> None:
-        native = [word for form in (*entry.marathi, *entry.hindi) for word in form.split()]
-        keys = {spoken_key(word): word for word in reversed(native)}
-        for key, word in keys.items():
-            self._spoken[f"~{key}"][word] = None
-        for form in entry.romanised:
-            self._exact["".join(words(form))][entry] = None
-            if meant := keys.get(spoken_key(form)):
-                self._spoken[form.lower()][meant] = None
+        native = (*entry.marathi, *entry.hindi)
+        keys = {spoken_key(form): form for form in reversed(native)}
+        for term in (*native, *" ".join(native).split()):
+            self._spoken[spoken_key(term)][term] = None
+        for typed in entry.romanised if native else ():
+            self._romanised.setdefault("".join(words(typed)), keys.get(spoken_key(typed), native[0]))
 
 
 def _stemmed_keys(run: Sequence[str]) -> tuple[str, ...]:

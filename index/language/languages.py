@@ -7,6 +7,8 @@ import regex
 from index.language.word_lists import word_list
 
 Language = Literal["en", "mr", "hi"]
+Script = Literal["latin", "devanagari"]
+SCRIPTS: tuple[Script, ...] = ("latin", "devanagari")
 
 _DEVANAGARI_WORD = regex.compile(r"[\u0900-\u0963\u0971-\u097f]+")
 _LATIN_WORD = regex.compile(r"[a-z]+")
@@ -16,6 +18,10 @@ _MARATHI_ENDINGS = ("च्या", "साठी", "मध्ये", "ां�
 def is_devanagari(text: str) -> bool:
     """Marathi and Hindi borrow English terms freely, so a third of the words is enough."""
     return 2 * len(_DEVANAGARI_WORD.findall(text)) > len(_LATIN_WORD.findall(text.lower()))
+
+
+def script_of(text: str) -> Script:
+    return "devanagari" if is_devanagari(text) else "latin"
 
 
 def language_of(text: str) -> Language:

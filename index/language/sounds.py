@@ -11,9 +11,10 @@ from index.language.folding import fold
 _LETTERS = {
     "k": "कख", "g": "गघ", "c": "चछ", "j": "जझ", "t": "टठतथ", "d": "डढदध", "n": "णनङञं", "p": "प", "f": "फ",
     "b": "बभ", "m": "म", "y": "य", "r": "र", "l": "लळ", "v": "व", "s": "शषस", "h": "ह", "ru": "ऋृ",
-    "i": "इिऐै", "u": "उुऔौ", "e": "एे", "o": "ओो", "a": "अआ", "": "ा्ःऽ",
+    "i": "इिऐै", "u": "उऊुऔौ", "e": "एे", "o": "ओो", "a": "अआा", "": "्ःऽ",
 }  # fmt: skip
 _TO_LATIN = str.maketrans({letter: latin for latin, letters in _LETTERS.items() for letter in letters})
+_UNWRITTEN_VOWEL = regex.compile("(?<=[क-ह])(?=[क-हं])")
 
 
 def _rules(*pairs: tuple[str, str]) -> list[tuple[regex.Pattern[str], str]]:
@@ -25,10 +26,12 @@ _TYPED = _rules(
     ("oo|au|ou", "u"), ("(?<=[kgcjtdbs])h+", ""),
 )  # fmt: skip
 _ENGLISH = _rules(
-    ("[ts]sion|tion", "sn"), ("ph", "f"), ("c(?=[eiy])", "s"), ("ck|q", "k"), ("x", "ks"), ("igh", "i"),
-    ("(?<=[aeo])w(?![aeiou])", ""), ("w", "v"), ("z", "j"),
+    ("[ts]sion|tion", "sn"), ("ph", "f"), ("c(?=[eiy])", "s"), ("qu", "kv"), ("ck|q", "k"), ("x", "ks"),
+    ("igh", "i"), ("(?<=[aeo])w(?![aeiou])", ""), ("w", "v"), ("z", "j"),
 )  # fmt: skip
-_BOTH = _rules(("m(?=[pb])", "n"), ("vh", "v"), ("(?<=.)a", ""), (r"(.)\1+", r"\1"))
+_BOTH = _rules(
+    ("m(?=[pb])", "n"), ("vh", "v"), ("kj", "ks"), (r"\W", ""), (r"(.)\1+", r"\1"), ("(?<=.)a", "")
+)
 _SKELETON = str.maketrans("cg", "kj", "aeiouyh")
 
 
@@ -48,7 +51,7 @@ def sound_key(word: str) -> str:
 
 
 def _in_latin(word: str) -> str:
-    return word.replace("ज्ञ", "dny").translate(_TO_LATIN)
+    return _UNWRITTEN_VOWEL.sub("a", word.replace("ज्ञ", "द्न्य")).translate(_TO_LATIN)
 
 
 def _apply(rules: list[tuple[regex.Pattern[str], str]], word: str) -> str:

@@ -1,5 +1,6 @@
 """Cuts text into the terms that BM25 matches. A Devanagari word keeps its vowel signs."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import regex
@@ -8,25 +9,26 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 from index.language.folding import fold
 from index.language.word_lists import folded_word_list
 
-_WORD = regex.compile(r"\d+(?:,\d{2,3}(?!\d))*(?:\.\d+)?|\p{L}[\p{L}\p{M}]*")
+WORD = regex.compile(r"\d+(?:,\d{2,3}(?!\d))*(?:\.\d+)?|\p{L}[\p{L}\p{M}]*")
 _LATIN_ACCENT = regex.compile(r"[\u0300-\u036f]")
 _ENGLISH = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
 # What a noun's last syllable becomes before an ending: पिका-, योजने-, शेतकऱ्या-, बँकां-, फसलों.
-_OBLIQUE = regex.compile(r"(?:्या|ियो|िया|ाओ|ाए|[ािुेो])?ं?$")
-# One-letter endings are also the last letters of many words, so they count only after an oblique vowel.
-_SHORT_ENDING = regex.compile(r"(?<=[ाे]ं?)[तस]$")
+_OBLIQUE = regex.compile(r"(?:्य[ाे]?|ियो|िया|ाओ|ाए|[ािुेो])?ं?$")
+# These are also the last letters of many words, so they count only after an oblique vowel.
+_SHORT_ENDING = regex.compile(r"(?<=..[ाे]ं?|....[िु])त$|(?<=....[ािे]ं?)स$")
 _SHORTEST_STEM = 2
+_SHORTEST_ROOT = 3
 
 
 def words(text: str) -> list[str]:
     """Folded words and numbers. 10,000 is 10000, and 05.50 is 5.5."""
-    return [
-        _plain_number(w) if w[0].isdigit() else w for w in _WORD.findall(_LATIN_ACCENT.sub("", fold(text)))
-    ]
+    found = WORD.findall(_LATIN_ACCENT.sub("", fold(text)))
+    return [_plain_number(word) if word[0].isdigit() else word for word in found]
 
 
 def is_common(word: str) -> bool:
-    return any(word in folded_word_list(f"common-{code}") for code in ("en", "mr", "hi") if _fits(word, code))
+    """Romanised grammar words do not count: "pan", "var" and "tar" are real words in English."""
+    return word in _common_words()
 
 
 def terms(text: str) -> list[str]:
@@ -37,26 +39,54 @@ def terms(text: str) -> list[str]:
 def stem(word: str) -> str:
     if word.isascii():
         return word if word[0].isdigit() else _ENGLISH.analyze(word)[0]
-    bare = next((word[: -len(e)] for e in _endings() if word.endswith(e) and _is_stem(word[: -len(e)])), None)
-    if bare is None:
-        bare = shorter if len(shorter := _SHORT_ENDING.sub("", word)) > _SHORTEST_STEM + 1 else word
-    root = _OBLIQUE.sub("", bare, count=1)
+    word = word.replace("ऊ", "उ")
+    bare = _without(word, "endings", _is_noun) or _SHORT_ENDING.sub("", word)
+    # Twice, so that a word which only looks inflected (कपाशी) loses the same letters in all its forms.
+    bare = _without(bare, "endings", _is_noun) or bare
+    root = _OBLIQUE.sub("", _verb_root(word) or bare, count=1)
+    # A word that ends in such a letter by itself (जाहिरात) has lost it above, so its other forms must too.
+    if (shorter := _SHORT_ENDING.sub("", root)) != root:
+        root = _OBLIQUE.sub("", shorter, count=1)
     return root if len(root) >= _SHORTEST_STEM else bare
 
 
-def _fits(word: str, code: str) -> bool:
-    # Romanised grammar words ("pan", "var", "tar") are real words in an English document.
-    return word.isascii() == (code == "en")
+def is_verb(word: str) -> bool:
+    return _verb_root(word) is not None
 
 
-def _is_stem(rest: str) -> bool:
-    """An ending follows an oblique vowel, or a loanword of some length."""
-    return len(rest) > _SHORTEST_STEM + 1 or (len(rest) > _SHORTEST_STEM and rest[-1] in "ािुें")
+def _verb_root(word: str) -> str | None:
+    bare = _without(word, "endings", _is_noun) or word
+    return _without(word, "verb-endings", _is_root) or _without(bare, "verb-endings", _is_root)
+
+
+def _without(word: str, endings: str, fits: Callable[[str], bool]) -> str | None:
+    rests = (word.removesuffix(ending) for ending in longest_first(endings) if word.endswith(ending))
+    return next(filter(fits, rests), None)
+
+
+def _is_noun(rest: str) -> bool:
+    """A case ending follows an oblique vowel, or a loanword of some length."""
+    return len(rest) > _SHORTEST_ROOT or (len(rest) == _SHORTEST_ROOT and rest[-1] in "ाें")
+
+
+def _is_root(rest: str) -> bool:
+    return len(rest) >= _SHORTEST_ROOT and rest[-1] not in "्ािुेों"
 
 
 @cache
-def _endings() -> list[str]:
-    return sorted(folded_word_list("endings"), key=lambda ending: (-len(ending), ending))
+def stemmed_word_list(name: str) -> frozenset[str]:
+    return frozenset(map(stem, folded_word_list(name)))
+
+
+@cache
+def longest_first(endings: str) -> list[str]:
+    return sorted(folded_word_list(endings), key=lambda ending: (-len(ending), ending))
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    native = folded_word_list("common-mr") | folded_word_list("common-hi")
+    return folded_word_list("common-en") | {word for word in native if not word.isascii()}
 
 
 def _plain_number(number: str) -> str:

@@ -1,0 +1,1 @@
+"""A dose is looked up, never guessed."""

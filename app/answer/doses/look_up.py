@@ -1,0 +1,76 @@
+"""Answers a dose question with the rows for that crop, product, strength and pest, or with none."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import date
+
+from app.answer.doses.request import DoseRequest, dose_request
+from app.answer.doses.uses import Use, use_of
+from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.question.question import Question
+from app.answer.stacks import Stacks
+from index.language.glossary import Glossary
+
+# No one product, or crop, has this many rows in the national lists.
+_MOST_CANDIDATES = 1000
+
+
+def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outcome | None:
+    """None when the question is not for a dose, and search should have it."""
+    request = dose_request(question, glossary)
+    if request.asks_if_banned or not (request.products or request.pests):
+        return None
+    found = stacks.naming(request.products or request.crops or request.pests, _MOST_CANDIDATES)
+    uses = [use for source in found if (use := use_of(source, glossary))]
+    request = _with_words_from_tables(request, uses)
+    strangers = [concept for concept in request.others if concept.unfamiliar]
+    # Short of a product and a crop, any further word makes it a question about traps, symptoms or insurance.
+    if not (request.products and request.crops) and len(request.others) > len(strangers):
+        return None
+    if strangers:
+        return Refused("not_found", ("unknown_name",), {"name": strangers[0].label})
+    if not request.crops:
+        return Refused("clarify", ("which_crop",)) if uses else None
+    if fitting := [use for use in uses if _fits(use, request)]:
+        quotes = tuple(Quote.whole(use.source) for use in _in_order(fitting, uses, request))
+        return Answered(quotes, 1.0, tuple(quote.source for quote in quotes))
+    return Refused("not_found", ("no_row",), {"asked": str(request)})
+
+
+def _with_words_from_tables(request: DoseRequest, uses: list[Use]) -> DoseRequest:
+    """The tables know crops and pests that the glossary lacks."""
+    unlisted = [concept for concept in request.others if not concept.entries]
+    crops = request.crops or tuple(c for c in unlisted if any(use.tabled and use.is_on(c) for use in uses))
+    marks = tuple(
+        c for c in unlisted if c not in crops and any(use.tabled and use.pest.says(c) for use in uses)
+    )
+    others = tuple(concept for concept in request.others if concept not in (*crops, *marks))
+    return replace(request, crops=crops, pest_marks=marks, others=others)
+
+
+def _fits(use: Use, request: DoseRequest) -> bool:
+    return (
+        any(map(use.is_on, request.crops))
+        and (not request.products or use.is_of(request))
+        and (not request.pests or any(map(use.is_against, request.pests)))
+        and all(map(use.pest.says, request.pest_marks))
+    )
+
+
+def _in_order(fitting: list[Use], uses: list[Use], request: DoseRequest) -> list[Use]:
+    """The closest match first; then label tables before advice, later before earlier, single before mixed."""
+    listed = Counter(use.formulations for use in uses)
+
+    def order(use: Use) -> tuple[int, ...]:
+        return (
+            -sum(map(use.is_against, request.pests)),
+            not any(map(use.names, request.pests)),
+            not use.tabled,
+            -(use.source.document.facts.date or date.min).toordinal(),
+            len(use.formulations[0].ingredients) > 1,
+            # With no strength given, the formulation with the most approved uses is the likeliest in hand.
+            -listed[use.formulations] if request.products else 0,
+            use.source.id,
+        )
+
+    return sorted(fitting, key=order)

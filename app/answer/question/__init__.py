@@ -1,0 +1,1 @@
+"""What a question says, in whichever language and script."""

@@ -1,0 +1,142 @@
+"""The things a question speaks of, each with every way that a passage might say it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from index.language import products
+from index.language.glossary import Entry, Glossary
+from index.language.tokens import is_common, is_verb, stem, stemmed_word_list, terms
+from index.search.lexicon import Lexicon
+
+Phrase = tuple[str, ...]
+
+# How far each kind of match is believed, against 1 for the asker's own word.
+_TRANSLATION = 0.9
+_SYNONYM = 0.8
+_SOUND_ALIKE = 0.8
+_LONGER_FORM = 0.6
+_MENDED = 0.7
+_MOST_GUESSES = 4
+_SHORTEST_PREFIX = 4
+_SHORTEST_HALF = 3
+# Passages that must use a word for it to pass as an ordinary one.
+_FAMILIAR = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Concept:
+    said: tuple[str, ...]
+    # The terms of each wording, and how far a match on it is believed.
+    wordings: Mapping[Phrase, float]
+    english: str
+    devanagari: str
+    entries: tuple[Entry, ...] = ()
+    # The words of a term of several, each by itself: half a term is better than none.
+    parts: tuple["Concept", ...] = ()
+    # The glossary lacks the word, and the library hardly uses it: it may be a name.
+    unfamiliar: bool = False
+
+    @property
+    def label(self) -> str:
+        return " ".join(self.said)
+
+    def is_among(self, talk: str) -> bool:
+        """Whether some English wording of it uses only the words of the named list."""
+        forms = (self.label, *(form for entry in self.entries for form in entry.english))
+        return any((said := terms(form)) and stemmed_word_list(talk).issuperset(said) for form in forms)
+
+    def named(self, kind: str) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.kind == kind)
+
+
+class ConceptFinder:
+    def __init__(self, glossary: Glossary, lexicon: Lexicon) -> None:
+        self._glossary = glossary
+        self._lexicon = lexicon
+
+    def find(self, said: Sequence[str]) -> list[Concept]:
+        mentions = {mention.start: mention for mention in self._glossary.find_in(said)}
+        concepts: dict[object, Concept] = {}
+        at = 0
+        while at < len(said):
+            end = mentions[at].end if at in mentions else at + 1
+            if at in mentions or not is_common(said[at]):
+                for concept in self._concepts(said[at:end]):
+                    concepts.setdefault(concept.entries or concept.said, concept)
+            at = end
+        return list(concepts.values())
+
+    def _concepts(self, run: Sequence[str]) -> list[Concept]:
+        if entries := self._glossary.look_up(run):
+            return [self._listed(tuple(run), entries)]
+        word = run[0]
+        if product := self._product(word):
+            return [self._listed((word,), (product,))]
+        if not self._lexicon.frequency(word) and (halves := self._halves(word)):
+            return [self._listed((half,), self._glossary.look_up([half])) for half in halves]
+        return [self._unlisted(word)]
+
+    def _product(self, word: str) -> Entry | None:
+        """A product that the glossary spells otherwise, or that only the library's tables know."""
+        name = self._lexicon.product_like(word)
+        if self._lexicon.frequency(word) and name not in (word, stem(word)):
+            return None
+        if entry := products.misspelt_product(word if word.isascii() else stem(word), self._glossary):
+            return entry
+        return Entry(products.KIND, (name,)) if name else None
+
+    def _listed(self, run: Phrase, entries: tuple[Entry, ...]) -> Concept:
+        latin = run[0].isascii()
+        wordings = {tuple(terms(" ".join(run))): 1.0}
+        for form in (form for entry in entries for form in entry.forms):
+            wordings.setdefault(tuple(terms(form)), _SYNONYM if form.isascii() == latin else _TRANSLATION)
+        english = next((entry.english[0] for entry in entries if entry.english), "")
+        for other in self._abbreviations(run if latin else english.lower().split()):
+            wordings.setdefault(tuple(terms(other)), _TRANSLATION)
+        wordings.pop((), None)
+        words = [word for word in run if not is_common(word)]
+        native = next((form for entry in entries for form in (*entry.marathi, *entry.hindi)), "")
+        return Concept(
+            run,
+            wordings,
+            english=" ".join(run) if latin else english,
+            devanagari=native if latin and not run[0].isdigit() else " ".join(run),
+            entries=entries,
+            parts=tuple(part for word in words for part in self._concepts([word])) if len(run) > 1 else (),
+        )
+
+    def _unlisted(self, word: str) -> Concept:
+        wordings: dict[Phrase, float] = {(stem(word),): 1.0}
+        if word[0].isdigit():
+            return Concept((word,), wordings, word, word)
+        alike = self._lexicon.sounding_like(word if word.isascii() else stem(word))[:_MOST_GUESSES]
+        for phrase, belief in self._guesses(word, alike):
+            wordings.setdefault(phrase, belief)
+        other = alike[0] if alike else ""
+        english, devanagari = (word, other or word) if word.isascii() else (other, word)
+        unfamiliar = self._lexicon.frequency(word) < _FAMILIAR and not is_verb(word)
+        return Concept((word,), wordings, english, devanagari, unfamiliar=unfamiliar)
+
+    def _guesses(self, word: str, alike: list[str]) -> Iterator[tuple[Phrase, float]]:
+        yield from (((stem(other) if other.isascii() else other,), _SOUND_ALIKE) for other in alike)
+        if word.isascii():
+            yield from ((tuple(terms(long)), _TRANSLATION) for long in self._abbreviations([word]))
+        elif len(root := stem(word)) >= _SHORTEST_PREFIX:
+            yield from (((term,), _LONGER_FORM) for term in self._lexicon.extending(root)[:_MOST_GUESSES])
+        if not self._lexicon.frequency(word) and (mended := self._lexicon.mended(word)):
+            yield (mended,), _MENDED
+
+    def _abbreviations(self, run: Sequence[str]) -> list[str]:
+        found = self._lexicon.long_forms(run[0]) if len(run) == 1 else self._lexicon.short_forms(run)
+        return found[:2]
+
+    def _halves(self, word: str) -> tuple[str, str] | None:
+        """Marathi joins words freely: बीजप्रक्रिया is बीज and प्रक्रिया."""
+        if word.isascii():
+            return None
+        for cut in range(len(word) - _SHORTEST_HALF, _SHORTEST_HALF - 1, -1):
+            if word[cut].isalpha() and all(
+                self._glossary.look_up([half]) for half in (word[:cut], word[cut:])
+            ):
+                return word[:cut], word[cut:]
+        return None

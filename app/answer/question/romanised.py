@@ -1,0 +1,80 @@
+"""Puts Marathi or Hindi that was typed in Latin letters back into Devanagari."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from index.language.glossary import Glossary
+from index.language.languages import Language
+from index.language.sounds import spoken_key
+from index.language.tokens import is_common, longest_first
+from index.language.word_lists import word_list
+from index.search.lexicon import Lexicon
+
+_LONGEST_TERM = 3
+# An English word that this many passages use is taken to be meant in English.
+_USUAL_IN_ENGLISH = 5
+_SHORTEST_KEY = 3
+
+
+def in_devanagari(said: list[str], language: Language, glossary: Glossary, lexicon: Lexicon) -> list[str]:
+    """English words mixed in stay as they are, and so does whatever is not recognised."""
+    written, at = [], 0
+    while at < len(said):
+        runs = (said[at : at + length] for length in range(min(_LONGEST_TERM, len(said) - at), 1, -1))
+        run, term = next(((run, term) for run in runs if (term := glossary.romanised(run))), ([], ""))
+        if run and not glossary.look_up(run) and not any(word in word_list("common-en") for word in run):
+            written += term.split()
+        else:
+            run = [said[at]]
+            written += _word(said[at], language, glossary, lexicon).split()
+        at += len(run)
+    return written
+
+
+def _word(word: str, language: Language, glossary: Glossary, lexicon: Lexicon) -> str:
+    if not (word.isascii() and word.isalpha()):
+        return word
+    if language != "en" and word in word_list(f"common-{language}"):
+        return _grammar_words(language).get(spoken_key(word), "")
+    if is_common(word) or glossary.look_up([word]):
+        return word
+    in_english = lexicon.frequency(word)
+    if language == "en":
+        return word if in_english else glossary.romanised([word]) or word
+    if listed := glossary.romanised([word]):
+        return listed
+    return (
+        word
+        if in_english >= _USUAL_IN_ENGLISH
+        else next(_by_sound(spoken_key(word), glossary, lexicon), word)
+    )
+
+
+def _by_sound(key: str, glossary: Glossary, lexicon: Lexicon) -> Iterator[str]:
+    for language in ("mr", "hi"):
+        if common := _grammar_words(language).get(key):
+            yield common
+    if len(key) >= _SHORTEST_KEY:
+        yield from glossary.spoken_as(key)
+        yield from lexicon.spoken_as(key)
+    # The ending carries only grammar, so the word can do without it.
+    rests = [key.removesuffix(ending) for ending in _ending_keys() if key.endswith(ending)]
+    for source, shortest in ((glossary, _SHORTEST_KEY - 1), (lexicon, _SHORTEST_KEY)):
+        for rest in (rest for rest in rests if len(rest) >= shortest):
+            bare = rest.rstrip("ye")
+            for form in (rest, bare, f"{bare}i", f"{bare}e", f"{bare}ne"):
+                yield from source.spoken_as(form)
+
+
+@cache
+def _grammar_words(language: str) -> dict[str, str]:
+    native = sorted(
+        (word for word in word_list(f"common-{language}") if not word.isascii()), key=lambda w: (-len(w), w)
+    )
+    return {spoken_key(word): word for word in native}
+
+
+@cache
+def _ending_keys() -> list[str]:
+    endings = (*longest_first("endings"), *longest_first("verb-endings"), "त", "स", "ों")
+    return sorted({spoken_key(ending) for ending in endings} - {""}, key=lambda key: (-len(key), key))

@@ -1,0 +1,67 @@
+"""The library as one question sees it: only the passages that may answer can be reached from here."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.answer.question.concepts import Concept, Phrase
+from app.office import Office
+from index.catalogue.documents import Document
+from index.catalogue.passages import StoredPassage, Vectors, passages_by_id
+from index.language.languages import Script
+from index.search.bm25 import Clause
+from index.search.fusion import Ranking
+from index.search.indexes import Searchers
+
+
+@dataclass(frozen=True, eq=False)
+class Stacks:
+    office: Office
+    searchers: Searchers
+    allowed: NDArray[np.bool_]
+
+    def within(self, documents: Iterable[Document]) -> "Stacks":
+        inside = np.zeros_like(self.allowed)
+        for document in documents:
+            inside[document.passages.start : document.passages.stop] = True
+        return replace(self, allowed=self.allowed & inside)
+
+    def fetch(self, ids: Iterable[int]) -> list[StoredPassage]:
+        wanted = [at for at in ids if at < len(self.allowed) and self.allowed[at]]
+        with self.office.catalogue.reading() as db:
+            found = passages_by_id(db, wanted)
+        return [found[at] for at in wanted if at in found]
+
+    def naming(self, concepts: Sequence[Concept], most: int) -> list[StoredPassage]:
+        clauses = [dict.fromkeys(concept.wordings, 1.0) for concept in concepts]
+        return self.fetch(at for at, _ in self.searchers.words.search(clauses, most, self.allowed))
+
+    def rarity(self, concept: Concept, script: Script) -> float:
+        """Of the concept in all its wordings, so that a rare synonym counts no more than the usual word."""
+        index = self.searchers.words
+        return _idf(index.matching(concept.wordings, script), index.in_script(script))
+
+    def by_words(self, weighted: Iterable[tuple[Concept, float]], script: Script, count: int) -> Ranking:
+        clauses = [self._clause(concept, weight) for concept, weight in weighted]
+        return self.searchers.words.search(clauses, count, self.allowed, script)
+
+    def by_vector(self, vector: Vectors, count: int) -> Ranking:
+        index = self.searchers.vectors
+        return [] if index is None else index.search(vector, count, self.allowed, self.office.settings.probes)
+
+    def _clause(self, concept: Concept, weight: float) -> Clause:
+        # Tantivy multiplies in each term's own idf, which `weight` is there to replace.
+        return {
+            phrase: belief * weight / self._own_idf(phrase) for phrase, belief in concept.wordings.items()
+        }
+
+    def _own_idf(self, phrase: Phrase) -> float:
+        index = self.searchers.words
+        return sum(_idf(index.frequency(term), len(index)) for term in phrase)
+
+
+def _idf(n: int, total: int) -> float:
+    return math.log(1 + (max(total - n, 0) + 0.5) / (n + 0.5))

@@ -1,0 +1,34 @@
+"""Tells a row of a dose table from other rows, by its column headings."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from index.language.tokens import stemmed_word_list, terms
+from index.reading import Passage
+
+# The first that fits decides: "Herbicide and approved crops" holds crops.
+_COLUMNS = ("crop", "dose", "pest", "product")
+
+
+@dataclass(frozen=True)
+class DoseRow:
+    product: str
+    # Empty when the table has no such column, and leaves the crop to its title.
+    crop: str
+    pest: str
+    pest_heading: str
+
+
+def dose_row(passage: Passage) -> DoseRow | None:
+    cells = {_holds(cell.heading): cell for cell in reversed(passage.cells)}
+    product = cells["product"].text if "product" in cells else passage.band
+    if not (product and "dose" in cells and "pest" in cells):
+        return None
+    crop = cells["crop"].text if "crop" in cells else ""
+    return DoseRow(product, crop, cells["pest"].text, cells["pest"].heading)
+
+
+@lru_cache(1000)
+def _holds(heading: str) -> str | None:
+    said = set(terms(heading))
+    return next((kind for kind in _COLUMNS if said & stemmed_word_list(f"columns-{kind}")), None)
