@@ -36,7 +36,7 @@ class Indexes:
         self._catalogue = catalogue
         self._home = home
         self._embedder = embedder
-        self._vectors = VectorCache(home, settings)
+        self._vectors = VectorCache(home, embedder, settings)
         self._lock = threading.Lock()
         self._searchers: Searchers | None = None
         self._reached: Change = BEGINNING

@@ -7,6 +7,7 @@ import zlib
 from dataclasses import asdict
 from pathlib import Path
 
+import faiss
 import numpy as np
 from filelock import FileLock
 from sqlalchemy import Connection
@@ -26,8 +27,9 @@ _MOST_TRAINING_VECTORS = 100_000
 
 
 class VectorCache:
-    def __init__(self, home: Path, settings: VectorSettings) -> None:
+    def __init__(self, home: Path, embedder: str, settings: VectorSettings) -> None:
         self._file = home / "vectors.faiss"
+        self._embedder = embedder
         self._settings = settings
         self._index: VectorIndex | None = None
         self._reached = BEGINNING
@@ -35,26 +37,30 @@ class VectorCache:
 
     def current(self, db: Connection, *, rebuild: bool = False) -> VectorIndex | None:
         """None while the library is empty."""
-        if self._index is None and not rebuild:
-            self._load()
         size = count_published(db)
-        if rebuild or self._index is None or not self._suits(db, self._index, size):
-            self._index = build_vectors(db, self._settings.clusters_for(size)) if size else None
-            self._trained_on, self._saved = size, -_WORTH_SAVING
-        else:
+        if not rebuild and not self._suits(db, size):
+            self._load()  # Whoever added the documents has usually done the training too.
+        suits = not rebuild and self._suits(db, size)
+        # Let go meanwhile, so that an update which fails halfway is not repeated on top of itself.
+        index, self._index = self._index, None
+        if suits and index is not None:
             for document_id in changed_since(db, self._reached):
                 for ids, vectors in published_vectors(db, documents.c.id == document_id):
-                    self._index.add(ids, vectors)
-        self._reached = latest_change(db)
-        if self._index and len(self._index) - self._saved >= _WORTH_SAVING:
-            self._save(self._index)
-        return self._index
+                    index.add(ids, vectors)
+        else:
+            index = build_vectors(db, self._settings.clusters_for(size)) if size else None
+            self._trained_on, self._saved = size, -_WORTH_SAVING
+        self._index, self._reached = index, latest_change(db)
+        if index is not None and len(index) - self._saved >= _WORTH_SAVING:
+            self._save(index)
+        return index
 
-    def _suits(self, db: Connection, index: VectorIndex, size: int) -> bool:
+    def _suits(self, db: Connection, size: int) -> bool:
         return (
-            has_happened(db, self._reached)
-            and bool(index.clusters) == bool(self._settings.clusters_for(size))
-            and max(size, len(index)) <= _GROWTH * self._trained_on
+            self._index is not None
+            and has_happened(db, self._reached)
+            and bool(self._index.clusters) == bool(self._settings.clusters_for(size))
+            and max(size, len(self._index)) <= _GROWTH * self._trained_on
         )
 
     def _load(self) -> None:
@@ -66,12 +72,20 @@ class VectorCache:
             return
         head, _, body = content[4:].partition(b"\n")
         stamp = json.loads(head)
+        if stamp.get("made_by") != self._maker():
+            return
         self._index = VectorIndex.from_bytes(body)
         self._reached, self._trained_on = Change(**stamp["change"]), stamp["trained_on"]
         self._saved = len(self._index)
 
+    def _maker(self) -> str:
+        """Another embedder's vectors lie elsewhere, and another FAISS may not read the file."""
+        return f"{self._embedder} {faiss.__version__}"
+
     def _save(self, index: VectorIndex) -> None:
-        stamp = json.dumps({"change": asdict(self._reached), "trained_on": self._trained_on})
+        stamp = json.dumps(
+            {"made_by": self._maker(), "change": asdict(self._reached), "trained_on": self._trained_on}
+        )
         content = stamp.encode() + b"\n" + index.to_bytes()
         unfinished = self._file.with_suffix(".part")
         self._file.parent.mkdir(parents=True, exist_ok=True)
