@@ -1,192 +1,93 @@
-"""Recognises a product's name in any script and spelling, whether or not the glossary knows it."""
+"""Tells which product a name means. One product's dose must never be given for another."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 import regex
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
-from index.language.crops import crops_in
-from index.language.glossary import Entry, default_glossary
-from index.language.sounds import sound_key, spoken_key
-from index.language.tokens import stem, terms, words
+from index.language.folding import fold
+from index.language.glossary import Entry, Glossary
+from index.language.sounds import sound_key
+from index.language.tokens import words
+from index.language.word_lists import word_list
 
-_KIND = "products"
-# A shorter name with one letter changed, or with the same few consonants, is often another word.
-_SHORTEST_MISPRINTED = 8
-_FEWEST_CONSONANTS = 4
-_SHORTEST_PIECE = 4
-_STRENGTH = regex.compile(
-    r"(?i)(?<![\d.])(\d{1,2}(?:\.\d+)?) ?%(?: ?\(?w/[wv]\)?)?(?: ?((?-i:[A-Z]{1,4})\b|smoke|gel|tablet|bait))?"
-)
-_CODES = frozenset(words("EC SC SL SP SG WP WG WDG DP DS GR CG CS EW FS OD SE WS ZC ULV"))
-# The strength follows the name at once. In a mixture the code comes after the last ingredient.
-_CODE_REACH = 12
+KIND = "products"
+
+# Lengths, in letters and in consonants, from which a name stays distinctive despite one slip.
+_LONG_SPELLING = 7
+_LONG_SOUND = 7
+_SHORTEST_SOUND = 4
+_STRENGTH = regex.compile(r"(\d+(?:\.\d+)?) ?(?:%|g ?/ ?l\b|टक्के|(?=[a-z]{2,3}\b))")
+_BRACKETED = regex.compile(r"\([^()]*\)?")
 
 
 @dataclass(frozen=True)
 class Formulation:
-    strength: str
-    code: str = ""
+    """A product as a label names it: "Carboxin 37.5% + Thiram 37.5% DS"."""
+
+    # For each ingredient, its `identity`.
+    ingredients: frozenset[str]
+    strengths: frozenset[str]
+    code: str | None
 
 
-@dataclass(frozen=True)
-class Use:
-    """A product, perhaps only in some formulations or on some crops."""
-
-    product: str
-    formulations: tuple[Formulation, ...] = ()
-    crops: tuple[str, ...] = ()
-    except_crops: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        strengths = ", ".join(f"{f.strength}% {f.code.upper()}".strip() for f in self.formulations)
-        on = f"on {', '.join(self.crops)}" if self.crops else ""
-        but = f"except on {', '.join(self.except_crops)}" if self.except_crops else ""
-        return " ".join(filter(None, (self.product, strengths, on, but)))
-
-    def is_named_in(self, text: str) -> bool:
-        """A text that gives no strength may mean any."""
-        said = words(text)
-        return any(self._fits(said[end : end + _CODE_REACH]) for end in name_of(self.product).ends_in(said))
-
-    def covers_crops_of(self, text: str) -> bool | None:
-        """None when the text names no crop."""
-        if not self.crops and not self.except_crops:
-            return True
-        if any(set(terms(crop)) <= set(terms(text)) for crop in self.crops):
-            return True
-        if not (named := crops_in(text)):
-            return None
-        if self.crops:
-            return bool(named & crops_in(", ".join(self.crops)))
-        return bool(named - crops_in(", ".join(self.except_crops)))
-
-    def _fits(self, after: list[str]) -> bool:
-        if not self.formulations or not after or not after[0][0].isdigit():
-            return True
-        codes = _CODES.intersection(after)
-        if not codes and after[1:2] and after[1] in ("ml", "g", "gm", "kg", "l"):
-            return True  # The figure is a dose.
-        return any(
-            f.strength == after[0] and (not f.code or not codes or f.code in after) for f in self.formulations
-        )
+def formulation_of(label: str, glossary: Glossary) -> Formulation:
+    label = fold(label)
+    ingredients = set()
+    for part in _BRACKETED.sub(" ", label).split("+"):
+        name = words(part[: strength.start()] if (strength := _STRENGTH.search(part)) else part)
+        if known := identity(name, glossary):
+            ingredients.add(known)
+    strengths = (words(number)[0] for number in _STRENGTH.findall(label))
+    codes = (code for word in words(label) if (code := formulation_code(word)))
+    return Formulation(frozenset(ingredients), frozenset(strengths), next(codes, None))
 
 
-def formulations_in(text: str) -> tuple[Formulation, ...]:
-    found = (Formulation(words(strength)[0], code.lower()) for strength, code in _STRENGTH.findall(text))
-    return tuple(dict.fromkeys(found))
+def identity(name: list[str], glossary: Glossary) -> str:
+    """The glossary's name for a product, or else the sound of its distinctive words."""
+    if mentions := glossary.find_in(name, KIND):
+        return mentions[0].entries[0].forms[0]
+    distinctive = "".join(w for w in name if w not in word_list("salts") and not formulation_code(w))
+    entry = misspelt_product(distinctive, glossary)
+    return entry.forms[0] if entry else sound_key(distinctive)
 
 
-def without_formulation(name: str) -> str:
-    return (name[: found.start()] if (found := _STRENGTH.search(name)) else name).strip()
+def misspelt_product(word: str, glossary: Glossary) -> Entry | None:
+    """The one product that a word is a slip away from, when no other comes close."""
+    spellings, sounds = _names(glossary)
+    if word.isascii() and len(word) >= _LONG_SPELLING and (entry := _clearly_nearest(word, spellings, 1)):
+        return entry
+    key = sound_key(word)
+    if len(key) < _SHORTEST_SOUND:
+        return None
+    return _clearly_nearest(key, sounds, int(len(key) >= _LONG_SOUND))
 
 
-class ProductName:
-    def __init__(self, name: str) -> None:
-        self._entries: set[Entry] = set(default_glossary().look_up(words(name), _KIND))
-        forms = [name, *(form for entry in self._entries for form in entry.forms)]
-        self.forms = [run for form in dict.fromkeys(forms) if (run := words(form))]
-        self._joined = ["".join(run) for run in self.forms]
-        self._most_words = max(map(len, self.forms), default=0) + 1
-
-    def ends_in(self, said: Sequence[str]) -> list[int]:
-        """The position after each mention."""
-        spans = [
-            (start, end)
-            for start in range(len(said))
-            for end in range(start + 1, min(len(said), start + self._most_words) + 1)
-            if self._is(said[start:end])
-        ]
-        return [end for start, end in spans if not self._is_another(said, start, end)]
-
-    def _is(self, run: Sequence[str]) -> bool:
-        joined = "".join(run)
-        if len(run) > 1 and joined not in self._joined and not all(len(word) > 2 for word in run):
-            return False
-        return any(_alike(joined, form) for form in self._joined)
-
-    def _is_another(self, said: Sequence[str], start: int, end: int) -> bool:
-        """Ethyl mercury chloride is not the methoxy ethyl one, nor is an everyday word a name it sounds like."""
-        glossary, first = default_glossary(), max(0, start - 2)
-        exact = "".join(said[start:end]) in self._joined
-        for mention in glossary.find_in(said[first : end + 2], _KIND if exact else None):
-            covers = first + mention.start <= start and first + mention.end >= end
-            if covers and self._entries.isdisjoint(mention.entries):
-                # A misprinted name, typed as it is printed, is still the product that it is one letter from.
-                return bool(self._entries) or mention.end - mention.start > end - start or not _misprint_of(
-                    self._joined, mention.entries
-                )
-        return False
+def formulation_code(word: str) -> str | None:
+    return _codes().get(word)
 
 
-def _misprint_of(forms: Sequence[str], entries: Iterable[Entry]) -> bool:
-    known = ("".join(words(name)) for entry in entries if entry.kind == _KIND for name in entry.forms)
-    return any(_alike(name, form) for name in known for form in forms)
+def _clearly_nearest(word: str, names: dict[str, set[Entry]], slips: int) -> Entry | None:
+    near = process.extract(word, list(names), scorer=OSA.distance, score_cutoff=slips + 1, limit=None)
+    if not near or (best := near[0][1]) > slips:
+        return None
+    rivals = {entry for name, distance, _ in near if distance <= 2 * best for entry in names[name]}
+    return rivals.pop() if len(rivals) == 1 else None
 
 
-@lru_cache(1_000)
-def name_of(product: str) -> ProductName:
-    return ProductName(product)
+@cache
+def _names(glossary: Glossary) -> tuple[dict[str, set[Entry]], dict[str, set[Entry]]]:
+    spellings: dict[str, set[Entry]] = {}
+    sounds: dict[str, set[Entry]] = {}
+    for entry in glossary.entries:
+        for form in entry.forms if entry.kind == KIND else ():
+            spellings.setdefault(joined := "".join(words(form)), set()).add(entry)
+            sounds.setdefault(sound_key(joined), set()).add(entry)
+    return spellings, sounds
 
 
-class NameIndex:
-    """Narrows many texts down to those that may name a product, at the cost of a few look-ups each."""
-
-    def __init__(self, texts: Iterable[tuple[int, str]]) -> None:
-        holding: dict[str, set[int]] = defaultdict(set)
-        for text_id, text in texts:
-            for word in words(text):
-                holding[word].add(text_id)
-        self._by_spelling: dict[str, set[int]] = defaultdict(set)
-        self._by_sound: dict[str, set[int]] = defaultdict(set)
-        for word, ids in holding.items():
-            self._by_spelling[_spelling(word)] |= ids
-            for sound in _sounds(word):
-                self._by_sound[sound] |= ids
-        self._spellings = list(self._by_spelling)
-
-    def candidates(self, product: str) -> set[int]:
-        found: set[int] = set()
-        for run in name_of(product).forms:
-            whole = "".join(run)
-            pieces = {run[0], whole, *(whole[:end] for end in range(_SHORTEST_PIECE, len(whole)))}
-            spellings = set(map(_spelling, pieces))
-            for word in (run[0], whole):
-                found.update(*(self._by_sound.get(sound, ()) for sound in _sounds(word)))
-                if len(word) >= _SHORTEST_MISPRINTED - 1:
-                    near = process.extract(
-                        _spelling(word), self._spellings, scorer=Levenshtein.distance, score_cutoff=1, limit=None
-                    )
-                    spellings.update(spelling for spelling, _, _ in near)
-            found.update(*(self._by_spelling.get(spelling, ()) for spelling in spellings))
-        return found
-
-
-def _alike(said: str, name: str) -> bool:
-    if not (said.isascii() and name.isascii()):
-        return said == name or (abs(len(said) - len(name)) < 12 and not _sounds(said).isdisjoint(_sounds(name)))
-    if said[0] != name[0] and {said[0], name[0]} - set("pfck"):
-        return False
-    one, other = _spelling(said), _spelling(name)
-    slips = int(min(len(one), len(other)) >= _SHORTEST_MISPRINTED)
-    return Levenshtein.distance(one, other, score_cutoff=slips) <= slips
-
-
-@lru_cache(100_000)
-def _spelling(word: str) -> str:
-    return word.replace("ph", "f").replace("y", "i").replace("k", "c").removesuffix("e")
-
-
-@lru_cache(100_000)
-def _sounds(word: str) -> frozenset[str]:
-    """With and without a Marathi or Hindi ending."""
-    if not word[-1].isalpha() and word.isascii():
-        return frozenset()
-    forms = {word} if word.isascii() else {word, stem(word)}
-    return frozenset(
-        key if len(key := sound_key(form)) >= _FEWEST_CONSONANTS else f"~{spoken_key(form)}" for form in forms
-    )
+@cache
+def _codes() -> dict[str, str]:
+    return {code: group.split("=")[0] for group in word_list("formulations") for code in group.split("=")}

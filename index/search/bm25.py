@@ -58,9 +58,7 @@ class WordIndex:
     def search(
         self, clauses: Sequence[Clause], count: int, allowed: NDArray[np.bool_], script: Script | None = None
     ) -> Ranking:
-        query = Query.boolean_query([(Occur.Should, self._best_of(clause)) for clause in clauses if clause])
-        if script:
-            query = query.and_must_match(Query.const_score_query(self._term("script", script), 0))
+        query = self._any_of([self._best_of(clause) for clause in clauses if clause], script)
         searcher = self._index.searcher()
         limit = 2 * count
         while True:
@@ -81,8 +79,8 @@ class WordIndex:
 
     def matching(self, phrases: Iterable[tuple[str, ...]], script: Script) -> int:
         """How many passages in the script hold one of the phrases."""
-        query = Query.boolean_query([(Occur.Should, self._phrase(phrase)) for phrase in phrases])
-        return int(self._index.searcher().search(query.and_must_match(self._term("script", script)), 1).count)  # type: ignore[attr-defined]
+        found = self._index.searcher().search(self._any_of([*map(self._phrase, phrases)], script), 1)
+        return int(found.count)  # type: ignore[attr-defined]
 
     def in_script(self, script: Script) -> int:
         return self._index.searcher().doc_freq("script", script)
@@ -93,6 +91,13 @@ class WordIndex:
 
     def __len__(self) -> int:
         return self._index.searcher().num_docs
+
+    def _any_of(self, queries: list[Query], script: Script | None) -> Query:
+        query = Query.boolean_query([(Occur.Should, query) for query in queries])
+        if not script:
+            return query
+        written_in = Query.const_score_query(self._term("script", script), 0)
+        return Query.boolean_query([(Occur.Must, query), (Occur.Must, written_in)])
 
     def _best_of(self, clause: Clause) -> Query:
         boosted = [Query.boost_query(self._phrase(phrase), boost) for phrase, boost in clause.items()]

@@ -1,0 +1,50 @@
+"""The kinds of figure that a question can ask for, and a passage can hold."""
+
+from typing import Literal
+
+import regex
+
+from index.language.dates import find_dates
+from index.language.folding import fold
+
+Figure = Literal["number", "money", "share", "period", "date"]
+
+
+def _pattern(source: str) -> regex.Pattern[str]:
+    # Written with the usual spelling, and matched against folded text.
+    return regex.compile(regex.sub(r"[^\x00-\x7f]+", lambda letters: fold(letters[0]), source))
+
+
+_COUNT = (
+    r"(?:\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|sixty|ninety|hundred"
+    r"|एक|दोन|दो|तीन|चार|पाच|पांच|सहा|छह|सात|आठ|नऊ|दहा|दस|बारा|पंधरा|वीस|तीस)\b)"
+)
+_SPAN = r"(?:hour|day|week|month|year|तास|दिवस|आठवड|महिन|वर्ष|घंट|दिन(?!ांक)|सप्ताह|माह|साल)"
+_HELD: dict[Figure, regex.Pattern[str]] = {
+    # A paragraph's own number, or a year, is not the number that anyone asks for.
+    "number": _pattern(rf"(?<!^\W?[\d.]*|\n\W?[\d.]*|\d)(?!(?:19|20)\d\d\b){_COUNT}"),
+    "money": _pattern(r"(?:₹|\brs\b|rupees|\binr|\busd|रु\b|रुपय|रुपए)\W{0,3}\w|\d ?(?:lakh|crore|लाख|लक्ष|कोटी|करोड|रुप|/-)"),
+    "share": _pattern(rf"{_COUNT}\)? ?(?:%|per ?cent|टक्क|प्रतिशत)"),
+    "period": _pattern(rf"{_COUNT}\)?[ -]?(?:\w+ )?{_SPAN}"),
+}
+_ASKED: dict[Figure, regex.Pattern[str]] = {
+    "date": _pattern(r"last date|(?:what|which|due) date|deadline|(?:by|till|until|from) when|कधीपर्यंत|तारीख|तारखे|कब तक"),
+    "period": _pattern(
+        rf"how (?:long|often|soon)|(?:how many|किती|कितन\w+) (?:\w+ )?(?:{_SPAN}|काळ|वेळ|समय)"
+        r"|time limit|tenure|tenor|\bperiod\b|validity|कालावधी|अवधि"
+    ),
+    "share": _pattern(r"%|percent|per cent|\brate\b|टक्के|प्रतिशत|व्याजदर|\bदर\b"),
+    "money": _pattern(r"amount|penalty|\bfee|\bcost|रक्कम|रकम|पैस|रुपय|निधी|अनुदान|खर्च|दंड|राशि"),
+    "number": _pattern(r"how (?:much|many)|\blimit|ceiling|\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"),
+}
+
+
+def figure_asked(question: str) -> Figure | None:
+    folded = fold(question)
+    asked = [figure for figure, pattern in _ASKED.items() if pattern.search(folded)]
+    # "Who gets the grant?" speaks of money without asking for a sum.
+    return None if not asked or (asked == ["money"] and not folded.isascii()) else asked[0]
+
+
+def holds_figure(text: str, figure: Figure) -> bool:
+    return bool(find_dates(text) if figure == "date" else _HELD[figure].search(fold(text)))
