@@ -128,8 +128,9 @@ def legacy_pdf(lines: list[str], keys: dict[str, str]) -> bytes:
     font.save(program)
     widths = " ".join(str(font["hmtx"][drawn[code]][0] if code in drawn else 0) for code in range(256))
     spec = (
-        f"<< /Type /Font /Subtype /TrueType /BaseFont /F7 /Encoding /WinAnsiEncoding /FirstChar 0 /LastChar 255"
-        f" /Widths [{widths}] /FontDescriptor << /FontName /F7 /Flags 32 /FontFile2 4 0 R >> >>"
+        f"<< /Type /Font /Subtype /TrueType /BaseFont /F7 /Encoding /WinAnsiEncoding "
+        f"/FirstChar 0 /LastChar 255 /Widths [{widths}]"
+        " /FontDescriptor << /FontName /F7 /Flags 32 /FontFile2 4 0 R >> >>"
     )
     typed = " ".join(f"<{line.translate(str.maketrans(keys)).encode('latin-1').hex()}> '" for line in lines)
     content = f"BT /L 14 Tf 24 TL {MARGIN} 600 Td {typed} ET"

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 from pdfminer.pdftypes import PDFStream, dict_value, list_value, resolve1
 
+from index.language.folding import ascii_digits
 from ingest.devanagari.closure import glyph_texts, letters_of
 from ingest.devanagari.program import Program, open_program
 from ingest.devanagari.proofreading import corrections
@@ -14,6 +15,7 @@ from ingest.devanagari.script import has_devanagari
 from ingest.devanagari.tables import SHIPPED, Tables
 from ingest.pdf.opening import open_sheets
 
+_DASHES = str.maketrans("\u00ad‐‑‒–", "-----")
 _SUFFIXES = (".pdf", ".ttf", ".otf")
 # Latin-1, Devanagari, punctuation and currency. A font for all of Unicode has 50,000 other glyphs.
 _WANTED = (range(0x100), range(0x900, 0x980), range(0x2000, 0x20D0), range(0x25CC, 0x25CD))
@@ -26,6 +28,7 @@ def derive(files: Iterable[Path]) -> Tables:
             copies[program.shaping_key].append(program)
     tables = Tables()
     readings: dict[str, set[str]] = defaultdict(set)
+    as_letter: dict[str, set[str]] = defaultdict(set)
     for key, programs in copies.items():
         tables.characters[key] = _pooled(programs)
         fullest = max(programs, key=lambda program: len(program.drawn_glyphs()))
@@ -37,6 +40,10 @@ def derive(files: Iterable[Path]) -> Tables:
         for glyph in holders.keys() & texts.keys():
             if outline := holders[glyph].outline_key(glyph):
                 readings[outline].add(texts[glyph])
+                if glyph in letters:
+                    as_letter[outline].add(texts[glyph])
+    # What looks exactly like a letter is that letter, whatever else the rules use the shape for.
+    readings |= as_letter
     tables.outlines.update({outline: text for outline, texts in readings.items() if (text := _agreed(texts))})
     return tables
 
@@ -51,10 +58,10 @@ def _pooled(programs: list[Program]) -> dict[int, str]:
 
 
 def _agreed(texts: set[str]) -> str | None:
-    """A shape with two meanings is left out, unless they are one digit in two scripts."""
-    if all(text.isdecimal() for text in texts) and len({int(text) for text in texts}) == 1:
-        return max(texts, key=has_devanagari)
-    return next(iter(texts)) if len(texts) == 1 else None
+    """A shape with two meanings is left out, unless they are one digit in two scripts, or two dashes."""
+    if len({ascii_digits(text).translate(_DASHES) for text in texts}) > 1:
+        return None
+    return max(sorted(texts), key=has_devanagari)
 
 
 def _font_files(file: Path) -> Iterator[bytes]:

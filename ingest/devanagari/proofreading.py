@@ -16,7 +16,7 @@ from ingest.devanagari.script import DRAWN_I, RA, REPH, SHORT_I, UNKNOWN, VIRAMA
 
 _CONSONANTS = "कखगघचछजझञटठडढणतथदधनपफबभमयरलळवशषसह"
 # Conjuncts of many widths, since the form of ि follows the width of what it spans.
-_CONJUNCTS = "क्ष ज्ञ स्थ त्य न्म ष्ट ल्प ण्य ख्य ज्ज म्म श्व च्छ ध्य क्स स्त्य क्ष्म त्स्य ख्ख्य ञ्ज्य".split()
+_CONJUNCTS = "क्ष ज्ञ स्थ त्य न्म ष्ट ल्प ण्य ख्य ज्ज म्म श्व च्छ ध्य क्स स्त्य क्ष्म त्स्य ख्ख्य ञ्ज्य"
 _SIGNS = ("", *"ािीुूृेैोौॅॉ")
 _NASALS = ("", "ं", "ँ")
 # Signs that a font may draw as a stem and a mark.
@@ -63,7 +63,7 @@ def _shaped(program: Program, letters: dict[int, str]) -> Iterator[tuple[str, st
     lookups.set_nominal_glyph_func(lambda _font, code, _data: cmap.get(code, 0))
     font = uharfbuzz.Font(uharfbuzz.Face(program.data))
     font.funcs = lookups
-    bases = [*_CONSONANTS, *(consonant + VIRAMA + RA for consonant in _CONSONANTS), *_CONJUNCTS]
+    bases = [*_CONSONANTS, *(consonant + VIRAMA + RA for consonant in _CONSONANTS), *_CONJUNCTS.split()]
     for reph, nasal, sign, base in product(("", REPH), _NASALS, _SIGNS, bases):
         syllable = (RA + VIRAMA if reph else "") + base + sign + nasal
         if (

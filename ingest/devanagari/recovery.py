@@ -34,9 +34,10 @@ class Recovery:
         return unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬆ" else text.replace("\u00ad", "-")
 
 
-def recover(program: Program, tables: Tables) -> Recovery | None:
+def recover(program: Program, tables: Tables, only_familiar: bool = False) -> Recovery | None:
     """None when it is no Devanagari font, or nothing says what its glyphs are."""
-    if key := program.shaping_key:
+    key = program.shaping_key
+    if key and (key in tables.characters or not only_familiar):
         rules, pooled = program.substitutions, tables.characters.get(key, {})
         letters = letters_of(pooled | program.characters, rules)
         by_id = glyph_texts(letters, rules)

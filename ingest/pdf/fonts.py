@@ -27,7 +27,7 @@ _MALFORMED = (PSException, AssertionError, AttributeError, LookupError, TypeErro
 
 
 class Font:
-    def __init__(self, spec: dict[str, Any], tables: Tables) -> None:
+    def __init__(self, spec: dict[str, Any], tables: Tables, spelled: bool) -> None:
         self._spec = spec
         self._composite = name_of(spec.get("Subtype")) == "Type0"
         self._face = dict_value([*list_value(spec.get("DescendantFonts")), spec][0])
@@ -42,7 +42,7 @@ class Font:
         self.bold = _is_bold(self.name, descriptor, self.program)
         self.em = self._em()
         # With this, its text comes from its glyphs and its own map is not used at all.
-        self.recovery = self._recovery(tables)
+        self.recovery = self._recovery(tables, spelled)
         # It gives Devanagari that the font tables do not vouch for.
         self.doubtful = not self.recovery.familiar if self.recovery else self._maps_devanagari()
         # Its codes are the keys that the typist pressed.
@@ -85,7 +85,7 @@ class Font:
             return int.from_bytes(table.get_data()[2 * code : 2 * code + 2])
         return code
 
-    def _recovery(self, tables: Tables) -> Recovery | None:
+    def _recovery(self, tables: Tables, spelled: bool) -> Recovery | None:
         if self.program is None:
             return None
         if self._composite:
@@ -94,7 +94,8 @@ class Font:
         elif "Encoding" in self._spec and not self._maps_devanagari():
             # Word sets the ASCII of a Devanagari font in a second, simple font, whose encoding is right.
             return None
-        return recover(self.program, tables)
+        # Producers that write /ActualText prune a font's rules, and map well what they do not spell out.
+        return recover(self.program, tables, only_familiar=spelled)
 
     def _maps_devanagari(self) -> bool:
         unicode_map = getattr(self._declared, "unicode_map", None)
@@ -123,11 +124,12 @@ class Fonts:
         self._read: dict[int, Font] = {}
         self._missing = {"Subtype": "Type1", "BaseFont": "Helvetica"}
 
-    def get(self, reference: Any) -> Font:
+    def get(self, reference: Any, spelled: bool) -> Font:
+        """`spelled` says that the page gives /ActualText."""
         # pdfminer keeps one dictionary for each object, and the Font keeps that alive.
         spec = dict_value(reference) or self._missing
         if id(spec) not in self._read:
-            self._read[id(spec)] = Font(spec, self._tables)
+            self._read[id(spec)] = Font(spec, self._tables, spelled)
         return self._read[id(spec)]
 
 

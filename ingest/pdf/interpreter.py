@@ -49,7 +49,7 @@ class _Marked:
 
 def draw(sheet: Sheet, fonts: Fonts) -> Drawing:
     interpreter = _Interpreter(sheet, fonts)
-    interpreter.run(b"\n".join(stream_value(part).get_data() for part in sheet.objects.contents))
+    interpreter.run(sheet.content())
     for form, matrix in appearances(sheet.objects):
         interpreter.state = State(then(matrix, sheet.to_view), sheet.view)
         interpreter.run_form(form)
@@ -70,8 +70,10 @@ class _Interpreter:
         self.clipping = False
         self.line_start = self.pen = IDENTITY
         self.steps = 0
+        self.spelled = False
 
     def run(self, content: bytes) -> None:
+        self.spelled = self.spelled or b"/ActualText" in content
         for operator, operands in operations(content):
             self.steps += 1
             if self.steps + len(self.drawing.glyphs) > MOST_PAGE_STEPS:
@@ -166,7 +168,8 @@ class _Interpreter:
             self.add_cover(box)
 
     def set_font(self, name: str, size: float) -> None:
-        self.state.font, self.state.size = self.fonts.get(self.resource("Font", name)), float(size)
+        self.state.size = float(size)
+        self.state.font = self.fonts.get(self.resource("Font", name), self.spelled)
 
     def set_stretch(self, percent: float) -> None:
         self.state.stretch = percent / 100

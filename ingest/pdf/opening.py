@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import pypdfium2
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import stream_value
 from pdfminer.psexceptions import PSException
 from PIL import Image
 
@@ -20,8 +21,9 @@ from ingest.errors import (
     WrongFormatError,
 )
 from ingest.limits import MOST_PAGE_POINTS, MOST_PAGES
-from ingest.page import Box
-from ingest.pdf.geometry import Matrix, moved, then, turned
+from ingest.page import NOWHERE, Box
+from ingest.pdf.geometry import Matrix, moved, overlap, then, turned
+from ingest.pdf.objects import box_of
 
 # Viewers look this far into a file for its header.
 _HEADER_WITHIN = 1024
@@ -29,6 +31,8 @@ _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 _DAMAGED = "The PDF is damaged. Download or save it again."
 # Twice an A3 sheet at 300 dpi. A scan stored at one point a pixel gains nothing from more.
 _MOST_RENDERED_PIXELS = 35_000_000
+# Nothing at all, deflated, takes 8 to 13 bytes.
+_LONGEST_EMPTY_STREAM = 20
 POINTS_PER_INCH = 72
 
 # It warns of each small fault that it reads past, without naming the file.
@@ -44,6 +48,15 @@ class Sheet:
     to_view: Matrix
     objects: PDFPage
     document: pypdfium2.PdfDocument
+
+    def content(self) -> bytes:
+        streams = [stream_value(part) for part in self.objects.contents]
+        # pdfminer gives nothing for a stream that it cannot unpack, which would pass for a blank page.
+        if any(
+            len(part.get_rawdata() or b"") > _LONGEST_EMPTY_STREAM and not part.get_data() for part in streams
+        ):
+            raise DamagedFileError(f"Page {self.number} is damaged. Download or save the PDF again.")
+        return b"\n".join(part.get_data() for part in streams)
 
     def render(self, dpi: float, most_pixels: int = _MOST_RENDERED_PIXELS) -> tuple[Image.Image, float]:
         """The page in grey, and the dpi that it has: less than asked for when the page is very large."""
@@ -98,8 +111,10 @@ def _sheets(document: pypdfium2.PdfDocument) -> list[Sheet]:
 
 
 def _sheet(number: int, objects: PDFPage, document: pypdfium2.PdfDocument) -> Sheet:
-    with closing(document[number - 1]) as page:
-        shown, rotation = Box(*page.get_bbox()), page.get_rotation()
+    # Not from PDFium: loading a page there expands its forms, before we have counted them.
+    media, crop = box_of(list(objects.mediabox)), box_of(list(objects.cropbox))
+    shown = overlap(media, crop if crop and crop.width and crop.height else media) if media else NOWHERE
+    rotation = objects.rotate // 90 * 90
     if shown.width < 1 or shown.height < 1:
         raise DamagedFileError(f"Page {number} has no size. Save the PDF again.")
     to_view = then((1, 0, 0, -1, 0, 0), turned(rotation))

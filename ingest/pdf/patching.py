@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from ingest.ocr.page import recognise
-from ingest.page import Box, Line, Page, Word
+from ingest.page import Box, Line, Word
 from ingest.pdf.draft import Draft
 from ingest.pdf.geometry import grown, moved, pixels, then
 from ingest.pdf.opening import POINTS_PER_INCH
@@ -16,6 +16,7 @@ _OVERHANG = 0.3
 # In points: a picture's short words and rules lie this far beyond the print that was noticed in it.
 _PICTURE_MARGIN = 12
 _WHITE = 255
+_KEPT, _NOBODY = -2, -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,21 +30,13 @@ class Gapped:
 def patched(draft: Draft, lines: list[Gapped], picture: Box | None) -> tuple[list[Line], list[Box]]:
     """The page's lines with their gaps filled, and any rules found in the picture."""
     image, scale = draft.picture()
-    seen = recognise(
-        _wanted(image, scale, draft, lines, picture), draft.sheet.number, scale * POINTS_PER_INCH
-    )
+    wanted = _wanted(image, scale, lines, draft.rules, picture)
+    seen = recognise(wanted, draft.sheet.number, scale * POINTS_PER_INCH)
     to_page = then(seen.to_view, (draft.box.width, 0, 0, draft.box.height, 0, 0))
-    seen = replace(
-        seen,
-        lines=tuple(
-            Line(tuple(replace(word, box=moved(word.box, to_page)) for word in line.words))
-            for line in seen.lines
-        ),
-    )
+    read = [[replace(word, box=moved(word.box, to_page)) for word in line.words] for line in seen.lines]
     rules = [moved(rule, to_page) for rule in seen.rules]
-    return _merged(lines, seen, scale, image.size, picture), [
-        rule for rule in rules if picture and picture.holds(*rule.centre)
-    ]
+    merged = _merged(lines, read, _owners(lines, image, scale), scale, picture)
+    return merged, [rule for rule in rules if picture and picture.holds(*rule.centre)]
 
 
 def picture_area(squares: list[Box], page: Box) -> Box:
@@ -53,18 +46,23 @@ def picture_area(squares: list[Box], page: Box) -> Box:
 
 
 def _wanted(
-    image: Image.Image, scale: float, draft: Draft, lines: list[Gapped], picture: Box | None
+    image: Image.Image, scale: float, lines: list[Gapped], rules: list[Box], picture: Box | None
 ) -> Image.Image:
-    """The page with all else painted out. Its rules stay, because OCR keeps cells apart by them."""
+    """The page with all else painted out.
+
+    The words beside a gap stay, since OCR misjudges the size and script of a word alone. So do the
+    rules, by which it keeps cells apart.
+    """
     shown = np.zeros((image.height, image.width), bool)
     if picture:
         shown[pixels(picture, scale)] = True
-    unread = [word for line in lines for word in line.unread]
-    for word in unread:
+    beside = {word for line in lines if line.unread for word in line.kept if any(map(str.isalpha, word.text))}
+    words = [word for line in lines for word in line.unread] + list(beside)
+    for word in words:
         shown[pixels(_with_signs(word), scale)] = True
-    for word in (word for line in lines for word in line.kept):
+    for word in (word for line in lines for word in line.kept if word not in beside):
         shown[pixels(grown(word.box, 0, word.size * _OVERHANG / 2), scale)] = False
-    for box in [word.box for word in unread] + [grown(rule, 0.5, 0.5) for rule in draft.rules]:
+    for box in [word.box for word in words] + [grown(rule, 0.5, 0.5) for rule in rules]:
         shown[pixels(box, scale)] = True
     return Image.fromarray(np.where(shown, np.asarray(image), np.uint8(_WHITE)))
 
@@ -73,24 +71,33 @@ def _with_signs(word: Word) -> Box:
     return grown(word.box, word.size * _OVERHANG, word.size * _OVERHANG)
 
 
+def _owners(lines: list[Gapped], image: Image.Image, scale: float) -> np.ndarray:
+    """For each pixel, the number of the unread word that it lies in, or _KEPT, or _NOBODY."""
+    owners = np.full((image.height, image.width), _NOBODY, np.int32)
+    unread = [word for line in lines for word in line.unread]
+    for gap, word in enumerate(unread):
+        owners[pixels(_with_signs(word), scale)] = gap
+    for word in (word for line in lines for word in line.kept):
+        owners[pixels(word.box, scale)] = _KEPT
+    for gap, word in enumerate(unread):
+        owners[pixels(word.box, scale)] = gap
+    return owners
+
+
 def _merged(
-    lines: list[Gapped], seen: Page, scale: float, size: tuple[int, int], picture: Box | None
+    lines: list[Gapped], read: list[list[Word]], owners: np.ndarray, scale: float, picture: Box | None
 ) -> list[Line]:
-    unread = [(at, word) for at, line in enumerate(lines) for word in line.unread]
-    gap_at = np.full(size[::-1], -1, np.int32)
-    for boxes in [_with_signs(word) for _, word in unread], [word.box for _, word in unread]:
-        for gap, box in enumerate(boxes):
-            gap_at[pixels(box, scale)] = gap
+    gaps = [(at, word) for at, line in enumerate(lines) for word in line.unread]
     words = [list(line.kept) for line in lines]
     pictured = []
-    for line in seen.lines:
+    for found in read:
         loose = []
-        for word in line.words:
+        for word in found:
             x, y = word.box.centre
-            gap = int(gap_at[pixels(grown(Box(x, y, x, y), 0.1, 0.1), scale)].max(initial=-1))
-            if gap >= 0:
-                words[unread[gap][0]].append(_in_place_of(unread[gap][1], word))
-            elif picture and picture.holds(x, y):
+            owner = int(owners[pixels(Box(x, y, x + 0.01, y + 0.01), scale)].max(initial=_KEPT))
+            if owner >= 0:
+                words[gaps[owner][0]].append(_in_place_of(gaps[owner][1], word))
+            elif owner == _NOBODY and picture and picture.holds(x, y):
                 loose.append(word)
         pictured += [Line(tuple(loose))] if loose else []
     filled = [

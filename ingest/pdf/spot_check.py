@@ -36,7 +36,7 @@ def terms(text: str) -> list[str]:
 
 
 def seen_in(runs: list[Run], languages: tuple[str, ...]) -> list[tuple[Drawn, list[str]]]:
-    """Each word that has letters or digits, with those of its terms that OCR found in none of the languages."""
+    """Each word that has terms, with those of them that OCR found in none of the languages."""
     runs = sorted(runs, key=lambda run: run.draft.sheet.number)
     pictures = _pictures(runs)
     read: list[Counter[str]] = [Counter() for _ in runs]
