@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from index.language.folding import ascii_digits
-from ingest.ocr.ink import Mask
+from ingest.ocr.ink import Mask, runs
 from ingest.ocr.shapes import has_flagged_stem, headline_share, outline
 
 # Both of the readings that agree must be this confident.
@@ -22,14 +22,15 @@ _ONLY_FIGURES = regex.compile(r"[\d.,:/()\[\]-]+")
 _LARGE_GLYPH = regex.compile(r"[\d/()\[\]]")
 _SEPARATOR = regex.compile(r"[.,]")
 _SPLIT_NUMBER = regex.compile(r"\d\.? [.,]?\d")
+_DEVANAGARI_WORD = regex.compile(r"\W*[\u0900-\u0963]+\W*")
 _LETTER = regex.compile(r"\p{L}")
 # What the Devanagari models make of Latin letters.
 _DEBRIS = regex.compile(r"[॥$£€]|[।|].")
 # Thousands end in three digits, so any other comma between digits may be a decimal point.
 _MISGROUPED = regex.compile(r"\d,(?!(?:\d\d,)*\d{3}(?!\d))\d")
 _COMMA_FOR_POINT = regex.compile(r"\D?\d+,\d\d?")
-# ०, २, ३, ४ and ७ or १ can deceive every model at once.
-_LIKE_DEVANAGARI = regex.compile(r"[02389\W]+")
+# What Devanagari digits are taken for, at times by every model at once.
+_LIKE_DEVANAGARI = regex.compile(r"[023489\W]+")
 _TWO_SCRIPTS = regex.compile(r"[0-9][.,]?[०-९]|[०-९][.,]?[0-9]")
 # Letters and signs that a digit, or ₹, is taken for, where they touch a digit.
 _LOOKALIKE_BY_DIGIT = regex.compile(
@@ -81,10 +82,9 @@ def judge(attempts: Sequence[Attempt], ink: Mask, usual: str) -> Verdict:
         return Verdict(only.text, has_digit(only.text), only)
     headline = headline_share(ink)
     weights = [_weight(attempt, ink, usual, headline) for attempt in attempts]
-    if usual != "latin" and any(map(_is_devanagari_figure, attempts)):
-        weights = [
-            w / 2 if attempt.model == "eng" else w for attempt, w in zip(attempts, weights, strict=True)
-        ]
+    weights = [
+        w / 2 if _is_misplaced(a, attempts, usual) else w for a, w in zip(attempts, weights, strict=True)
+    ]
 
     def support(n: int) -> float:
         allies = (w for m, w in enumerate(weights) if m != n and _agree(attempts[m].text, attempts[n].text))
@@ -110,6 +110,16 @@ def looks_like_digits(text: str) -> bool:
     return _ONLY_LOOKALIKES.fullmatch(text) is not None
 
 
+def _is_misplaced(attempt: Attempt, attempts: Sequence[Attempt], usual: str) -> bool:
+    """Whether this is likely to be the English model's attempt at Devanagari."""
+    if attempt.model != "eng":
+        return False
+    if usual != "latin" and any(map(_is_devanagari_figure, attempts)):
+        return True
+    weak = attempt.confidence < (_SURE if len(attempt.text) > 2 else 90)
+    return weak and _DEVANAGARI_WORD.fullmatch(attempts[0].text) is not None
+
+
 def _is_devanagari_figure(attempt: Attempt) -> bool:
     """The English model reads such a figure as some other, often with more confidence."""
     text = attempt.text
@@ -130,6 +140,8 @@ def _weight(attempt: Attempt, ink: Mask, usual: str, headline: float) -> float:
     if _LOOKALIKE_BY_DIGIT.search(text):
         weight *= 0.7
     if attempt.model != "eng" and (_DEBRIS.search(text) or (not headline and len(_LETTER.findall(text)) > 2)):
+        weight *= 0.6
+    if len(runs(ink.any(axis=0))) > len(text) + 1:
         weight *= 0.6
     if not has_digit(text):
         return weight
@@ -152,6 +164,9 @@ def _is_plain(text: str, ink: Mask, usual: str) -> bool:
         return False
     if digits in ("1", "11", "111") and not has_flagged_stem(ink):
         return False
+    # File numbers such as I/2041 begin with a letter.
+    if text.startswith(("1/", "11/")) and not has_flagged_stem(ink[:, : runs(ink.any(axis=0))[0][1]]):
+        return False
     return _fits_ink(text, ink)
 
 
@@ -162,12 +177,22 @@ def _is_agreed(best: Attempt, attempts: Sequence[Attempt], ink: Mask, usual: str
     # Latin digits need the English model's word: the others give 8 for A, and 44 for 11.
     if len(sure) < 2 or (_script(best.text) == "latin" and all(attempt.model != "eng" for attempt in sure)):
         return False
+    if _script(best.text) == "latin" and usual != "latin" and not _is_surely_latin(best.text, attempts):
+        return False
     # The readings after the first share one cut. If that cut lost a digit, only the first shows it.
     first, digits = attempts[0], "".join(_DIGIT.findall(best.text))
     whole = "".join(_DIGIT.findall(first.text))
     if whole != digits and (whole.startswith(digits) or whole.endswith(digits)):
         return False
     return not any(_dissents(attempt, best, ink, usual) for attempt in attempts)
+
+
+def _is_surely_latin(text: str, attempts: Sequence[Attempt]) -> bool:
+    """Among Devanagari print, a model that knows both scripts must have seen Latin digits too."""
+    seen = [attempt.text for attempt in attempts if attempt.model != "eng"]
+    return not seen or (
+        len(_DIGIT.findall(text)) > 1 and any(regex.search("[0-9]{2}|[0-9].[0-9]", s) for s in seen)
+    )
 
 
 def _dissents(attempt: Attempt, best: Attempt, ink: Mask, usual: str) -> bool:

@@ -117,14 +117,14 @@ def _space_before(left: int, gaps: list[tuple[int, int]], height: int) -> tuple[
 
 
 def _piece(strip: Strip, model: str, tokens: Sequence[Token]) -> Piece:
-    sign = rupee_sign(strip.ink)
-    if sign is None:
-        return Piece(strip, (_attempt(strip, model, tokens),))
+    first, sign = _attempt(strip, model, tokens), rupee_sign(strip.ink)
+    if sign is None or (_DEVANAGARI_WORD.fullmatch(first.text) and len(first.text) > 1):
+        return Piece(strip, (first,))
     start, stop = sign
-    if not strip.ink[:, stop + 1 :].any():
-        return Piece(strip, (Attempt("₹", 100, model),))
-    # The first reading took the sign for something else, so it counts for nothing.
     text = "(₹" if strip.ink[:, :start].any() else "₹"
+    if not strip.ink[:, stop + 1 :].any():
+        return Piece(strip, (Attempt(text, 100, model),))
+    # The first reading took the sign for something else, so it counts for nothing.
     return Piece(strip.between(stop + 1, strip.ink.shape[1]), (Attempt("", 0, model),), text, stop + 1)
 
 
@@ -133,14 +133,16 @@ def _attempt(strip: Strip, model: str, tokens: Sequence[Token], echoed: bool = F
     if _SPACED_DIGITS.fullmatch(text) and widest_gap(strip.ink) < _DIGIT_GAP * len(trimmed(strip.ink)):
         text = text.replace(" ", "")
     if echoed:
-        digits = text.replace(" ", "")
-        text = digits[0] if digits.isdigit() and len(digits) > 1 and len(set(digits)) == 1 else ""
+        glyphs = text.replace(" ", "")
+        text = next((g for g in glyphs if g.isdigit() and glyphs.count(g) > max(1, 0.7 * len(glyphs))), "")
     return Attempt(text, min(token.confidence for token in tokens) if text else 0, model, echoed)
 
 
 def _is_doubtful(piece: Piece) -> bool:
     first, ink = piece.attempts[0], piece.strip.ink
     if has_digit(first.text) or looks_like_digits(first.text) or first.confidence < _PLAIN_CONFIDENCE:
+        return True
+    if len(runs(ink.any(axis=0))) > len(first.text) + 1:
         return True
     # Tesseract can pass over a lone digit beside a word, with no loss of confidence.
     joined = _DEVANAGARI_WORD.fullmatch(first.text)

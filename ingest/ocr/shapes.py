@@ -55,14 +55,16 @@ def has_flagged_stem(ink: Mask) -> bool:
         standing & (blots.height > 0.91 * blots.height[standing].max()) & (blots.width < 0.75 * blots.height)
     )
     for n in np.flatnonzero(stems).tolist():
-        edge, height = blots.shape(n).argmax(axis=1), int(blots.height[n])
-        flag, stem = (
-            edge[round(0.12 * height) : round(0.4 * height) + 1],
-            edge[height // 2 : height * 5 // 6 + 1],
-        )
-        if stem.min() - flag.min() >= 0.09 * height:
+        shape = blots.shape(n)
+        if _overhang(shape) - _overhang(shape[:, ::-1]) >= 0.07 * len(shape):
             return True
     return False
+
+
+def _overhang(glyph: Mask) -> int:
+    """How far the top of a glyph reaches to the left of its stem."""
+    edge, height = glyph.argmax(axis=1), len(glyph)
+    return int(edge[height // 2 : height * 5 // 6 + 1].min() - edge[: round(0.4 * height) + 1].min())
 
 
 def is_dash(ink: Mask, letter: float) -> bool:

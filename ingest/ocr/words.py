@@ -22,6 +22,8 @@ UNREAD = "\ufffd"
 _LEGIBLE = 45
 _LEGIBLE_ALONE = 75
 _FEW_LETTERS = 4
+# In heights. No piece of a signature or a photograph is so long and thin.
+_SHORTEST_LINE = 7
 # As a share of the font size: figures further apart than this are two figures.
 _NUMBER_GAP = 0.6
 
@@ -39,7 +41,7 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
     judged = ((piece, judge(piece.attempts, piece.strip.ink, usual)) for piece in pieces)
     read = [(strip, list(islice(judged, len(row)))) for strip, row in zip(strips, rows, strict=True)]
     legible = sorted((strip.box for strip, row in read if _is_legible(row)), key=_middle)
-    read = [(s, row) for s, row in read if s.cell or _is_legible(row) or _is_in_line(s.box, legible)]
+    read = [(s, row) for s, row in read if _is_legible(row) or _is_print(s, row, legible)]
     inks = [[(verdict.text, piece.strip.ink) for piece, verdict in row] for _, row in read]
     faces = typefaces([strip for strip, _ in read], inks)
     lines = [(strip.cell, _line(row, face)) for (strip, row), face in zip(read, faces, strict=True)]
@@ -52,7 +54,8 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
 def _is_legible(row: Row) -> bool:
     verdicts = [verdict for _, verdict in row]
     letters = [sum(map(str.isalnum, verdict.text)) for verdict in verdicts]
-    if not any(letters):
+    # A lone letter is what any blot reads as.
+    if sum(letters) < 2 and not any(has_digit(verdict.text) for verdict in verdicts):
         return False
     confidence = np.average([verdict.confidence for verdict in verdicts], weights=letters)
     sure = sum(count for count, v in zip(letters, verdicts, strict=True) if v.confidence >= _LEGIBLE_ALONE)
@@ -60,6 +63,12 @@ def _is_legible(row: Row) -> bool:
         sure >= 2 * _FEW_LETTERS
         or confidence >= (_LEGIBLE_ALONE if sum(letters) <= _FEW_LETTERS else _LEGIBLE)
     )
+
+
+def _is_print(strip: Strip, row: Row, legible: list[Box]) -> bool:
+    """Whether ink that reads badly is print all the same, and must leave a mark."""
+    long = len(row) >= 4 and strip.box.width > _SHORTEST_LINE * strip.box.height
+    return long or strip.cell is not None or _is_in_line(strip.box, legible)
 
 
 def _is_in_line(box: Box, legible: list[Box]) -> bool:

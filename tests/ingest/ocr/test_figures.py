@@ -33,6 +33,7 @@ def test_two_sure_readings_that_fit_the_ink_are_checked(printed):
         ("10", "l0"),
         ("25²", "252"),
         ("Part-I", "Part-1"),
+        ("I/2041", "1/2041"),
     ],
 )
 def test_readings_that_agree_on_a_mistake_are_unchecked(printed, read):
@@ -55,6 +56,11 @@ def test_a_digit_lost_in_cutting_out_the_word_is_noticed():
 def test_the_english_model_does_not_outvote_devanagari_digits():
     found = verdict("५१.४३", ("५१.४३", 67, "mar"), ("49.83", 88, "eng"), ("49.83", 88, "eng"))
     assert (found.text, found.unchecked) == ("५१.४३", True)
+
+
+def test_latin_digits_that_only_the_english_model_sees_are_unchecked():
+    assert verdict("१५७", ("पृषु", 30, "mar"), ("757", 90, "eng"), ("757", 90, "eng")).unchecked
+    assert not verdict("757", ("757", 60, "mar"), ("757", 90, "eng"), ("757", 90, "eng")).unchecked
 
 
 def test_a_latin_nine_among_devanagari_figures_is_unchecked():

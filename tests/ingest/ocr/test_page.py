@@ -140,6 +140,12 @@ def test_rupee_sign_is_not_read_as_a_digit():
     assert texts(read(paper(lines))) == lines
 
 
+def test_zeros_at_the_end_of_a_devanagari_figure_are_kept():
+    image = paper(["", MARATHI[1]])
+    write(image, 60, 90, "एकूण १०,००० रुपये", points=10)
+    assert texts(read(image))[0] == "एकूण १०,००० रुपये"
+
+
 def test_no_wrong_figure_is_checked_as_the_print_decays():
     figures = ["1.5", "0.25", "12,500", "1.075", "38.6", "110", "5.08", "6,380"]
     image = paper(
