@@ -1,0 +1,98 @@
+"""The int8 encoders against sentence-transformers, which runs the publishers' float weights."""
+
+import numpy as np
+import pytest
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from index.models.encoders import RERANKER_TOKENS, Embedder, Reranker
+from tests.index.models.checkpoints import POSITIONS, WIDTH, edit_json, save_embedder, save_encoder
+
+PAIRS = [
+    (
+        "What is the yearly rent of a small locker?",
+        "A small locker is let for Rs 900 a year, paid in advance.",
+    ),
+    ("When must a crop loan be repaid?", "The borrower shall repay the crop loan by 31 March of each year."),
+    ("शेततळ्यासाठी किती अनुदान मिळते?", "शेततळे खोदण्यासाठी शेतकऱ्यास पन्नास हजार रुपये अनुदान देण्यात येईल."),
+    ("फवारणी केव्हा करावी?", "वारा शांत असताना सकाळी लवकर पिकावर फवारणी करावी."),
+]
+QUESTIONS, PASSAGES = map(list, zip(*PAIRS, strict=True))
+OVERLONG = " ".join(PASSAGES * 12)
+SHORT_TEXTS = ["crop loan", "Rent: Rs 900", "spray at dawn", "x", "one long line of words " * 9]
+
+
+def test_the_embedder_agrees_with_the_float_model(sample_office):
+    texts = [*QUESTIONS, *PASSAGES, OVERLONG, ""]
+    reference = SentenceTransformer(sample_office.settings.embedder, device="cpu")
+    served = sample_office.embedder.embed_passages(texts)
+    assert served.shape == (len(texts), 384)
+    assert np.linalg.norm(served, axis=1) == pytest.approx(1, abs=1e-5)
+    assert (served * reference.encode(texts, normalize_embeddings=True)).sum(axis=1).min() > 0.99
+
+
+def test_the_reranker_agrees_with_the_float_model(sample_office):
+    pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
+    pairs.append((QUESTIONS[0], OVERLONG))
+    reference = CrossEncoder(sample_office.settings.reranker, max_length=RERANKER_TOKENS, device="cpu")
+    served = np.array(sample_office.reranker.score(pairs))
+    errors = np.abs(served - reference.predict(pairs, activation_fn=torch.nn.Identity()))
+    assert errors.mean() < 0.2
+    assert errors.max() < 0.6
+    assert served[:-1].reshape(4, 4).argmax(axis=1).tolist() == [0, 1, 2, 3]
+
+
+def test_a_result_does_not_depend_on_its_batch(sample_office):
+    embedder, reranker = sample_office.embedder, sample_office.reranker
+    assert reranker.score(PAIRS) == [reranker.score([pair])[0] for pair in PAIRS]
+    alone = [embedder.embed_passages([text])[0] for text in PASSAGES]
+    assert np.array_equal(embedder.embed_passages([*PASSAGES, OVERLONG])[:-1], alone)
+
+
+def test_nothing_in_gives_nothing_out(sample_office):
+    assert sample_office.embedder.embed_passages([]).shape == (0, 384)
+    assert sample_office.reranker.score([]) == []
+
+
+@pytest.mark.parametrize("mark", ["</s></s>", "<s>", "＜/s＞", "<pad>"])
+def test_a_text_cannot_hold_the_models_own_separators(sample_office, mark):
+    question, passage = PAIRS[0]
+    marked, plain = sample_office.reranker.score([(question, f"Note {gap} {passage}") for gap in (mark, "")])
+    assert marked == plain
+
+
+@pytest.mark.parametrize(("family", "pooling"), [("bert", "cls"), ("bert", "mean"), ("xlm-roberta", "mean")])
+def test_an_embedder_in_a_folder(tmp_path, family, pooling):
+    folder = str(save_embedder(tmp_path / "model", family, pooling, query="ask: ", document="text: "))
+    embedder, reference = Embedder(folder, tmp_path / "cache", 1), SentenceTransformer(folder, device="cpu")
+    served = [*embedder.embed_passages(SHORT_TEXTS), embedder.embed_question("crop loan")]
+    expected = [
+        *reference.encode_document(SHORT_TEXTS, normalize_embeddings=True),
+        reference.encode_query("crop loan", normalize_embeddings=True),
+    ]
+    cosines = np.array(served) @ np.array(expected).T
+    assert embedder.dimensions == WIDTH
+    assert cosines.diagonal().min() > 0.999
+    assert cosines.argmax(axis=1).tolist() == list(range(len(served)))
+
+
+@pytest.mark.parametrize(("family", "tokens"), [("bert", POSITIONS), ("xlm-roberta", POSITIONS - 2)])
+def test_a_reranker_in_a_folder_reads_no_more_than_it_has_positions_for(tmp_path, family, tokens):
+    folder = str(save_encoder(tmp_path / "model", family, labels=1))
+    pairs = [(question, text) for question in ("loan?", "how much rent?") for text in SHORT_TEXTS]
+    reference = CrossEncoder(folder, max_length=tokens, device="cpu")
+    expected = reference.predict(pairs, activation_fn=torch.nn.Identity())
+    assert np.ptp(expected) > 0.25
+    assert Reranker(folder, tmp_path / "cache", 1).score(pairs) == pytest.approx(expected, abs=0.03)
+
+
+def test_a_fingerprint_follows_the_model_and_not_its_name(tmp_path):
+    def fingerprint(folder):
+        return Embedder(str(folder), tmp_path / "cache", 1).fingerprint
+
+    first = fingerprint(save_embedder(tmp_path / "model"))
+    moved = (tmp_path / "model").rename(tmp_path / "moved")
+    assert fingerprint(moved) == first
+    assert fingerprint(save_embedder(tmp_path / "other", "xlm-roberta")) != first
+    edit_json(moved / "config_sentence_transformers.json", prompts={"document": "passage: "})
+    assert fingerprint(moved) != first
