@@ -107,7 +107,10 @@ def plot(result: Sweep, file: Path) -> None:
         axes.xaxis.set_major_formatter("{x:g}")
         axes.set(xlabel="clusters probed", ylabel=label)
         axes.legend()
-    figure.savefig(file, dpi=110)
+    try:
+        figure.savefig(file, dpi=110)
+    except ValueError as error:
+        raise SandarbhError(f"The plot cannot be saved as {file}: {error}") from error
 
 
 def _title(result: Sweep) -> str:

@@ -1,0 +1,71 @@
+"""The 8-bit indexes against exact search in floats."""
+
+import numpy as np
+import pytest
+
+from index.search.vectors import FLAT_UP_TO, POINTS_A_CLUSTER, VectorIndex, VectorSettings, recall
+from tests.index.search.libraries import draw_vectors
+
+QUERIES = draw_vectors(60, seed=0)
+VECTORS = draw_vectors(3000, seed=1)
+EVERYTHING = np.ones(3000, bool)
+
+
+def build(size: int, kind: str) -> VectorIndex:
+    index = VectorIndex.trained_on(VECTORS[:size], VectorSettings(kind).clusters_for(size))
+    index.add(np.arange(size), VECTORS[:size])
+    index.choose_probes(VECTORS[:size])
+    return index
+
+
+def recall_of(index: VectorIndex, allowed: np.ndarray = EVERYTHING, probes: int | None = None) -> float:
+    ids = np.flatnonzero(allowed[: len(index)])
+    exact = ids[np.argsort(-QUERIES @ VECTORS[ids].T)[:, :10]].tolist()
+    return recall([[at for at, _ in index.search(query, 10, allowed, probes)] for query in QUERIES], exact)
+
+
+@pytest.mark.parametrize("kind", ["flat", "ivf"])
+@pytest.mark.parametrize("size", [1, 50, 3000])
+def test_neighbours_and_cosines_are_those_of_exact_search(kind, size, capfd):
+    index = build(size, kind)
+    assert bool(index.clusters) == (kind == "ivf")
+    assert recall_of(index) >= 0.97
+    ids, scores = map(list, zip(*index.search(QUERIES[0], 10, EVERYTHING), strict=True))
+    assert len(ids) == min(size, 10)
+    assert scores == sorted(scores, reverse=True) == pytest.approx(VECTORS[ids] @ QUERIES[0], abs=0.003)
+    assert not capfd.readouterr().err
+
+
+def test_a_fixed_probe_count_is_obeyed_and_the_chosen_one_saves_work():
+    index = build(3000, "ivf")
+    assert 1 < index.probes < index.clusters / 2
+    assert recall_of(index, probes=1) < recall_of(index) <= recall_of(index, probes=index.clusters)
+    assert recall_of(index, probes=10 * index.clusters) == recall_of(build(3000, "flat"))
+
+
+@pytest.mark.parametrize("kind", ["flat", "ivf"])
+def test_the_filter_comes_before_the_top_ten(kind):
+    index, allowed = build(3000, kind), np.zeros(3000, bool)
+    assert index.search(QUERIES[0], 10, allowed) == index.search(QUERIES[0], 10, allowed[:0]) == []
+    farthest = np.argsort(VECTORS @ QUERIES[0])[:7]
+    allowed[farthest] = True
+    assert {at for at, _ in index.search(QUERIES[0], 10, allowed, probes=1)} == set(farthest)
+
+
+@pytest.mark.parametrize("kind", ["flat", "ivf"])
+def test_a_passage_newer_than_the_filter_is_left_out(kind):
+    assert {at for at, _ in build(50, kind).search(QUERIES[0], 50, np.ones(11, bool))} == set(range(11))
+
+
+@pytest.mark.parametrize("kind", ["flat", "ivf"])
+def test_an_index_comes_back_from_its_bytes_unchanged(kind):
+    index = build(3000, kind)
+    copy = VectorIndex.from_bytes(index.to_bytes())
+    assert (copy.clusters, copy.probes) == (index.clusters, index.probes)
+    assert copy.search(QUERIES[0], 10, EVERYTHING) == index.search(QUERIES[0], 10, EVERYTHING)
+
+
+def test_only_a_large_library_is_clustered_unless_the_settings_say():
+    assert VectorSettings().clusters_for(FLAT_UP_TO) == VectorSettings("flat").clusters_for(10**6) == 0
+    assert VectorSettings().clusters_for(10**6) == 1000
+    assert VectorSettings("ivf").clusters_for(3 * POINTS_A_CLUSTER) == 3
