@@ -56,7 +56,7 @@ def _check_quotes(text: str, rows: list[list[str]]) -> None:
 
 def _check_widths(rows: list[list[str]], separator: str) -> None:
     """A stray separator moves every later value of its row under the wrong heading."""
-    widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1)
+    widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1 and not row[0].endswith(":"))
     if not widths:
         return
     usual = widths.most_common(1)[0][0]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ingest.blocks import Block
 from ingest.errors import EmptyFileError, WrongFormatError
@@ -63,9 +64,25 @@ def _blocks(sheet: Sheet) -> list[Block]:
     blocks: list[Block] = []
     for numbers in _tables(sheet):
         flow = Flow()
-        flow.add_table(list(_strips(sheet, numbers)), headed=True)
+        strips = list(_strips(sheet, numbers))
+        start = _headings_start(strips, numbers)
+        flow.add_table([*map(_as_title, strips[:start]), *strips[start:]], headed=True)
         blocks += flow.blocks
     return blocks
+
+
+def _headings_start(strips: list[Strip], numbers: list[int]) -> int:
+    """Rows such as "Office: | Akola" may stand above the column headings."""
+    start = next((i for i, strip in enumerate(strips) if len(strip.filled) > 2), 0)
+    if not start or not could_head(strips[start]) or not strips[start].cells[0].lines:
+        return 0
+    above = strips[start - 1]
+    apart = numbers[start] - numbers[start - 1] > 1 or above.cells[0].text.endswith(":")
+    return start if apart else 0
+
+
+def _as_title(strip: Strip) -> Strip:
+    return replace(strip, cells=(grid_cell(0, len(strip.cells), [tuple(strip.words)]),))
 
 
 def _tables(sheet: Sheet) -> list[list[int]]:

@@ -134,8 +134,8 @@ class _Document:
         return next((value for owner in owners if (value := setting(owner, path)) is not None), None)
 
     def _heading_level(self, paragraph: Element) -> int:
-        if (self._property(paragraph, "name") or "").lower() == "title":
-            return 1
+        if named := regex.fullmatch(r"(?i)title|heading ([1-9])", self._property(paragraph, "name") or ""):
+            return int(named[1] or 1)
         level = int(self._property(paragraph, "pPr/outlineLvl") or _BODY_LEVEL)
         return level + 1 if level < _BODY_LEVEL else 0
 

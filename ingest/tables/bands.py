@@ -21,7 +21,8 @@ LONGEST_LEAD_IN_WORDS = 45
 LEAD_IN_LINES = 6
 LONGEST_NAME_WORDS = 8
 
-_BRACKETED_FIGURE = regex.compile(r"\([\d.]*$")
+# "Centre (60%)": the first percentage closes a bracket, and no formulation's code follows.
+_SHARE = regex.compile(r"[^%]*%\)(?! ?[A-Z]{2})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ def is_product(text: str) -> bool:
     """A product's name and strength, and not a sentence or a share that mentions a percentage."""
     before = signs.before_strength(text)
     name = before.lower().split()
-    if not signs.names_product(text) or len(name) > LONGEST_NAME_WORDS or _BRACKETED_FIGURE.search(before):
+    if not signs.names_product(text) or len(name) > LONGEST_NAME_WORDS or _SHARE.match(text):
         return False
     grammar = (word_list(f"common-{language}") - {"of", "a"} for language in ("en", "hi", "mr"))
     return all(words.isdisjoint(name) for words in grammar) and not any(map(signs.names_column, name))

@@ -74,6 +74,13 @@ def plainly_heads(strip: Strip) -> bool:
     )
 
 
+def interrupts_doses(strip: Strip) -> bool:
+    """Among doses, a row with no figure and several telling words is a heading in any type."""
+    named = sum(signs.names_column(cell.text) for cell in strip.filled)
+    figures = any(signs.opens_with_figure(cell.text) for cell in strip.filled)
+    return could_head(strip) and not figures and named >= max(3, len(strip.filled) / 2)
+
+
 def heads_table(strip: Strip, below: Sequence[Strip]) -> bool:
     """Whether the first row of a new table holds its headings."""
     if below and numbers_columns(below[0]):

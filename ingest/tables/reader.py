@@ -42,7 +42,7 @@ class TableReader:
             strip, below = strips[i], strips[i + 1 : i + 1 + headings.MOST_TIERS]
             if bands.lies_across(strip, below[0] if below else None, table.headed):
                 self._read_across(strip, below)
-            elif headings.plainly_heads(strip) or (opening and self._opens(table, strip, below)):
+            elif self._heads(strip) or (opening and self._opens(table, strip, below)):
                 tiers = strips[i : i + headings.count_tiers([strip, *below])]
                 scope.set_columns(headings.read_columns(tiers, self._spelling))
                 self._pending += (word for tier in tiers for word in tier.words)
@@ -58,6 +58,11 @@ class TableReader:
         if self._rows:
             self._take([word for cell in strips[0].repeats for word in cell.words])
         return self._rows
+
+    def _heads(self, strip: Strip) -> bool:
+        return headings.plainly_heads(strip) or (
+            self._scope.under_product and headings.interrupts_doses(strip)
+        )
 
     def _opens(self, table: Table, strip: Strip, below: Sequence[Strip]) -> bool:
         if table.headed and below and headings.could_head(strip):

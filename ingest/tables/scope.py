@@ -117,9 +117,11 @@ class Scope:
         self._lists_products = True
         if self.columns and (self._main is None or self._columns_open_section):
             self._main, self._main_figures = self.columns, _first_figures(first)
-        if self._band_has_columns or not self._main or len(first.cells) != len(self._main.headings):
+        if self._band_has_columns:
             return
-        if not self.columns or self._columns_are_bands_own or len(self.columns.headings) != len(first.cells):
+        fits_main = self._main is not None and len(first.cells) == len(self._main.headings)
+        fits = self.columns is not None and len(first.cells) == len(self.columns.headings)
+        if self._columns_are_bands_own or (fits_main and not fits):
             self.columns, self._columns_are_bands_own = self._main, False
 
     def _names(self, strips: Sequence[Strip], index: int) -> list[str] | None:
@@ -140,6 +142,8 @@ class Scope:
             return None if self._words_for_figures(strip) else list(columns.headings)
         if spare > 0 and strip.filled == list(strip.cells[:-spare]):
             return [*columns.headings, *[""] * spare]
+        if self.under_product and len(strip.filled) > len(columns.headings):
+            return None
         if self._last and _same_shape(self._last[0], strip):
             return self._last[1]
         # A product with a sentence or two in place of a row has nothing to do with the columns.

@@ -109,6 +109,14 @@ def test_a_row_of_units_belongs_to_the_headings():
     assert read("a.csv", "Crop,Dose\n,ml/ha\nOkra,250") == ["[row 3; ] Crop: Okra | Dose ml/ha: 250"]
 
 
+@pytest.mark.parametrize("above", ["Office:,Akola\nSeason:,Kharif\n", "Office,Akola\n\n"])
+def test_particulars_above_the_table_are_not_its_headings(above):
+    assert (
+        read("a.csv", above + "Mandi,Grade,Bags\nMurtizapur,Fair,40")[-1]
+        == "[row 4; ] Mandi: Murtizapur | Grade: Fair | Bags: 40"
+    )
+
+
 def test_grids_keep_row_numbers_and_write_dates_one_way():
     wanted = [["file", "date"], ["", ""], ["a.pdf", "2031-04-05"]]
     assert read_grid("a.xlsx", saved(workbook(["file", "date"], [], [" a.pdf", DAY]))) == wanted

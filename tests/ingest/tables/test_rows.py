@@ -118,6 +118,23 @@ def test_a_products_own_headings_end_with_it():
     assert (band(rows[2]), rows[2].caption) == ("Zorbamid 5% SC", "Mixtures")
 
 
+def test_a_products_own_headings_may_be_in_plain_type():
+    sheet = listing().row(*OKRA).band("*Fumex 56% tablet").row("Commodity", "Insect", "Weight", "Exposure")
+    assert names(rows_of(sheet.row("Grain", "Weevil", "3", "5"))[1]) == [
+        "Commodity",
+        "Insect",
+        "Weight",
+        "Exposure",
+    ]
+
+
+def test_a_product_with_other_columns_borrows_no_headings():
+    sheet = listing().row(*OKRA).band("*Fumex 56% tablet")
+    sheet.edges = (40, 250, 380, 480)
+    sheet.row("*Commodity", "*Insect", "*Dose").row("Grain", "Weevil", "3").band("*Ratex 2% CB")
+    assert names(rows_of(sheet.row("Rat", "10", "Burrows"))[2]) == [""] * 3
+
+
 def test_words_in_the_dose_column_get_no_headings():
     rows = rows_of(listing().row(*OKRA).band("*Fumex 98% w/w").row("Grain", "Weevil", "Under cover", "24 g"))
     assert names(rows[1]) == [""] * 4
