@@ -52,7 +52,7 @@ def draft_of(sheet: Sheet, fonts: Fonts) -> Draft:
     drawing = draw(sheet, fonts)
     ink = Ink(sheet)
     glyphs = ink.uncovered(drawing)
-    rules = [rule for rule in dict.fromkeys(drawing.rules) if ink.shows(_with_sides(rule))]
+    rules = [rule for rule, grey in drawing.rules.items() if ink.shows_rule(rule, grey)]
     slanted = {angle for angle in {glyph.angle for glyph in glyphs} if _SLANT < angle % 90 < 90 - _SLANT}
     text = [glyph for glyph in glyphs if not (glyph.watermark or glyph.angle in slanted)]
     marks = [glyph for glyph in glyphs if glyph.watermark or glyph.angle in slanted]
@@ -71,13 +71,6 @@ def draft_of(sheet: Sheet, fonts: Fonts) -> Draft:
         [moved(square, upright) for square in ink.other_print(explained)],
         blank=not ink.shows(sheet.view),
     )
-
-
-def _with_sides(rule: Box) -> Box:
-    """The middle of a rule with the paper on each side. Its ends may touch other rules."""
-    if rule.width > rule.height:
-        return grown(rule, -rule.width / 4, 1)
-    return grown(rule, 1, -rule.height / 4)
 
 
 def _upright(view: Box, turn: int) -> Matrix:

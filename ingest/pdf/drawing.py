@@ -39,5 +39,6 @@ class Cover:
 @dataclass(slots=True)
 class Drawing:
     glyphs: list[Glyph] = field(default_factory=list)
-    rules: list[Box] = field(default_factory=list)
+    # Each with the grey level of its paint, from 0 to 255, if that is known.
+    rules: dict[Box, float | None] = field(default_factory=dict)
     covers: list[Cover] = field(default_factory=list)

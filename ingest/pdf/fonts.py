@@ -61,6 +61,8 @@ class Font:
         width = self._widths.get(code)
         if width is None:
             width = self._declared.char_width(code) if self._declared else _USUAL_WIDTH
+            if not (width or self._composite):
+                width = _USUAL_WIDTH
         self._codes[code] = code, self._text(code), width, code == ord(" ") and not self._composite
         return self._codes[code]
 

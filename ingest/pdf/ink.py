@@ -14,6 +14,8 @@ from ingest.pdf.opening import POINTS_PER_INCH, Sheet
 _MOST_PIXELS = 2_000_000
 # Grey levels. A full stop in small print, at one pixel a point, differs from its paper by about 40.
 _FAINTEST = 12
+# The paper beside a rule is looked at this many points away.
+_BESIDE = 1.5
 # Print is looked for in squares of this many pixels, about the height of a line.
 _SQUARE = 12
 # A square of print is mostly paper, and this share of its pixels lie on the side of a stroke.
@@ -33,6 +35,21 @@ class Ink:
     def shows(self, box: Box) -> bool:
         patch = self._grey[pixels(box, self._scale)]
         return patch.size > 0 and int(patch.max()) - int(patch.min()) >= _FAINTEST
+
+    def shows_rule(self, rule: Box, grey: float | None) -> bool:
+        """Judged by its paint where that is known: at this scale the next cell's fill may wipe it out.
+
+        Pale paint must differ from both sides, or it is only the margin of a shaded cell.
+        """
+        # Its ends may touch other rules.
+        level = rule.width > rule.height
+        around = grown(rule, -rule.width / 4, _BESIDE) if level else grown(rule, _BESIDE, -rule.height / 4)
+        patch = self._grey[pixels(around, self._scale)]
+        if grey is None or not patch.size:
+            return self.shows(around)
+        sides = patch[[0, -1]] if level else patch[:, [0, -1]].T
+        unlike = (np.abs(sides.astype(np.int16) - grey) >= _FAINTEST).mean(axis=1) > 0.5
+        return bool(unlike.any() if grey < _PAPER else unlike.all())
 
     def uncovered(self, drawing: Drawing) -> list[Glyph]:
         """Leaves out what was painted over: a correction pasted on a figure, a scan on its old OCR."""

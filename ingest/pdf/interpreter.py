@@ -23,7 +23,7 @@ from ingest.pdf.objects import appearances, box_of, matrix_of, name_of
 from ingest.pdf.opening import Sheet
 from ingest.pdf.operators import operations
 from ingest.pdf.paths import Path, is_rule
-from ingest.pdf.text_state import State, show
+from ingest.pdf.text_state import State, grey_of, show
 
 # Real pages nest forms three or four deep.
 _DEEPEST_FORM = 30
@@ -124,7 +124,10 @@ class _Interpreter:
             state.masked = name_of(parameters["SMask"]) != "None"
 
     def set_fill(self, *colour: float | str) -> None:
-        self.state.patterned = isinstance(colour[-1], str)
+        self.state.patterned, self.state.fill_grey = isinstance(colour[-1], str), grey_of(colour)
+
+    def set_stroke(self, *colour: float | str) -> None:
+        self.state.stroke_grey = grey_of(colour)
 
     def clip(self) -> None:
         self.clipping = True
@@ -137,18 +140,19 @@ class _Interpreter:
         if operator in (b"s", b"b", b"b*"):
             path.close()
         if operator in _FILLING and state.fills:
-            self.add_rules(*path.filled_rules())
+            self.add_rules(state.fill_grey, *path.filled_rules())
             if state.opaque and not state.patterned and path.is_rectangle():
                 self.add_cover(path.box())
         if operator in _STROKING and state.strokes:
-            self.add_rules(*path.stroked_rules(state.line_width * math.hypot(*state.matrix[:2])))
+            width = state.line_width * math.hypot(*state.matrix[:2])
+            self.add_rules(state.stroke_grey, *path.stroked_rules(width))
         if clipping:
             state.clip = overlap(state.clip, path.box())
             state.plain_clip = state.plain_clip and path.is_rectangle()
 
-    def add_rules(self, *rules: Box) -> None:
+    def add_rules(self, grey: float | None, *rules: Box) -> None:
         shown = (overlap(rule, self.state.clip) for rule in rules)
-        self.drawing.rules.extend(rule for rule in shown if rule.width >= 0 and rule.height >= 0)
+        self.drawing.rules |= {rule: grey for rule in shown if rule.width >= 0 and rule.height >= 0}
 
     def add_cover(self, box: Box) -> None:
         box = overlap(box, self.state.clip)
@@ -163,7 +167,7 @@ class _Interpreter:
         box = moved(Box(0, 0, 1, 1), self.state.matrix)
         if is_rule(box):
             # Word draws dotted and dashed borders as pictures.
-            self.add_rules(box)
+            self.add_rules(None, box)
         elif self.state.opaque and not any(placed.get(key) for key in ("SMask", "Mask", "ImageMask")):
             self.add_cover(box)
 
@@ -219,7 +223,10 @@ class _Interpreter:
         b"Q": restore,
         b"cm": transform,
         b"gs": set_parameters,
-        **dict.fromkeys((b"g", b"rg", b"k", b"sc", b"scn"), set_fill),
+        b"g": lambda self, grey: self.set_fill(grey, grey, grey),
+        b"G": lambda self, grey: self.set_stroke(grey, grey, grey),
+        **dict.fromkeys((b"rg", b"k", b"sc", b"scn"), set_fill),
+        **dict.fromkeys((b"RG", b"K", b"SC", b"SCN"), set_stroke),
         b"m": lambda self, x, y: self.path.move(self.state.matrix, x, y),
         b"l": lambda self, x, y: self.path.line(self.state.matrix, x, y),
         **dict.fromkeys(

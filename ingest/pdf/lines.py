@@ -99,22 +99,21 @@ def lines_of(glyphs: list[Glyph], rules: list[Box], page: int) -> list[DrawnLine
 
 def _struck_once(glyphs: list[Glyph]) -> list[Glyph]:
     kept: list[Glyph] = []
-    seen: dict[tuple[str, int, int], int] = {}
+    seen: dict[tuple[str, int, int], list[int]] = {}
     for glyph in glyphs:
-        text, x, y, _, size = glyph[:5]
-        # Cells are a quarter of an em wide, and a strike near the edge of one is filed in its neighbour too.
+        text, x, y, advance, size = glyph[:5]
         reach = size * _RESTRIKE
-        first = seen.get((text, int(x / size * 4), int(y // size)))
-        if first is not None and abs(kept[first].x - x) <= reach and abs(kept[first].y - y) <= reach:
-            if glyph.advance and (kept[first].x, kept[first].y) != (x, y):
-                kept[first] = kept[first]._replace(bold=True)
-            continue
-        left, right = int((x - reach) / size * 4), int((x + reach) / size * 4)
-        top, bottom = int((y - reach) // size), int((y + reach) // size)
-        seen[text, left, top] = seen[text, right, top] = len(kept)
-        if bottom != top:
-            seen[text, left, bottom] = seen[text, right, bottom] = len(kept)
-        kept.append(glyph)
+        for first in seen.get((text, int(x // size), int(y // size)), ()):
+            if abs(kept[first].x - x) <= reach and abs(kept[first].y - y) <= reach:
+                if advance and (kept[first].x, kept[first].y) != (x, y):
+                    kept[first] = kept[first]._replace(bold=True)
+                break
+        else:
+            # A glyph is filed in every square em that a second strike could start in.
+            for column in {int((x - reach) // size), int((x + reach) // size)}:
+                for row in {int((y - reach) // size), int((y + reach) // size)}:
+                    seen.setdefault((text, column, row), []).append(len(kept))
+            kept.append(glyph)
     return kept
 
 

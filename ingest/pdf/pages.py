@@ -32,7 +32,9 @@ def read_pages(data: bytes, tables: Tables | None = None) -> list[Page]:
 
 def _is_scan(draft: Draft) -> bool:
     text = _area([drawn.word.box for line in draft.lines for drawn in line.words])
-    return not draft.blank and _area(draft.other_print) >= text * _SCAN_RATIO
+    if not text:
+        return not draft.blank
+    return _area(draft.other_print) >= max(text * _SCAN_RATIO, _LEAST_PICTURED_PRINT)
 
 
 def _scanned(draft: Draft) -> Page:

@@ -34,6 +34,8 @@ class State:
     blended: bool = False
     masked: bool = False
     patterned: bool = False
+    fill_grey: float | None = 0
+    stroke_grey: float | None = 0
     font: Font | None = None
     size: float = 0
     letter_spacing: float = 0
@@ -54,6 +56,14 @@ class State:
     @property
     def strokes(self) -> bool:
         return self.stroke_alpha >= _FAINTEST_ALPHA
+
+
+def grey_of(colour: tuple[Any, ...]) -> float | None:
+    """From 0 to 255, for RGB and CMYK. One number alone may be a grey or the tint of an ink."""
+    if len(colour) not in (3, 4) or isinstance(colour[-1], str):
+        return None
+    mean = sum(map(float, colour[:3])) / 3
+    return 255 * (mean if len(colour) == 3 else max(0, 1 - mean - float(colour[3])))
 
 
 def show(state: State, at: Matrix, items: list[Any], watermark: bool) -> tuple[list[Glyph], Matrix]:

@@ -116,6 +116,15 @@ def test_rules_are_strokes_and_thin_rectangles_but_not_shading():
     assert (upright.width, upright.height) == (0.5, 80)
 
 
+def test_a_hairline_between_white_cells_is_a_rule_and_their_margins_are_not():
+    cells = "q 50 600.2 200 0.4 re f 1 g 50 597 200 3.1 re f 50 600.7 200 3 re f Q "
+    assert [rule.height for rule in read(cells + SEEN).rules] == [pytest.approx(0.4)]
+
+
+def test_a_white_grid_on_shading_is_ruled():
+    assert len(read("q 0.7 g 50 500 200 100 re f 1 G 50 550 m 250 550 l S Q " + SEEN).rules) == 1
+
+
 def test_figures_in_neighbouring_cells_stay_apart():
     cells = at(60, 700, "250") + at(81, 700, "14")
     assert texts(read(cells)) == ["25014"]
