@@ -20,11 +20,15 @@ class Listed(BaseModel):
     replaced_by: str | None
     # Why it was withdrawn, or could not be read.
     reason: str | None
+    effective: datetime.date | None
+    expires: datetime.date | None
+    # The id of the copy that is shown in its place.
+    copy_of: int | None
 
 
 def list_documents(office: Office, scope: Scope) -> list[Listed]:
     with office.catalogue.reading() as db:
-        standings = load_shelf(db, scope).standings
+        shelf = load_shelf(db, scope, office.today())
         return [
             Listed(
                 id=document.id,
@@ -36,7 +40,10 @@ def list_documents(office: Office, scope: Scope) -> list[Listed]:
                 standing=standing.state,
                 replaced_by=standing.replaced_by,
                 reason=standing.reason,
+                effective=document.effective,
+                expires=document.expires,
+                copy_of=shelf.copy_of.get(document.id),
             )
             for document in load_documents(db)
-            if (standing := standings.get(document.id))
+            if (standing := shelf.standings.get(document.id))
         ]

@@ -8,6 +8,8 @@ from app.adding.files import load, name_of
 from app.adding.reading import embed_again, read_documents
 from app.adding.sheet import SheetRow, apply_row
 from app.office import Office
+from app.standing.settling import resettle
+from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.collections import add_to_collection
 from index.catalogue.database import CatalogueError
 from index.catalogue.documents import Document, documents_by_id, register, store_original
@@ -31,13 +33,14 @@ def add_files(
     collection: str,
     sheet: Sequence[SheetRow] = (),
     progress: Callable[[int], None] = lambda _files_done: None,
+    by: str = AUTOMATIC,
 ) -> Summary:
     with office.catalogue.reading() as db:
         check_embedder(db, office.embedder.fingerprint)
     summary = Summary()
-    documents, paths = _take_in(office, files, collection, summary)
+    documents, paths = _take_in(office, files, collection, summary, by)
     # Before reading, so that a replaced edition never answers, even for a moment.
-    _apply_sheet(office, sheet, documents, summary)
+    waiting = _apply_sheet(office, sheet, documents, by)
 
     unread = [document for document in documents.values() if document.id in paths]
     progress(done := len(files) - sum(map(len, paths.values())))
@@ -49,6 +52,9 @@ def add_files(
             added.append(document.id)
             summary.known += paths[document.id][1:]
         progress(done := done + len(paths[document.id]))
+    # A row may name a document by a number that was not known until now.
+    refused = _apply_sheet(office, [row for row, _ in waiting], documents, by)
+    summary.failed += [(f"Row {row.number} of the sheet", cause) for row, cause in refused]
     with office.catalogue.reading() as db:
         summary.added = list(documents_by_id(db, added).values())
     office.indexes.current()
@@ -56,7 +62,7 @@ def add_files(
 
 
 def _take_in(
-    office: Office, files: Sequence[Path], collection: str, summary: Summary
+    office: Office, files: Sequence[Path], collection: str, summary: Summary, by: str
 ) -> tuple[dict[int, Document], dict[int, list[Path]]]:
     """Stores each file's bytes. Returns the batch's documents, and the paths of those still to be read."""
     documents: dict[int, Document] = {}
@@ -69,7 +75,9 @@ def _take_in(
             continue
         with office.catalogue.writing() as db:
             document = register(db, name_of(path), data, office.now())
-            add_to_collection(db, document.id, collection)
+            if add_to_collection(db, document.id, collection):
+                record(db, Act(by, office.now()), "added", f"to {collection}", document_id=document.id)
+                resettle(db, document.id, office.now())
         documents[document.id] = document
         if document.passages:
             summary.known.append(path)
@@ -80,14 +88,17 @@ def _take_in(
 
 
 def _apply_sheet(
-    office: Office, sheet: Sequence[SheetRow], batch: dict[int, Document], summary: Summary
-) -> None:
+    office: Office, sheet: Sequence[SheetRow], batch: dict[int, Document], by: str
+) -> list[tuple[SheetRow, str]]:
+    """Returns the rows that could not be applied, each with the cause."""
+    refused = []
     for row in sheet:
         try:
             with office.catalogue.writing() as db:
-                retitled = apply_row(db, row, batch.keys())
+                retitled = apply_row(db, row, batch.keys(), Act(by, office.now()))
             embed_again(office, retitled)
         except CatalogueError:
             raise
         except SandarbhError as error:
-            summary.failed.append((f"Row {row.number} of the sheet", str(error)))
+            refused.append((row, str(error)))
+    return refused

@@ -6,8 +6,10 @@ from itertools import islice
 
 from app.office import Office
 from app.settings import Settings
+from app.standing.settling import prepare_settling
 from index.catalogue.documents import (
     Document,
+    UnknownDocumentError,
     corrected,
     load_document,
     load_original,
@@ -64,6 +66,7 @@ def store_reading(office: Office, document: Document, reading: Reading) -> None:
         lambda passages: office.embedder.embed_passages(
             [for_embedder(facts, passage) for passage in passages]
         ),
+        prepare_settling(document.id, reading, office.now()),
     )
 
 
@@ -74,5 +77,8 @@ def _keep(office: Office, document: Document, work: "Future[Reading]") -> str | 
         with office.catalogue.writing() as db:
             record_failure(db, document.id, str(error))
         return str(error)
-    store_reading(office, document, reading)
+    try:
+        store_reading(office, document, reading)
+    except UnknownDocumentError:
+        return "It was purged while it was being read."
     return None

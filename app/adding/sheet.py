@@ -1,7 +1,7 @@
 """An administrator's sheet of facts and replacements, one row for each file."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -9,15 +9,19 @@ from typing import Any
 from sqlalchemy import Connection
 
 from app.adding.files import load, name_of
-from index.catalogue.documents import Document, correct, load_document
-from index.catalogue.links import record_replacement
+from app.standing.deciding import correct_facts, make_link
+from index.catalogue.audit import Act
+from index.catalogue.documents import Document
+from index.catalogue.links import links_of
 from index.catalogue.naming import find_document
 from index.errors import SandarbhError
 from index.language.dates import find_dates
 from ingest.errors import ReadError
 from ingest.formats.sheets import read_grid
 
-COLUMNS = ("file", "title", "number", "cites", "date", "updated_on", "addressees", "language", "replaces")
+FACTS = ("title", "number", "cites", "date", "updated_on", "effective", "expires", "addressees", "language")
+COLUMNS = ("file", *FACTS, "replaces")
+_SHEET = "An administrator's sheet."
 _LANGUAGES = {"english": "en", "marathi": "mr", "hindi": "hi", "मराठी": "mr", "हिंदी": "hi", "हिन्दी": "hi"}
 # A spreadsheet set to American dates saves them with slashes, month first.
 _EITHER_ORDER = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|1[0-2])/\d+")
@@ -53,20 +57,39 @@ def read_sheet(path: Path) -> list[SheetRow]:
         try:
             if given := _by_heading(named[top], cells):
                 rows.append(_row(number, given))
-        except ValueError as error:
+        except SheetError as error:
             raise SheetError(f"{path}, row {number}: {error}") from error
     return rows
 
 
-def apply_row(db: Connection, row: SheetRow, batch: Collection[int]) -> list[Document]:
+def apply_row(db: Connection, row: SheetRow, batch: Collection[int], act: Act) -> list[Document]:
     """Returns the document if it is already embedded under another title."""
-    before = find_document(db, row.file, prefer=batch)
-    correct(db, before.id, row.corrections)
+    document = find_document(db, row.file, prefer=batch)
+    retitled = correct_facts(db, document.id, row.corrections, _SHEET, act)
+    # Giving the same sheet again does not overrule an administrator who has since undone one of its links.
+    undone = {
+        link.ends for link in links_of(db, document.id) if (link.kind, link.state) == ("replaces", "undone")
+    }
     for name in row.replaces:
-        earlier = find_document(db, name, other_than=before.id)
-        record_replacement(db, before.id, earlier.id, "An administrator's sheet")
-    after = load_document(db, before.id)
-    return [after] if after.passages and after.facts.title != before.facts.title else []
+        earlier = find_document(db, name, other_than=document.id)
+        if (document.id, earlier.id) not in undone:
+            make_link(db, document.id, "replaces", earlier.id, _SHEET, act)
+    return retitled
+
+
+def corrections_from(given: Mapping[str, str]) -> dict[str, Any]:
+    """From values as people type them. An empty one takes a correction back."""
+    readers: dict[str, Callable[[str], Any]] = {
+        **dict.fromkeys(("title", "addressees"), str),
+        **dict.fromkeys(("date", "updated_on", "effective", "expires"), _date),
+        **dict.fromkeys(("number", "cites"), _items),
+        "language": _language,
+    }
+    return {
+        "numbers" if name == "number" else name: readers[name](value.strip()) if value.strip() else None
+        for name, value in given.items()
+        if name in readers
+    }
 
 
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
@@ -74,7 +97,7 @@ def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
     for at, cell in enumerate(cells):
         if value := " ".join(cell.replace("\n", ";" if _is_list(headings, at) else " ").split()):
             if at >= len(headings) or not headings[at]:
-                raise ValueError(f"'{value}' is under no heading.")
+                raise SheetError(f"'{value}' is under no heading.")
             given[headings[at]] = value
     return given
 
@@ -85,17 +108,9 @@ def _is_list(headings: list[str], at: int) -> bool:
 
 def _row(number: int, given: dict[str, str]) -> SheetRow:
     if "file" not in given:
-        raise ValueError("it names no file.")
-    corrections: dict[str, Any] = {name: given[name] for name in ("title", "addressees") if name in given}
-    corrections |= {name: _date(given[name]) for name in ("date", "updated_on") if name in given}
-    corrections |= {
-        to: _items(given[name]) for name, to in (("number", "numbers"), ("cites", "cites")) if name in given
-    }
-    if "language" in given:
-        corrections["language"] = _language(given["language"].lower())
-    return SheetRow(
-        number, PureWindowsPath(given["file"]).name, corrections, tuple(_items(given.get("replaces", "")))
-    )
+        raise SheetError("it names no file.")
+    replaces = tuple(_items(given.get("replaces", "")))
+    return SheetRow(number, PureWindowsPath(given["file"]).name, corrections_from(given), replaces)
 
 
 def _items(cell: str) -> list[str]:
@@ -103,14 +118,14 @@ def _items(cell: str) -> list[str]:
 
 
 def _language(cell: str) -> str:
-    if (code := _LANGUAGES.get(cell, cell)) not in _LANGUAGES.values():
-        raise ValueError(f"the language '{cell}' is not one of en, mr, hi.")
+    if (code := _LANGUAGES.get(cell.lower(), cell.lower())) not in _LANGUAGES.values():
+        raise SheetError(f"the language '{cell}' is not one of en, mr, hi.")
     return code
 
 
 def _date(cell: str) -> str:
     if (match := _EITHER_ORDER.match(cell)) and int(match[1]) != int(match[2]):
-        raise ValueError(f"'{cell}' could have the day or the month first. Write it as YYYY-MM-DD.")
+        raise SheetError(f"'{cell}' could have the day or the month first. Write it as YYYY-MM-DD.")
     if len(dates := find_dates(cell)) != 1:
-        raise ValueError(f"'{cell}' is not a date. Write it as YYYY-MM-DD.")
+        raise SheetError(f"'{cell}' is not a date. Write it as YYYY-MM-DD.")
     return dates[0].date.isoformat()

@@ -58,7 +58,7 @@ class Desk:
         with self._lock:
             shelf = self._shelves.pop(key, None)
             if shelf is None or shelf.change != latest_change(db):
-                shelf = load_shelf(db, scope)
+                shelf = load_shelf(db, scope, key[1])
             self._shelves[key] = shelf
             if len(self._shelves) > _SHELVES_KEPT:
                 self._shelves.popitem(last=False)
@@ -89,8 +89,11 @@ class Desk:
 
 def _still_holds(outcome: Outcome, before: Shelf, now: Shelf) -> bool:
     quoted = [quote.source for quote in outcome.quotes] if isinstance(outcome, Answered) else []
-    return all(
+    return now.products == before.products and all(
         now.answers(shown.id) == before.answers(shown.id)
+        and (shown.id in now.withheld) == (shown.id in before.withheld)
+        and now.amendments.get(shown.id) == before.amendments.get(shown.id)
+        and now.bans.get(shown.id) == before.bans.get(shown.id)
         and now.standings.get(shown.document.id) == before.standings[shown.document.id]
         for shown in (*quoted, *outcome.nearest)
     )

@@ -4,11 +4,13 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
+from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, insert, select
 
 from app.answer.outcome import Quote
-from app.answer.reply import Reply
+from app.answer.reply import Reply, SentQuote
 from index.catalogue.schema import quotations, replies
 from index.catalogue.standing import Scope
 
@@ -58,11 +60,25 @@ def log_reply(
             "reply_id": reply.id,
             "position": position,
             "passage_id": quote.source.id,
+            "sent": _not_in_passage(sent, quote),
             "start": quote.start,
             "end": quote.end,
             "answered": position < len(reply.quotes),
         }
-        for position, quote in enumerate(shown)
+        for position, (quote, sent) in enumerate(zip(shown, [*reply.quotes, *reply.passages], strict=True))
     ]
     if rows:
         db.execute(insert(quotations), rows)
+
+
+def in_passage(quote: Quote) -> dict[str, Any]:
+    """The fields of a quote that need no second copy in the log, since a passage never changes."""
+    passage = quote.source.passage
+    return {"text": quote.text, "context": passage.context, "cells": to_jsonable_python(passage.cells)}
+
+
+def _not_in_passage(sent: SentQuote, quote: Quote) -> dict[str, Any]:
+    kept = in_passage(quote)
+    return {
+        name: value for name, value in sent.model_dump(mode="json").items() if kept.get(name, ...) != value
+    }

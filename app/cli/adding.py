@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from app.adding.files import files_under, load, name_of
-from app.cli.terminal import json_option, open_office, progress_bar, say, say_json
+from app.cli.terminal import json_option, open_office, operator, progress_bar, say, say_json
 from app.settings import load_settings
 from index.catalogue.collections import DEFAULT_COLLECTION
 from ingest.errors import ReadError
@@ -29,7 +29,9 @@ def add(paths: tuple[Path, ...], collection: str, sheet: Path | None) -> None:
     office.embedder  # noqa: B018  A first download draws its own progress bar, so it comes before ours.
     with progress_bar() as bar:
         task = bar.add_task("Adding", total=len(files))
-        summary = add_files(office, files, collection, rows, lambda done: bar.update(task, completed=done))
+        summary = add_files(
+            office, files, collection, rows, lambda done: bar.update(task, completed=done), operator()
+        )
     for what, cause in summary.failed:
         say(f"Failed: {what}: {cause}")
     pages = sum(document.pages for document in summary.added)

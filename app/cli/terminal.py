@@ -13,6 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from app.office import Office
 from app.settings import load_settings
+from index.catalogue.audit import Act
 from index.errors import SandarbhError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -39,6 +40,10 @@ def open_office() -> Office:
 
 def operator() -> str:
     return f"{getpass.getuser()} (command line)"
+
+
+def acting(office: Office) -> Act:
+    return Act(operator(), office.now())
 
 
 def printable(text: str) -> str:

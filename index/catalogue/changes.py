@@ -32,6 +32,13 @@ def record_change(db: Connection, *, passages_of: int | None = None) -> None:
     db.execute(insert(changes).values(number=number, mark=secrets.token_hex(8), document_id=passages_of))
 
 
+def disown_history(db: Connection, purged_id: int) -> None:
+    """Makes every index, in any process, take itself for another catalogue's and start again."""
+    db.execute(update(changes).filter_by(document_id=purged_id).values(document_id=None))
+    db.execute(update(changes).values(mark=secrets.token_hex(8)))
+    record_change(db)
+
+
 def latest_change(db: Connection) -> Change:
     row = db.execute(
         select(changes.c.number, changes.c.mark).order_by(changes.c.number.desc()).limit(1)

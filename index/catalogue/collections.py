@@ -1,7 +1,11 @@
 """Collections, which decide who may be answered from a document."""
 
+from collections import defaultdict
+from collections.abc import Collection
+
 from sqlalchemy import Connection, insert, select, update
 
+from index.catalogue.audit import Act, record
 from index.catalogue.changes import record_change
 from index.catalogue.schema import collections, memberships
 from index.errors import SandarbhError
@@ -9,16 +13,28 @@ from index.errors import SandarbhError
 DEFAULT_COLLECTION = "main"
 
 
-def add_to_collection(db: Connection, document_id: int, name: str) -> None:
+def add_to_collection(db: Connection, document_id: int, name: str) -> bool:
+    """False when it was there already."""
     _ensure(db, name)
-    if not db.execute(select(memberships).filter_by(document_id=document_id, collection=name)).first():
-        db.execute(insert(memberships).values(document_id=document_id, collection=name))
-        record_change(db)
+    if db.execute(select(memberships).filter_by(document_id=document_id, collection=name)).first():
+        return False
+    db.execute(insert(memberships).values(document_id=document_id, collection=name))
+    record_change(db)
+    return True
 
 
-def set_public(db: Connection, name: str, public: bool) -> None:
+def collections_of(db: Connection, ids: Collection[int] | None = None) -> dict[int, frozenset[str]]:
+    found: dict[int, frozenset[str]] = defaultdict(frozenset)
+    query = select(memberships)
+    for row in db.execute(query if ids is None else query.where(memberships.c.document_id.in_(ids))):
+        found[row.document_id] |= {row.collection}
+    return found
+
+
+def set_public(db: Connection, name: str, public: bool, act: Act) -> None:
     _ensure(db, name)
     db.execute(update(collections).filter_by(name=name).values(public=public))
+    record(db, act, f"collection made {'public' if public else 'private'}", name)
     record_change(db)
 
 

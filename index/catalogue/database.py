@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -50,6 +50,20 @@ class Catalogue:
     def writing(self) -> AbstractContextManager[Connection]:
         """The only writer until it ends, so what it reads stays true until it commits."""
         return self._transaction("BEGIN IMMEDIATE")
+
+    def erase_deleted(self) -> None:
+        """Deleted rows linger in free pages and in the write-ahead log until both are written afresh."""
+        with closing(self.engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            try:
+                cursor.execute("VACUUM")
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            except sqlite3.Error as error:
+                raise CatalogueError(f"The catalogue could not be rewritten: {error}.") from error
+            if cursor.fetchall()[0][0]:
+                raise CatalogueError(
+                    "The catalogue's log could not be emptied, since something is still reading it."
+                )
 
     def close(self) -> None:
         self.engine.dispose()

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -12,10 +12,15 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 from index.catalogue.changes import record_change
 from index.catalogue.database import Catalogue
 from index.catalogue.schema import documents, originals, pages
+from index.errors import NotFoundError, SandarbhError
 from index.reading import Facts, PageText
 
 FACTS = TypeAdapter(Facts)
 _PART_BYTES = 4 * 2**20
+
+
+class UnknownDocumentError(NotFoundError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,9 @@ class Document:
     passages: range
     embedder: str | None
     failure: str | None
+    effective: date | None = None
+    expires: date | None = None
+    scanned: bool = False
 
     @property
     def number(self) -> str | None:
@@ -62,13 +70,26 @@ def corrected(as_read: Facts, corrections: Mapping[str, Any]) -> Facts:
     return FACTS.validate_python({**FACTS.dump_python(as_read), **corrections})
 
 
-def correct(db: Connection, document_id: int, corrections: Mapping[str, Any]) -> None:
+def correct(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
+    """Takes fields of Facts, `effective` and `expires`, in JSON form. None takes a correction back."""
     document = load_document(db, document_id)
-    merged = {**document.corrections, **corrections}
-    if merged != document.corrections:
-        date = corrected(document.as_read, merged).date
-        db.execute(update(documents).filter_by(id=document_id).values(corrections=merged, date=date))
-        record_change(db)
+    days = {"effective": document.effective, "expires": document.expires}
+    changed = {
+        name: date.fromisoformat(given[name]) if given[name] else None for name in days.keys() & given.keys()
+    }
+    merged = {**document.corrections, **given}
+    merged = {name: value for name, value in merged.items() if value is not None and name not in days}
+    if merged == document.corrections and days == days | changed:
+        return False
+    days |= changed
+    if days["effective"] and days["expires"] and days["expires"] < days["effective"]:
+        raise SandarbhError(
+            f"It would expire on {days['expires']}, before it takes effect on {days['effective']}."
+        )
+    issued = corrected(document.as_read, merged).date
+    db.execute(update(documents).filter_by(id=document_id).values(corrections=merged, date=issued, **days))
+    record_change(db)
+    return True
 
 
 def load_documents(db: Connection, *conditions: ColumnElement[bool]) -> list[Document]:
@@ -83,13 +104,18 @@ def load_documents(db: Connection, *conditions: ColumnElement[bool]) -> list[Doc
             passages=range(row.first_passage, row.first_passage + row.passages),
             embedder=row.embedder,
             failure=row.failure,
+            effective=row.effective,
+            expires=row.expires,
+            scanned=row.scanned,
         )
         for row in db.execute(select(documents).where(*conditions).order_by(documents.c.id))
     ]
 
 
 def load_document(db: Connection, document_id: int) -> Document:
-    return documents_by_id(db, [document_id])[document_id]
+    for document in documents_by_id(db, [document_id]).values():
+        return document
+    raise UnknownDocumentError(f"There is no document {document_id}. It may have been purged.")
 
 
 def documents_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Document]:
@@ -99,6 +125,7 @@ def documents_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Document]:
 def store_original(catalogue: Catalogue, document_id: int, data: bytes) -> None:
     for part, start in enumerate(range(0, len(data), _PART_BYTES)):
         with catalogue.writing() as db:
+            load_document(db, document_id)  # It may have been purged meanwhile.
             if not db.execute(select(originals.c.part).filter_by(document_id=document_id, part=part)).first():
                 piece = data[start : start + _PART_BYTES]
                 db.execute(insert(originals).values(document_id=document_id, part=part, data=piece))

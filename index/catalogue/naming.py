@@ -5,14 +5,10 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
-from index.catalogue.documents import Document, load_documents
+from index.catalogue.documents import Document, UnknownDocumentError, load_documents
 from index.catalogue.schema import documents
 from index.errors import SandarbhError
 from index.language.references import same_number
-
-
-class UnknownDocumentError(SandarbhError):
-    pass
 
 
 class AmbiguousDocumentError(SandarbhError):

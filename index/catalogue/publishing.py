@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import delete, insert, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from index.catalogue.changes import record_change, reserve
 from index.catalogue.database import Catalogue
 from index.catalogue.documents import FACTS, Document, corrected, load_document
 from index.catalogue.passages import Vectors, write_passages
-from index.catalogue.schema import documents, pages, passages
+from index.catalogue.schema import documents, pages, passages, withheld
 from index.reading import Passage, Reading
 
 # Embedding comes between the writes, so a withdrawal always finds a gap.
@@ -22,8 +22,12 @@ def publish(
     reading: Reading,
     embedder: str,
     embed: Callable[[Sequence[Passage]], Vectors],
+    settle: Callable[[Connection], None] = lambda _db: None,
 ) -> bool:
-    """False when another process published this document in the meantime; its reading then stands."""
+    """False when another process published this document in the meantime; its reading then stands.
+
+    `settle` runs in the publishing transaction, so that no reply sees the document without its standing.
+    """
     read = reading.passages
     with catalogue.writing() as db:
         ids = reserve(db, "passages", len(read))
@@ -31,6 +35,7 @@ def publish(
         batch = slice(start, start + _PASSAGES_AT_ONCE)
         vectors = embed(read[batch])
         with catalogue.writing() as db:
+            load_document(db, document.id)  # It may have been purged meanwhile.
             write_passages(db, document.id, ids[batch], read[batch], vectors)
 
     ours = passages.c.id.between(ids[0], ids[-1])
@@ -45,16 +50,21 @@ def publish(
                 first_passage=ids.start,
                 passages=len(ids),
                 embedder=embedder,
+                scanned=any(page.method == "ocr" for page in reading.pages),
                 failure=None,
             )
         )
         if not published.rowcount:
+            db.execute(delete(withheld).where(withheld.c.passage_id.between(ids[0], ids[-1])))
             db.execute(delete(passages).where(ours))
             return False
         if not document.passages:
             # Left by an attempt that was interrupted, so nothing ever quoted them.
-            db.execute(delete(passages).where(~ours).filter_by(document_id=document.id))
+            others = select(passages.c.id).where(~ours).filter_by(document_id=document.id)
+            db.execute(delete(withheld).where(withheld.c.passage_id.in_(others)))
+            db.execute(delete(passages).where(passages.c.id.in_(others)))
         db.execute(delete(pages).filter_by(document_id=document.id))
         db.execute(insert(pages), [{"document_id": document.id, **asdict(page)} for page in reading.pages])
         record_change(db, passages_of=document.id)
+        settle(db)
     return True

@@ -14,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 metadata = MetaData(
@@ -45,11 +46,17 @@ documents = Table(
     Column("corrections", JSON, nullable=False),
     # The corrected date again, so that standing is worked out without loading every document's facts.
     Column("date", Date),
+    # Its first and last days in force, where an administrator has given them.
+    Column("effective", Date),
+    Column("expires", Date),
+    Column("scanned", Boolean, nullable=False, default=False),
     Column("pages", Integer, nullable=False, default=0),
     # A document answers from one run of passage ids. Setting the run is what publishes it.
     Column("first_passage", BigInteger, nullable=False, default=0),
     Column("passages", Integer, nullable=False, default=0),
     Column("embedder", Text),
+    # The audit record names purged documents by id, so no id is used twice.
+    sqlite_autoincrement=True,
 )
 
 # In parts, so that storing a large file never keeps a withdrawal waiting.
@@ -109,20 +116,86 @@ withdrawals = Table(
     "withdrawals",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("document_id", ForeignKey("documents.id"), nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("document_id", ForeignKey("documents.id"), index=True),
+    Column("passage_id", ForeignKey("passages.id"), index=True),
+    Column("page", Integer),
+    Column("use", JSON),
     Column("reason", Text, nullable=False),
     Column("made_by", Text, nullable=False),
     Column("made_at", DateTime, nullable=False),
-    Column("lifted_by", Text),
-    Column("lifted_at", DateTime),
+    sqlite_autoincrement=True,
+)
+
+# The passages that a withdrawal of a page, a passage or a product reaches, in every reading.
+withheld = Table(
+    "withheld",
+    metadata,
+    Column("withdrawal_id", ForeignKey("withdrawals.id"), primary_key=True),
+    Column("passage_id", ForeignKey("passages.id"), primary_key=True, index=True),
+)
+
+# The passages that would be recommending any product that they name.
+advice = Table(
+    "advice",
+    metadata,
+    Column("passage_id", ForeignKey("passages.id"), primary_key=True),
+    Column("document_id", ForeignKey("documents.id"), nullable=False, index=True),
 )
 
 links = Table(
     "links",
     metadata,
+    Column("id", Integer, primary_key=True),
+    Column("later_id", ForeignKey("documents.id"), nullable=False),
+    Column("earlier_id", ForeignKey("documents.id"), nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("evidence", Text, nullable=False),
+    UniqueConstraint("later_id", "earlier_id", "kind"),
+    sqlite_autoincrement=True,
+)
+
+# The passages that an amendment affects. A corrigendum that prints the old text also amends itself.
+amended = Table(
+    "amended",
+    metadata,
     Column("later_id", ForeignKey("documents.id"), primary_key=True),
     Column("earlier_id", ForeignKey("documents.id"), primary_key=True),
-    Column("evidence", Text, nullable=False),
+    Column("passage_id", BigInteger, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("later_passage_id", BigInteger, nullable=False),
+)
+
+# What a document says of others, and its MinHash signature.
+traits = Table(
+    "traits",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("traits", JSON, nullable=False),
+)
+
+document_keys = Table(
+    "document_keys",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("sought", Boolean, primary_key=True),
+    Column("document_id", ForeignKey("documents.id"), primary_key=True, index=True),
+)
+
+# Triggers made by the migration refuse any update or delete.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("made_at", DateTime, nullable=False),
+    Column("made_by", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("document_id", Integer, index=True),
+    Column("why", Text, nullable=False),
 )
 
 changes = Table(
@@ -164,7 +237,10 @@ quotations = Table(
     metadata,
     Column("reply_id", ForeignKey("replies.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
-    Column("passage_id", ForeignKey("passages.id"), nullable=False, index=True),
+    # Both are emptied when the document is purged.
+    Column("passage_id", ForeignKey("passages.id"), index=True),
+    # The quote's fields as they were sent, except those that the passage still gives.
+    Column("sent", JSON),
     Column("start", Integer, nullable=False),
     Column("end", Integer, nullable=False),
     # False for a passage that was only listed as near.

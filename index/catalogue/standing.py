@@ -1,20 +1,25 @@
-"""What is in force, and so which passages may answer."""
+"""What is in force, and so which passages may answer. Matches are stored beforehand, so loading is cheap."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date
-from typing import Literal
+from datetime import UTC, date, datetime
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
 from index.catalogue.changes import Change, latest_change
-from index.catalogue.links import successors
-from index.catalogue.schema import documents, memberships
-from index.catalogue.withdrawals import withdrawal_reasons
+from index.catalogue.force import Library, Standing, State
+from index.catalogue.links import COUNTING
+from index.catalogue.schema import amended, links, withdrawals, withheld
+from index.catalogue.withdrawals import HOLDING, load_withdrawals
+from index.language.product_names import Use
 
-State = Literal["in_force", "replaced", "withdrawn", "pending", "failed"]
+__all__ = ["Scope", "Shelf", "Standing", "State", "WithdrawnProduct", "load_shelf"]
+
+# An amendment that has not begun, or that was only for a time, leaves the old text as it was.
+_NO_EFFECT = ("pending", "expired", "failed")
 
 
 @dataclass(frozen=True)
@@ -23,15 +28,26 @@ class Scope:
 
     as_of: date | None = None
     collections: frozenset[str] | None = None
+    # A farmer gets no dose for a product on a ban list until an administrator has decided.
+    for_farmers: bool = False
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A document's standing today, whatever day the question is about."""
+class WithdrawnProduct:
+    use: Use
+    reason: str
 
-    state: State
-    replaced_by: str | None = None
-    reason: str | None = None
+    @property
+    def product(self) -> str:
+        return self.use.product
+
+    @property
+    def crop(self) -> str | None:
+        return ", ".join(self.use.crops) or None
+
+    def applies_to(self, question: str) -> bool:
+        """Whether it names the product, and no crop or strength that the withdrawal leaves alone."""
+        return self.use.is_named_in(question) and self.use.covers_crops_of(question) is not False
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,39 +55,116 @@ class Shelf:
     """The library within one scope, as it stood after one change."""
 
     change: Change
+    day: date
     standings: Mapping[int, Standing]
     # Indexed by passage id.
     answering: NDArray[np.bool_]
+    # From a passage that an amendment affects to the later text, which answers too, the latest first.
+    amendments: Mapping[int, tuple[int, ...]]
+    # From a document to the copy of it that is shown in its place.
+    copy_of: Mapping[int, int]
+    products: tuple[WithdrawnProduct, ...]
+    # From a passage that recommends a product with an undecided ban to the ban list's entry, which answers too.
+    bans: Mapping[int, int]
+    # Passages withdrawn by themselves, with their page or with their product: not to be shown for any purpose.
+    withheld: frozenset[int]
+    # The reason, by document and page.
+    withdrawn_pages: Mapping[tuple[int, int], str]
 
     def answers(self, passage_id: int) -> bool:
         return passage_id < len(self.answering) and bool(self.answering[passage_id])
 
 
-def load_shelf(db: Connection, scope: Scope) -> Shelf:
-    columns = documents.c["id", "file", "date", "failure", "first_passage", "passages"]
-    rows = {row.id: row for row in db.execute(select(*columns))}
-    reasons, replacing = withdrawal_reasons(db), successors(db)
+def load_shelf(db: Connection, scope: Scope, today: date | None = None) -> Shelf:
+    """`today` is the office's. Left out, it is the day in UTC."""
+    today = today or datetime.now(UTC).date()
+    library, day, past = Library(db), scope.as_of or today, scope.as_of is not None
+    standings = {
+        at: library.standing(at, today, scope.collections) for at in library.visible(scope.collections)
+    }
+    then = (
+        {at: library.standing(at, day, scope.collections, past=True) for at in standings}
+        if past
+        else standings
+    )
+    in_force = {at for at, standing in then.items() if standing.state == "in_force"}
+    copy_of = _copies_shown(library, standings, in_force)
+
+    rows = library.rows
     answering = np.zeros(max((row.first_passage + row.passages for row in rows.values()), default=0), bool)
+    for at in in_force - copy_of.keys():
+        answering[rows[at].first_passage : rows[at].first_passage + rows[at].passages] = True
+    out = frozenset(db.scalars(select(withheld.c.passage_id).join(withdrawals).where(HOLDING)))
+    answering[[at for at in out if at < len(answering)]] = False
+    bans = _bans(db, library, answering, day if scope.for_farmers else None)
+    amendments = _amendments(db, library, scope, answering, then)
 
-    def issued(document_id: int) -> bool:
-        day = rows[document_id].date
-        return scope.as_of is None or day is None or day <= scope.as_of
-
-    standings = {}
-    for document_id in rows if scope.collections is None else _members(db, scope.collections):
-        row, later = rows[document_id], replacing.get(document_id, [])
-        if document_id in reasons:
-            standings[document_id] = Standing("withdrawn", reason=reasons[document_id])
-        elif not row.passages:
-            standings[document_id] = Standing("failed" if row.failure else "pending", reason=row.failure)
-        else:
-            standings[document_id] = (
-                Standing("replaced", rows[later[0]].file) if later else Standing("in_force")
-            )
-            if issued(document_id) and not any(map(issued, later)):
-                answering[row.first_passage : row.first_passage + row.passages] = True
-    return Shelf(latest_change(db), standings, answering)
+    holding = load_withdrawals(db, HOLDING, withdrawals.c.kind.in_(("product", "page")))
+    products = tuple(WithdrawnProduct(w.use, w.reason) for w in reversed(holding) if w.use)
+    pages = {
+        (copy, w.page): w.reason
+        for w in holding
+        if w.page and w.document_id
+        for copy in library.copies(w.document_id)
+    }
+    return Shelf(
+        latest_change(db), day, standings, answering, amendments, copy_of, products, bans, out, pages
+    )
 
 
-def _members(db: Connection, names: frozenset[str]) -> set[int]:
-    return set(db.scalars(select(memberships.c.document_id).where(memberships.c.collection.in_(names))))
+def _copies_shown(library: Library, visible: Collection[int], in_force: Collection[int]) -> dict[int, int]:
+    """Of each set, the one in force that needed no OCR, or else the first to be added."""
+    copy_of = {}
+    for at in visible:
+        if len(copies := library.copies(at)) > 1:
+            seen = (copy for copy in copies if copy in visible)
+            best = min(seen, key=lambda copy: (copy not in in_force, library.rows[copy].scanned, copy))
+            copy_of.update({at: best} if best != at else {})
+    return copy_of
+
+
+def _bans(
+    db: Connection, library: Library, answering: NDArray[np.bool_], farmers_day: date | None
+) -> dict[int, int]:
+    """For farmers it takes the doses off the shelf instead, whichever collection the ban list is in."""
+    entry = withdrawals.c["document_id", "passage_id"]
+    proposed = (
+        select(withheld.c.passage_id, *entry).join(withdrawals).where(withdrawals.c.state == "proposed")
+    )
+    bans: dict[int, int] = {}
+    for dose, ban_list, ban in db.execute(proposed.order_by(withdrawals.c.id)):
+        if dose < len(answering) and answering[dose]:
+            if farmers_day:
+                answering[dose] = library.standing(ban_list, farmers_day, None).state != "in_force"
+            elif answering[ban]:
+                bans.setdefault(dose, ban)
+    return bans
+
+
+def _amendments(
+    db: Connection, library: Library, scope: Scope, answering: NDArray[np.bool_], then: Mapping[int, Standing]
+) -> dict[int, tuple[int, ...]]:
+    """Text whose amendment can no longer be shown goes off the shelf, rather than appear as if unchanged."""
+    counting = set(
+        map(
+            tuple,
+            db.execute(select(links.c["later_id", "earlier_id"]).where(COUNTING).filter_by(kind="amends")),
+        )
+    )
+    later_text: dict[int, list[int]] = defaultdict(list)
+    rows = db.execute(select(amended).order_by(amended.c.position)).all()
+    for row in sorted(rows, key=lambda row: library.rows[row.later_id].date or date.min, reverse=True):
+        shared = library.shared(row.later_id, row.earlier_id)
+        together = shared if scope.collections is None else shared & scope.collections
+        linked = (row.later_id, row.earlier_id) in counting or row.later_id == row.earlier_id
+        if linked and together and answering[row.passage_id] and then[row.later_id].state not in _NO_EFFECT:
+            later_text[row.passage_id].append(row.later_passage_id)
+    shown = answering.copy()
+    while True:
+        amendments = {
+            old: tuple(dict.fromkeys(at for at in new if answering[at])) for old, new in later_text.items()
+        }
+        answering[[old for old, new in amendments.items() if not new]] = False
+        if np.array_equal(shown, answering):
+            return {old: new for old, new in amendments.items() if new}
+        shown = answering.copy()

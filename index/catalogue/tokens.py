@@ -8,6 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, insert, select
 
+from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.schema import tokens
 from index.errors import SandarbhError
 
@@ -20,19 +21,22 @@ class Caller:
     role: Role
 
 
-def issue_token(db: Connection, caller: Caller, now: datetime) -> str:
+def issue_token(db: Connection, caller: Caller, now: datetime, by: str = AUTOMATIC) -> str:
     """A name has one token, so this revokes any that it had."""
     if not caller.name.strip():
         raise SandarbhError("A token needs a name.")
     # The prefix keeps a token from starting with "-", which commands would take for an option.
     token = f"sb_{secrets.token_urlsafe(32)}"
-    revoke_token(db, caller.name)
+    revoke_token(db, caller.name, Act(by, now))
     db.execute(insert(tokens).values(name=caller.name, role=caller.role, digest=digest(token), made_at=now))
+    record(db, Act(by, now), "token issued", f"{caller.name} ({caller.role})")
     return token
 
 
-def revoke_token(db: Connection, name: str) -> bool:
-    return bool(db.execute(delete(tokens).filter_by(name=name)).rowcount)
+def revoke_token(db: Connection, name: str, act: Act) -> bool:
+    if revoked := bool(db.execute(delete(tokens).filter_by(name=name)).rowcount):
+        record(db, act, "token revoked", name)
+    return revoked
 
 
 def digest(token: str) -> str:

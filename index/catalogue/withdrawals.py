@@ -1,35 +1,150 @@
-"""Withdrawing and reinstating. Each is one small transaction that waits for no index."""
+"""Withdrawals of documents, pages, passages and products. Each is one transaction that waits for no index."""
 
-from datetime import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
 
-from sqlalchemy import Connection, insert, select, update
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
+from index.catalogue.audit import Act, record
 from index.catalogue.changes import record_change
-from index.catalogue.schema import withdrawals
+from index.catalogue.links import copy_groups
+from index.catalogue.schema import withdrawals, withheld
 from index.errors import SandarbhError
+from index.language.product_names import Use
 
-_HOLDING = withdrawals.c.lifted_at.is_(None)
+WithdrawalKind = Literal["document", "page", "passage", "product"]
+# Only a ban list proposes, and only a proposal can be dismissed.
+WithdrawalState = Literal["holding", "lifted", "proposed", "dismissed"]
+Source = Literal["administrator", "watermark", "ban list"]
+
+HOLDING = withdrawals.c.state == "holding"
+LIVE = withdrawals.c.state.in_(("holding", "proposed"))
+_USE = TypeAdapter(Use)
+_ACTIONS = {"holding": "withdrawn", "lifted": "reinstated", "dismissed": "ban dismissed"}
 
 
-def withdraw(db: Connection, document_id: int, reason: str, by: str, now: datetime) -> None:
+@dataclass(frozen=True)
+class Withdrawal:
+    id: int
+    kind: WithdrawalKind
+    state: WithdrawalState
+    source: Source
+    # For a product, the ban list and its entry, if that is where the withdrawal came from.
+    document_id: int | None
+    passage_id: int | None
+    page: int | None
+    use: Use | None
+    reason: str
+    made_by: str
+    made_at: datetime
+
+    @property
+    def part(self) -> str:
+        if self.use:
+            return str(self.use)
+        return {"page": f"page {self.page}", "passage": f"passage {self.passage_id}"}.get(self.kind, "")
+
+
+def load_withdrawals(db: Connection, *conditions: ColumnElement[bool]) -> list[Withdrawal]:
+    rows = db.execute(select(withdrawals).where(*conditions).order_by(withdrawals.c.id))
+    return [
+        Withdrawal(
+            **{
+                **row._mapping,
+                "use": _USE.validate_python(row.use) if row.use else None,
+                "made_at": row.made_at.replace(tzinfo=UTC),
+            }
+        )
+        for row in rows
+    ]
+
+
+def add_withdrawal(
+    db: Connection, kind: WithdrawalKind, reason: str, act: Act, use: Use | None = None, **columns: Any
+) -> Withdrawal:
     if not reason.strip():
         raise SandarbhError("A withdrawal needs a reason.")
-    db.execute(
-        insert(withdrawals).values(document_id=document_id, reason=reason.strip(), made_by=by, made_at=now)
+    values = {"state": "holding", "source": "administrator", **columns}
+    values |= {"use": _USE.dump_python(use, mode="json")} if use else {}
+    adding = insert(withdrawals).values(
+        kind=kind, reason=reason.strip(), made_by=act.by, made_at=act.at, **values
     )
+    (made,) = load_withdrawals(db, withdrawals.c.id == db.scalar(adding.returning(withdrawals.c.id)))
+    if made.state == "holding":
+        _record(db, made, "holding", made.reason, act)
+    return made
+
+
+def set_state(db: Connection, withdrawal: Withdrawal, state: WithdrawalState, why: str, act: Act) -> None:
+    """When a proposal comes to hold, `why` becomes the reason that askers are given."""
+    made = {"reason": why, "made_by": act.by, "made_at": act.at} if state == "holding" else {}
+    db.execute(update(withdrawals).filter_by(id=withdrawal.id).values(state=state, **made))
+    _record(db, withdrawal, state, why, act)
+
+
+def withdraw(db: Connection, document_id: int, reason: str, by: str, now: datetime) -> Withdrawal:
+    return add_withdrawal(db, "document", reason, Act(by, now), document_id=document_id)
+
+
+def reinstate(db: Connection, document_id: int, by: str, now: datetime, why: str = "") -> bool:
+    """Lifts the withdrawals of the whole document and of its copies. False when there were none."""
+    copies = withdrawals.c.document_id.in_(copy_groups(db).get(document_id, (document_id,)))
+    holding = load_withdrawals(db, HOLDING, copies, withdrawals.c.kind == "document")
+    for withdrawal in holding:
+        set_state(db, withdrawal, "lifted", why, Act(by, now))
+    return bool(holding)
+
+
+def withdraw_for_watermark(db: Connection, document_id: int, mark: str, act: Act) -> None:
+    """Only once, so that reading the document again does not overrule an administrator."""
+    if not db.execute(
+        select(withdrawals.c.id).filter_by(document_id=document_id, source="watermark")
+    ).first():
+        reason = f'Its pages carry the watermark "{mark}".'
+        add_withdrawal(db, "document", reason, act, document_id=document_id, source="watermark")
+
+
+def keep_ban_entries(
+    db: Connection, document_id: int, entries: Sequence[tuple[int, Use]], act: Act
+) -> list[tuple[int, Use]]:
+    """Takes a ban list's entries, each with its passage. Returns the proposals that are new, with their ids."""
+    ours = (withdrawals.c.document_id == document_id, withdrawals.c.source == "ban list")
+    known = {withdrawal.use: withdrawal for withdrawal in load_withdrawals(db, *ours)}
+    new = []
+    for use, passage_id in sorted(
+        {use: at for at, use in reversed(entries)}.items(), key=lambda entry: entry[1]
+    ):
+        if withdrawal := known.pop(use, None):
+            db.execute(update(withdrawals).filter_by(id=withdrawal.id).values(passage_id=passage_id))
+        else:
+            entry = {"document_id": document_id, "passage_id": passage_id, "source": "ban list"}
+            made = add_withdrawal(db, "product", "It is on a ban list.", act, use, state="proposed", **entry)
+            new.append((made.id, use))
+    for gone in known.values():
+        if gone.state == "proposed":
+            db.execute(delete(withheld).filter_by(withdrawal_id=gone.id))
+            db.execute(delete(withdrawals).filter_by(id=gone.id))
+    if new:
+        record(db, act, "bans proposed", f"{len(new)} products", document_id=document_id)
+    return new
+
+
+def withhold(db: Connection, withdrawal_id: int, passage_ids: Iterable[int]) -> None:
+    if new := set(passage_ids):
+        new -= set(db.scalars(select(withheld.c.passage_id).filter_by(withdrawal_id=withdrawal_id)))
+    if new:
+        db.execute(insert(withheld), [{"withdrawal_id": withdrawal_id, "passage_id": at} for at in new])
+
+
+def release(db: Connection, withdrawal_id: int, passages: range) -> None:
+    among = withheld.c.passage_id.between(passages.start, passages.stop - 1)
+    db.execute(delete(withheld).filter_by(withdrawal_id=withdrawal_id).where(among))
+
+
+def _record(db: Connection, withdrawal: Withdrawal, state: str, why: str, act: Act) -> None:
+    document_id = None if withdrawal.use else withdrawal.document_id
+    record(db, act, _ACTIONS[state], withdrawal.part, document_id=document_id, why=why)
     record_change(db)
-
-
-def reinstate(db: Connection, document_id: int, by: str, now: datetime) -> bool:
-    """False when the document was not withdrawn."""
-    holding = update(withdrawals).where(_HOLDING).filter_by(document_id=document_id)
-    if not db.execute(holding.values(lifted_by=by, lifted_at=now)).rowcount:
-        return False
-    record_change(db)
-    return True
-
-
-def withdrawal_reasons(db: Connection) -> dict[int, str]:
-    """The latest reason for each withdrawn document."""
-    rows = db.execute(select(withdrawals).where(_HOLDING).order_by(withdrawals.c.id))
-    return {row.document_id: row.reason for row in rows}

@@ -41,12 +41,14 @@ class Use:
     formulations: tuple[Formulation, ...] = ()
     crops: tuple[str, ...] = ()
     except_crops: tuple[str, ...] = ()
+    except_strengths: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         strengths = ", ".join(f"{f.strength}% {f.code.upper()}".strip() for f in self.formulations)
         on = f"on {', '.join(self.crops)}" if self.crops else ""
         but = f"except on {', '.join(self.except_crops)}" if self.except_crops else ""
-        return " ".join(filter(None, (self.product, strengths, on, but)))
+        spared = f"except {'%, '.join(self.except_strengths)}%" if self.except_strengths else ""
+        return " ".join(filter(None, (self.product, strengths, spared, on, but)))
 
     def is_named_in(self, text: str) -> bool:
         """A text that gives no strength may mean any."""
@@ -66,11 +68,13 @@ class Use:
         return bool(named - crops_in(", ".join(self.except_crops)))
 
     def _fits(self, after: list[str]) -> bool:
-        if not self.formulations or not after or not after[0][0].isdigit():
+        if not after or not after[0][0].isdigit():
             return True
         codes = _CODES.intersection(after)
         if not codes and after[1:2] and after[1] in ("ml", "g", "gm", "kg", "l"):
             return True  # The figure is a dose.
+        if not self.formulations:
+            return after[0] not in self.except_strengths
         return any(
             f.strength == after[0] and (not f.code or not codes or f.code in after) for f in self.formulations
         )
@@ -107,7 +111,9 @@ class ProductName:
         joined = "".join(run)
         if len(run) > 1 and joined not in self._joined and not all(len(word) > 2 for word in run):
             return False
-        return any(_alike(joined, form) for form in self._joined)
+        # Spelling decides among Latin letters. By sound alone, "monsoon" would be menazon.
+        latin = [form for form in self._joined if form.isascii()] if joined.isascii() else []
+        return any(_alike(joined, form) for form in latin or self._joined)
 
     def _is_another(self, said: Sequence[str], start: int, end: int) -> bool:
         """Ethyl mercury chloride is not the methoxy ethyl one, nor is an everyday word a name it sounds like."""
@@ -117,8 +123,10 @@ class ProductName:
             covers = first + mention.start <= start and first + mention.end >= end
             if covers and self._entries.isdisjoint(mention.entries):
                 # A misprinted name, typed as it is printed, is still the product that it is one letter from.
-                return bool(self._entries) or mention.end - mention.start > end - start or not _misprint_of(
-                    self._joined, mention.entries
+                return (
+                    bool(self._entries)
+                    or mention.end - mention.start > end - start
+                    or not _misprint_of(self._joined, mention.entries)
                 )
         return False
 
@@ -159,7 +167,11 @@ class NameIndex:
                 found.update(*(self._by_sound.get(sound, ()) for sound in _sounds(word)))
                 if len(word) >= _SHORTEST_MISPRINTED - 1:
                     near = process.extract(
-                        _spelling(word), self._spellings, scorer=Levenshtein.distance, score_cutoff=1, limit=None
+                        _spelling(word),
+                        self._spellings,
+                        scorer=Levenshtein.distance,
+                        score_cutoff=1,
+                        limit=None,
                     )
                     spellings.update(spelling for spelling, _, _ in near)
             found.update(*(self._by_spelling.get(spelling, ()) for spelling in spellings))
@@ -168,7 +180,9 @@ class NameIndex:
 
 def _alike(said: str, name: str) -> bool:
     if not (said.isascii() and name.isascii()):
-        return said == name or (abs(len(said) - len(name)) < 12 and not _sounds(said).isdisjoint(_sounds(name)))
+        return said == name or (
+            abs(len(said) - len(name)) < 12 and not _sounds(said).isdisjoint(_sounds(name))
+        )
     if said[0] != name[0] and {said[0], name[0]} - set("pfck"):
         return False
     one, other = _spelling(said), _spelling(name)

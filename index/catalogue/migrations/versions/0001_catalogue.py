@@ -9,6 +9,18 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("made_by", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("document_id", sa.Integer(), nullable=True),
+        sa.Column("why", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_audit_document_id"), "audit", ["document_id"], unique=False)
+    op.create_table(
         "collections",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("public", sa.Boolean(), nullable=False),
@@ -30,12 +42,16 @@ def upgrade() -> None:
         sa.Column("facts", sa.JSON(), nullable=False),
         sa.Column("corrections", sa.JSON(), nullable=False),
         sa.Column("date", sa.Date(), nullable=True),
+        sa.Column("effective", sa.Date(), nullable=True),
+        sa.Column("expires", sa.Date(), nullable=True),
+        sa.Column("scanned", sa.Boolean(), nullable=False),
         sa.Column("pages", sa.Integer(), nullable=False),
         sa.Column("first_passage", sa.BigInteger(), nullable=False),
         sa.Column("passages", sa.Integer(), nullable=False),
         sa.Column("embedder", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("sha256"),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_documents_file"), "documents", ["file"], unique=False)
     op.create_table(
@@ -62,6 +78,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest"),
     )
     op.create_table(
+        "amended",
+        sa.Column("later_id", sa.Integer(), nullable=False),
+        sa.Column("earlier_id", sa.Integer(), nullable=False),
+        sa.Column("passage_id", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("later_passage_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["earlier_id"], ["documents.id"]),
+        sa.ForeignKeyConstraint(["later_id"], ["documents.id"]),
+        sa.PrimaryKeyConstraint("later_id", "earlier_id", "passage_id", "position"),
+    )
+    op.create_table(
         "changes",
         sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("mark", sa.Text(), nullable=False),
@@ -70,14 +97,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number"),
     )
     op.create_table(
+        "document_keys",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("sought", sa.Boolean(), nullable=False),
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
+        sa.PrimaryKeyConstraint("key", "sought", "document_id"),
+    )
+    op.create_index(op.f("ix_document_keys_document_id"), "document_keys", ["document_id"], unique=False)
+    op.create_table(
         "links",
+        sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("later_id", sa.Integer(), nullable=False),
         sa.Column("earlier_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
         sa.Column("evidence", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["earlier_id"], ["documents.id"]),
         sa.ForeignKeyConstraint(["later_id"], ["documents.id"]),
-        sa.PrimaryKeyConstraint("later_id", "earlier_id"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("later_id", "earlier_id", "kind"),
+        sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_links_earlier_id"), "links", ["earlier_id"], unique=False)
     op.create_table(
         "memberships",
         sa.Column("document_id", sa.Integer(), nullable=False),
@@ -127,23 +169,27 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_passages_document_id"), "passages", ["document_id"], unique=False)
     op.create_table(
-        "withdrawals",
-        sa.Column("id", sa.Integer(), nullable=False),
+        "traits",
         sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("reason", sa.Text(), nullable=False),
-        sa.Column("made_by", sa.Text(), nullable=False),
-        sa.Column("made_at", sa.DateTime(), nullable=False),
-        sa.Column("lifted_by", sa.Text(), nullable=True),
-        sa.Column("lifted_at", sa.DateTime(), nullable=True),
+        sa.Column("traits", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
-        sa.PrimaryKeyConstraint("id"),
+        sa.PrimaryKeyConstraint("document_id"),
     )
-    op.create_index(op.f("ix_withdrawals_document_id"), "withdrawals", ["document_id"], unique=False)
+    op.create_table(
+        "advice",
+        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
+        sa.ForeignKeyConstraint(["passage_id"], ["passages.id"]),
+        sa.PrimaryKeyConstraint("passage_id"),
+    )
+    op.create_index(op.f("ix_advice_document_id"), "advice", ["document_id"], unique=False)
     op.create_table(
         "quotations",
         sa.Column("reply_id", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("sent", sa.JSON(), nullable=True),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
         sa.Column("answered", sa.Boolean(), nullable=False),
@@ -152,3 +198,37 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("reply_id", "position"),
     )
     op.create_index(op.f("ix_quotations_passage_id"), "quotations", ["passage_id"], unique=False)
+    op.create_table(
+        "withdrawals",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("document_id", sa.Integer(), nullable=True),
+        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("page", sa.Integer(), nullable=True),
+        sa.Column("use", sa.JSON(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("made_by", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
+        sa.ForeignKeyConstraint(["passage_id"], ["passages.id"]),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_withdrawals_document_id"), "withdrawals", ["document_id"], unique=False)
+    op.create_index(op.f("ix_withdrawals_passage_id"), "withdrawals", ["passage_id"], unique=False)
+    op.create_table(
+        "withheld",
+        sa.Column("withdrawal_id", sa.Integer(), nullable=False),
+        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.ForeignKeyConstraint(["passage_id"], ["passages.id"]),
+        sa.ForeignKeyConstraint(["withdrawal_id"], ["withdrawals.id"]),
+        sa.PrimaryKeyConstraint("withdrawal_id", "passage_id"),
+    )
+    op.create_index(op.f("ix_withheld_passage_id"), "withheld", ["passage_id"], unique=False)
+    for change in ("UPDATE", "DELETE"):
+        op.execute(
+            f"CREATE TRIGGER audit_no_{change.lower()} BEFORE {change} ON audit "
+            "BEGIN SELECT RAISE(ABORT, 'The audit record is append-only.'); END"
+        )

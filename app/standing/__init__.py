@@ -1,0 +1,1 @@
+"""What is in force: links between documents, withdrawals, and who was told what."""

@@ -1,0 +1,104 @@
+"""Finds a reissue that does not say what it replaces, and a copy that is no reissue at all."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from sqlalchemy import Connection
+
+from app.standing.profiles import Profile
+from index.catalogue.documents import load_pages
+from index.catalogue.links import Finding
+from index.language.number_parts import parts_of
+from ingest.links.copies import differences, likeness
+from ingest.links.titles import audience_of, is_consolidated, is_draft
+
+# Shares of word pairs in common. Master circulars a year apart share over 0.3, and other subjects under 0.1.
+_SAME_SUBJECT = 0.15
+_REISSUED = 0.4
+_COPIED = 0.55
+# Addressees this much alike, but not the same, are for an administrator to judge.
+_NEAR_AUDIENCE = 0.6
+# One figure in this many may be misread in a scan without OCR doubting it.
+_FIGURES_TO_A_SLIP = 50
+
+
+def edition_links(later: Profile, namesakes: Sequence[Profile]) -> Iterator[Finding]:
+    """To the edition just before it, in each of its collections."""
+    if not later.facts.date or later.traits.amendment or later.traits.recurring:
+        return
+    before = [p for p in namesakes if p.facts.date and p.facts.date < later.facts.date]
+    before.sort(key=lambda profile: profile.facts.date or date.min, reverse=True)
+    for collection in later.collections:
+        nearest = None
+        for earlier in before:
+            if collection not in earlier.collections or (sure := _reissues(later, earlier)) is None:
+                continue
+            if nearest and earlier.facts.date != nearest:
+                break
+            yield Finding(earlier.id, "replaces", _same_title(earlier), sure=sure)
+            nearest = earlier.facts.date if sure or not nearest else nearest
+
+
+def copy_link(db: Connection, one: Profile, other: Profile) -> Finding | None:
+    share = likeness(one.traits.signature, other.traits.signature)
+    dates = {one.facts.date, other.facts.date} - {None}
+    if share < _COPIED or len(dates) > 1:
+        return None
+    found = differences(load_pages(db, one.id), load_pages(db, other.id))
+    evidence = f"About {share:.0%} of the wording is the same; {found.other_figures} figures differ."
+    if not (one.document.scanned or other.document.scanned):
+        same = not (found.other_figures or found.other_words or found.additions)
+        return Finding(other.id, "copies", evidence, sure=True) if same else None
+    numbered = _share_figures_of_number(one, other)
+    slips = found.figures // _FIGURES_TO_A_SLIP if numbered else 0
+    if found.other_figures + found.additions <= slips:
+        return Finding(other.id, "copies", evidence, sure=True)
+    return Finding(other.id, "copies", evidence, sure=False) if numbered else None
+
+
+def _reissues(later: Profile, earlier: Profile) -> bool | None:
+    """True when it surely does, False when it may, None when the two only share a title."""
+    ours, theirs = audience_of(later.facts.addressees), audience_of(earlier.facts.addressees)
+    if earlier.traits.recurring or earlier.traits.amendment:
+        return None
+    if ours != theirs:
+        return False if len(ours & theirs) >= _NEAR_AUDIENCE * len(ours | theirs) else None
+    consolidated = is_consolidated(later.facts.title)
+    follows_on = not consolidated and any(claim.effect == "cites" for claim in later.traits.claims)
+    alike = likeness(later.traits.signature, earlier.traits.signature) >= (
+        _SAME_SUBJECT if consolidated and ours else _REISSUED
+    )
+    whole = 2 * later.traits.length >= earlier.traits.length
+    return (
+        alike
+        and whole
+        and not follows_on
+        and _same_office(later, earlier)
+        and not is_draft(later.facts.title)
+    )
+
+
+def _same_office(one: Profile, other: Profile) -> bool:
+    """Two banks can each have a "Loan policy" for "All branches". Their numbers begin differently."""
+    ours, theirs = (
+        [part for part in parts_of(profile.document.number or "") if not part.isdigit()][:1]
+        for profile in (one, other)
+    )
+    return not ours or not theirs or ours == theirs
+
+
+def _share_figures_of_number(one: Profile, other: Profile) -> bool:
+    ours, theirs = (
+        {tuple(filter(str.isdigit, parts_of(number))) for number in profile.facts.numbers}
+        for profile in (one, other)
+    )
+    # A resolution's code is its own, though its number is not.
+    codes = [
+        {number for number in numbers if len(number) == 1 and len(number[0]) > 15}
+        for numbers in (ours, theirs)
+    ]
+    return bool(codes[0] & codes[1] if all(codes) else ours & theirs)
+
+
+def _same_title(earlier: Profile) -> str:
+    return f"A later document with the title of the one dated {earlier.facts.date}."

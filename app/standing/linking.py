@@ -1,0 +1,97 @@
+"""Keeps the links that were found in step with the library, in whatever order documents arrive."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from sqlalchemy import Connection
+
+from app.standing.editions import copy_link, edition_links
+from app.standing.profiles import Profile, Profiles, sought_key
+from app.standing.stated import stated_links
+from index.catalogue.audit import Act
+from index.catalogue.documents import load_document
+from index.catalogue.keys import documents_under, set_keys
+from index.catalogue.links import Finding, Link, copy_groups, keep_findings, links_of, set_amended
+from index.catalogue.passages import passages_of
+from ingest.links.changes import changed_passages
+
+
+def link_document(db: Connection, document_id: int, act: Act) -> None:
+    """Finds its links again, and those of every document that cites it or shares its title."""
+    profiles = Profiles(db)
+    for profile in profiles.of([document_id]):
+        held = list(profile.held_keys())
+        set_keys(db, document_id, held, profile.sought_keys())
+        _link_copies(db, profiles, profile, act)
+        relink(db, {document_id, *neighbours(db, profile)}, act, profiles)
+    for link in links_of(db, document_id):
+        find_amended(db, link)
+
+
+def neighbours(db: Connection, profile: Profile) -> set[int]:
+    """The documents whose links may depend on this one."""
+    citing = _all(documents_under(db, profile.held_keys(), sought=True).values())
+    namesakes = _all(documents_under(db, profile.title_keys).values())
+    return citing | namesakes | {link.later_id for link in links_of(db, profile.id)}
+
+
+def relink(db: Connection, ids: Iterable[int], act: Act, profiles: Profiles) -> None:
+    copies = copy_groups(db)
+    for later in profiles.of(ids):
+        found = _findings(db, profiles, later, copies)
+        for link in keep_findings(db, later.id, ("replaces", "amends"), found, act):
+            find_amended(db, link)
+
+
+def find_amended(db: Connection, link: Link) -> None:
+    """Records which passages an amendment affects. A copy updated since then already holds the change."""
+    if link.kind != "amends":
+        return
+    later, earlier = load_document(db, link.later_id), load_document(db, link.earlier_id)
+    updated, issued = earlier.facts.updated_on, later.facts.date
+    changed: dict[int, list[int]] = {}
+    if later.passages and earlier.passages and not (updated and issued and updated >= issued):
+        new, old = ([stored.passage for stored in passages_of(db, document)] for document in (later, earlier))
+        changed = changed_passages(new, old, _entries(db, link))
+    set_amended(db, later, earlier, changed)
+
+
+def _entries(db: Connection, link: Link) -> set[int]:
+    """The rows of a repeal list that name the earlier document, unless a sentence amends it too."""
+    later, earlier = (Profiles(db).of([at])[0] for at in (link.later_id, link.earlier_id))
+    held = set(earlier.held_keys())
+    claims = [c for c in later.traits.claims if c.effect == "amends" and sought_key(c.cited) in held]
+    return {claim.at for claim in claims} if all(claim.listed for claim in claims) else set()
+
+
+def _findings(
+    db: Connection, profiles: Profiles, later: Profile, copies: Mapping[int, tuple[int, ...]]
+) -> Collection[Finding]:
+    holders = documents_under(db, [*later.sought_keys(), *later.title_keys])
+    stated = [
+        finding
+        for claim in later.traits.claims
+        for finding in stated_links(later, claim, profiles.of(holders[sought_key(claim.cited)]), copies)
+    ]
+    namesakes = profiles.of(_all(holders[key] for key in later.title_keys) - set(copies.get(later.id, ())))
+    # One link to each: what is sure before what is doubtful, what is stated before what is inferred.
+    ranked = [
+        *sorted(stated, key=lambda finding: finding.kind != "replaces"),
+        *edition_links(later, namesakes),
+    ]
+    best: dict[int, Finding] = {}
+    for finding in sorted(ranked, key=lambda finding: not finding.sure):
+        best.setdefault(finding.earlier_id, finding)
+    return best.values()
+
+
+def _link_copies(db: Connection, profiles: Profiles, profile: Profile, act: Act) -> None:
+    """A link between copies runs from the one added later."""
+    linked = {at for link in links_of(db, profile.id) if link.kind == "copies" for at in link.ends}
+    for other in profiles.of((_all(documents_under(db, profile.text_keys).values()) | linked) - {profile.id}):
+        first, second = sorted((profile, other), key=lambda twin: twin.id)
+        found = copy_link(db, second, first)
+        keep_findings(db, second.id, ("copies",), [found] if found else [], act, earlier_id=first.id)
+
+
+def _all(sets: Iterable[set[int]]) -> set[int]:
+    return set().union(*sets)

@@ -1,0 +1,74 @@
+"""Applies the withdrawals that exist to passages that are new: a new reading, a copy, a later bulletin."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection, select
+
+from app.standing.reach import Advice, on_page, same_text
+from index.catalogue import schema
+from index.catalogue.documents import Document, documents_by_id
+from index.catalogue.links import copy_groups
+from index.catalogue.passages import StoredPassage, load_passages, passages_by_id, passages_of
+from index.catalogue.withdrawals import LIVE, Withdrawal, load_withdrawals, release, withhold
+from index.language.product_names import Use
+
+
+def advice_in(db: Connection, document_id: int | None = None) -> Advice:
+    """Earlier readings are included, since old replies quoted those."""
+    ids = select(schema.advice.c.passage_id)
+    ids = ids if document_id is None else ids.filter_by(document_id=document_id)
+    return Advice(load_passages(db, schema.passages.c.id.in_(ids)))
+
+
+def withhold_products(db: Connection, document: Document) -> None:
+    if products := load_withdrawals(db, LIVE, schema.withdrawals.c.kind == "product"):
+        advice = advice_in(db, document.id)
+        reached: dict[Use | None, list[int]] = {}
+        for withdrawal in products:
+            if withdrawal.use and withdrawal.use not in reached:
+                reached[withdrawal.use] = [stored.id for stored in advice.recommending(withdrawal.use)]
+            withhold(db, withdrawal.id, reached[withdrawal.use])
+
+
+def withhold_parts(db: Connection, document_ids: Iterable[int]) -> None:
+    """Works out again what each withdrawal of a page or a passage reaches in these documents and their copies."""
+    groups = copy_groups(db)
+    ids = {copy for at in document_ids for copy in groups.get(at, (at,))}
+    parts = schema.withdrawals.c.kind.in_(("page", "passage"))
+    for withdrawal in load_withdrawals(db, LIVE, parts, schema.withdrawals.c.document_id.in_(ids)):
+        for document in documents_by_id(db, ids).values():
+            release(db, withdrawal.id, document.passages)
+        withhold(db, withdrawal.id, [stored.id for stored in _reach_of(db, withdrawal)])
+
+
+def part_reach(
+    db: Connection, document_id: int, page: int | None, passage_id: int | None
+) -> list[StoredPassage]:
+    """In every reading of the document, and in its copies."""
+    readings = load_passages(db, schema.passages.c.document_id == document_id)
+    if page is not None:
+        reached = on_page(readings, page)
+    else:
+        wanted = passages_by_id(db, [passage_id or 0])[passage_id or 0]
+        reached = [wanted, *_in_other_readings(wanted, readings)]
+    current = [stored for stored in reached if stored.id in stored.document.passages] or reached
+    for copy in documents_by_id(db, set(copy_groups(db).get(document_id, ())) - {document_id}).values():
+        theirs = passages_of(db, copy)
+        if page is not None and current and copy.pages == current[0].document.pages:
+            reached += on_page(theirs, page)
+        else:
+            reached += [found for stored in current for found in same_text(stored, theirs)]
+    return list({stored.id: stored for stored in reached}.values())
+
+
+def _reach_of(db: Connection, withdrawal: Withdrawal) -> list[StoredPassage]:
+    if withdrawal.document_id is None:
+        return []
+    return part_reach(db, withdrawal.document_id, withdrawal.page, withdrawal.passage_id)
+
+
+def _in_other_readings(wanted: StoredPassage, readings: Sequence[StoredPassage]) -> list[StoredPassage]:
+    current = wanted.document.passages
+    found = [] if wanted.id in current else same_text(wanted, [s for s in readings if s.id in current])
+    earlier = [s for s in readings if s.id not in current and s.id != wanted.id]
+    return found + same_text(wanted, earlier)

@@ -1,0 +1,46 @@
+"""Deletes every trace of a document's content from the catalogue."""
+
+from sqlalchemy import Connection, delete, null, or_, select, update
+
+from index.catalogue import schema
+from index.catalogue.changes import disown_history
+
+
+def delete_document(db: Connection, document_id: int) -> None:
+    """Replies that quoted it stay in the log, without the quote."""
+    its_passages = select(schema.passages.c.id).filter_by(document_id=document_id)
+    its_withdrawals = select(schema.withdrawals.c.id).filter_by(document_id=document_id)
+    quotations, withheld, links = schema.quotations, schema.withheld, schema.links
+    db.execute(
+        update(quotations)
+        .where(quotations.c.passage_id.in_(its_passages))
+        .values(passage_id=None, sent=null())
+    )
+    # A ban that an administrator confirmed has become the administrator's own decision.
+    db.execute(
+        update(schema.withdrawals)
+        .filter_by(document_id=document_id, kind="product", state="holding")
+        .values(document_id=None, passage_id=None)
+    )
+    db.execute(
+        delete(withheld).where(
+            or_(withheld.c.passage_id.in_(its_passages), withheld.c.withdrawal_id.in_(its_withdrawals))
+        )
+    )
+    for table in (schema.amended, links):
+        db.execute(
+            delete(table).where(or_(table.c.later_id == document_id, table.c.earlier_id == document_id))
+        )
+    for name in (
+        "withdrawals",
+        "advice",
+        "document_keys",
+        "traits",
+        "memberships",
+        "pages",
+        "originals",
+        "passages",
+    ):
+        db.execute(delete(schema.metadata.tables[name]).filter_by(document_id=document_id))
+    disown_history(db, document_id)
+    db.execute(delete(schema.documents).filter_by(id=document_id))

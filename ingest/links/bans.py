@@ -1,0 +1,98 @@
+"""Reads a list of banned products, each entry on its own terms, and tells advice from a ban."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from index.language.crops import crop_names
+from index.language.product_names import Use, formulations_in, without_formulation
+from index.language.sentences import sentence_spans
+from index.reading import Passage
+
+_PRODUCTS = regex.compile(
+    r"(?i)(?:pest|insect|fung|herb|weed)icide|formulation|agro-?chemical|क[िी]ट[क]?नाश|क[िी]डनाश|तणनाश|बुरशीनाश"
+)
+_BANNED = r"\bbann?(?:ed)?\b|prohibited|refused registration|\bwithdrawn|(?<!\S)बंदी|प्रतिबंधित"
+_BAN_HEADING = regex.compile(rf"(?i){_BANNED}|\brestricted\b")
+_LIFTED = regex.compile(
+    r"(?i)\b(?:not|no longer) (?:banned|prohibited)|\b(?:lifted|revoked|alternatives?|instead)\b|उठव|पर्याय"
+)
+_FORBIDS = regex.compile(
+    rf"(?i){_BANNED}|\bnot (?:be |to be )?(?:permitted|allowed|used?|spray(?:ed)?|appl(?:y|ied)|recommended)"
+    r"|\bnever (?:use|spray|apply)|(?:वापरू|फवारू|करू) न(?:ये|का)"
+)
+_RESERVED = regex.compile(r"(?i)\bonly (?:by|through)\b|\brestricted (?:for|to)\b")
+_EXPORT_ALONE = regex.compile(
+    r"(?i)(?:banned|prohibited) (?:only )?for export(?! and| ?,)|^\W*(?:the )?export of"
+)
+_EXCEPT = regex.compile(r"(?i)\b(?:except|other than)\b")
+_ITEM = regex.compile(r"\(?(?:\d{1,3}|[a-z])[.)] +|[•–-] +")
+_NAME_ENDS = regex.compile(r" ?[(\[:]| [–-] | (?:is|are|has|vide)\b")
+_ADVICE = regex.compile(
+    r"(?i)spray|drench|dusting|fumigat|\bdos(?:e|age)|\bbait|seed treat|\btreat (?:the )?seed|\bapply\b|recommend(?:ed|s)?\b"
+    r"|(?<!\bthe )\buse\b(?! of)|\bcontrol|\bmix\b|effective against|application of|@ ?\d|\d ?(?:ml|gm?|kg|lit(?:re|er)?s?|l)\b"
+    r"|% ?(?-i:[A-Z]{1,3})\b|\d ?(?-i:EC|SC|SL|WP|WG)\b|फवार|वापर|मात्रा|आळवणी|धुरळ|बीजप्रक्रिया|मिसळ|शिफारस|मि\.? ?ली|ग्रॅम"
+    r"|छिड़?क|प्रयोग|उपयोग"
+)
+DOSE = regex.compile(r"(?i)@ ?\d|\d ?(?:(?:ml|gm?|kg)\b|मि\.? ?ली|ग्रॅम|ग्राम)")
+_MOST_NAME_WORDS = 5
+
+
+def ban_entries(title: str, passages: Sequence[Passage]) -> Iterator[tuple[int, Use]]:
+    """Each entry's position in the reading, and what it forbids."""
+    for at, passage in enumerate(passages):
+        if _is_on_ban_list(title, passage) and not _EXPORT_ALONE.search(passage.context):
+            for name, terms in _entries(passage):
+                yield from ((at, use) for use in _forbidden(name, terms))
+
+
+def may_advise(title: str, passage: Passage) -> bool:
+    """Whether the passage would be a recommendation of any product that it names."""
+    if _is_on_ban_list(title, passage):
+        return False
+    beside_crop = any(regex.search(r"(?i)crop|pest|पीक|कीड|फसल", cell.heading) for cell in passage.cells)
+    return beside_crop or bool(_ADVICE.search(f"{passage.context}\n{passage.text}"))
+
+
+def only_forbids(sentence: str) -> bool:
+    return bool(_FORBIDS.search(sentence)) and not DOSE.search(sentence)
+
+
+def _is_on_ban_list(title: str, passage: Passage) -> bool:
+    above = f"{title}\n{passage.context}"
+    if not (_BAN_HEADING.search(above) and _PRODUCTS.search(above)) or _LIFTED.search(above):
+        return False
+    dosed = any(regex.search(r"(?i)dos(?:e|age)|मात्रा", cell.heading) for cell in passage.cells)
+    advised = passage.kind == "prose" and DOSE.search(passage.text)
+    return passage.part == "body" and not dosed and not advised
+
+
+def _entries(passage: Passage) -> Iterator[tuple[str, str]]:
+    """The name, and the terms printed after it."""
+    if passage.kind == "row":
+        cells = [cell.text for cell in passage.cells if regex.search(r"[\p{L}\p{M}]{3}|\d-\p{L}", cell.text)]
+        lines = [(cells[0], " ".join(cells[1:]))] if cells else []
+    else:
+        lines = [(line[item.end() :], "") for line in passage.text.split("\n") if (item := _ITEM.match(line))]
+    for line, terms in lines:
+        name = _NAME_ENDS.split(line)[0].strip(" .*")
+        if 0 < len(without_formulation(name).split()) <= _MOST_NAME_WORDS:
+            yield name, f"{line[len(name) :]} {terms}"
+
+
+def _forbidden(name: str, terms: str) -> Iterator[Use]:
+    product = without_formulation(name)
+    sentences = [terms[start:end] for start, end in sentence_spans(terms)]
+    rules = [sentence for sentence in sentences if _FORBIDS.search(sentence) or _RESERVED.search(sentence)]
+    if not rules and not regex.search(r"(?i)\b(?:may|shall|permitted|allowed|lifted)\b", terms):
+        yield Use(product, formulations_in(name), crop_names(terms))
+    spared = tuple(f.strength for rule in rules for f in formulations_in("".join(_EXCEPT.split(rule)[1:])))
+    for rule in rules:
+        if _EXPORT_ALONE.search(rule) or _LIFTED.search(rule):
+            continue
+        forbidden, *excepted = _EXCEPT.split(rule, maxsplit=1)
+        formulations = formulations_in(f"{name} {forbidden}")
+        if _FORBIDS.search(forbidden):
+            yield Use(product, formulations, crop_names(forbidden), crop_names("".join(excepted)), spared)
+        else:
+            yield Use(product, formulations, except_strengths=spared)

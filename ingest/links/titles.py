@@ -1,0 +1,78 @@
+"""What a title and its addressees say about a document's kind and subject."""
+
+import regex
+
+from index.language.tokens import terms, words
+
+_AMENDMENT = regex.compile(
+    r"(?i)\b(?:amendments?|corrigend(?:um|a)|addend(?:um|a)|errat(?:um|a)|modifications?|clarifications?)\b"
+    r"|श[ुू](?:द्ध|ध्द)[िी] ?पत्र|प[ुू]रक ?पत्र"
+)
+_CONSOLIDATED = regex.compile(
+    r"(?i)\b(?:master (?:circular|direction)s?|directions|regulations|guidelines|manual|handbook|policy|rules)\b"
+    r"|मार्गदर्शक सूचना|नियमावली"
+)
+# Each such order is a transaction of its own, and the next one leaves it as it was.
+_RECURRING = regex.compile(
+    r"(?i)\b(?:releases? of|fund releases?|(?:funds?|grants?|amount|sum)\b.{0,80}\b(?:released|disbursed|allotted)"
+    r"|sanction\b.{0,40}\b(?:accorded|conveyed)|hereby (?:released|sanctioned)|instalment of|minutes of|tender notice"
+    r"|auction of|transfers? and postings?|(?:weekly|fortnightly|monthly) (?:\w+ )?(?:bulletin|advisory|report))\b"
+    r"|वितर[िी]त कर|(?:निधी|तरत[ुू]द)\S* वितरण|प्रशासकीय मान्यता|वित्तीय मान्यता|पुनर्विनियोजन|इतिवृत्त"
+)
+_DRAFT = regex.compile(r"(?i)\bdraft\b(?<!(?:demand|bank) draft)|मसुदा|प्रारूप")
+_NAMED_WITH_YEAR = regex.compile(
+    r"(?i)(?:directions?|regulations|rules|guidelines|scheme|policy)\W{1,4}(\d{4})"
+)
+_KINDS = (
+    "master direction circular reserve bank india rbi notice order notification subject शासन निर्णय परिपत्रक"
+)
+_OFFICERS = "chairman chairmen chairperson managing director chief executive officer ceo md madam sir"
+
+
+def title_key(title: str) -> str:
+    """Empty for a title that says too little to tell one document from another."""
+    return " ".join(terms(title)) if subject_of(title) and len(words(title)) > 1 else ""
+
+
+def subject_of(title: str) -> frozenset[str]:
+    return frozenset(terms(title)) - frozenset(terms(_KINDS))
+
+
+def audience_of(addressees: str) -> frozenset[str]:
+    """The bodies addressed, whichever of their officers is named."""
+    return frozenset(terms(addressees)) - frozenset(terms(_OFFICERS))
+
+
+def year_in_name(title: str) -> int | None:
+    return int(named[1]) if (named := _NAMED_WITH_YEAR.search(title)) else None
+
+
+def is_amendment(heading: str) -> bool:
+    return bool(_AMENDMENT.search(heading))
+
+
+def is_consolidated(title: str) -> bool:
+    """A complete statement of the rules on its subject, which a later one of the same name renews."""
+    return bool(_CONSOLIDATED.search(title))
+
+
+def is_recurring(text: str) -> bool:
+    return bool(_RECURRING.search(text))
+
+
+def is_draft(title: str) -> bool:
+    return bool(_DRAFT.search(title))
+
+
+def is_named(title: str, name: str) -> bool:
+    """Whether words that end in a document's name hold this title, and not a longer one ("… for UCBs")."""
+    subject = subject_of(title)
+    printed = regex.sub(r"\([A-Z][\w-]{1,12}\)", "", name).split()
+    first = next((at for at, word in enumerate(printed) if subject & subject_of(word)), None)
+    if first is None:
+        return False
+    while first and printed[first - 1].lstrip("(")[:1].isupper():
+        first -= 1
+    capitalised = " ".join(word for word in printed[first:] if word.lstrip("(‘“")[:1].isupper())
+    unabbreviated = subject_of(regex.sub(r"\([A-Z][\w-]{1,12}\)", "", title))
+    return unabbreviated <= subject_of(name) and subject_of(capitalised) <= subject
