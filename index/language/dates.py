@@ -9,7 +9,8 @@ import regex
 from index.language.folding import fold
 from index.language.word_lists import word_list
 
-_DAY = r"(?P<day>\d{1,2})(?: ?(?:st|nd|rd|th))?"
+# OCR reads a raised "th" as a quotation mark.
+_DAY = r"(?P<day>\d{1,2})(?: ?(?:st|nd|rd|th)|[\"”])?"
 _MONTH = r"(?P<name>[\p{L}\p{M}]{2,12})\.?"
 _YEAR = r"(?P<year>\d{4})"
 _GAP = r"[\s,.'/-]{0,4}"

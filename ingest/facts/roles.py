@@ -19,7 +19,7 @@ _LETTERHEAD = regex.compile(
     r"www\.|@| \| .* \| |\b\d{3} ?\d{3}\b(?: \(\w+\))?\W*$|^बेटि (?:बचाओ|पढाओ)"
     r"|^\W*(?:reserve bank of india|government of \w+|भारत सरकार|महाराष्ट्र शासन|(?:central|head) office)\W*$"
     r"|^\W*(?:ministry|department|directorate|office) (?:of|:)|\b(?:institute (?:for|of)|board &) "
-    r"|(?:department|division|विभाग|मंत्रालय|\bbank|\bltd|\blimited|बैंक|बेंक|मर्यादित|मर्या)\W*(?:, \S+)?$"
+    r"|(?:department|division|section|विभाग|मंत्रालय|\bbank|\bltd|\blimited|बैंक|बेंक|मर्यादित|मर्या)\W*(?:, \S+)?$"
 )
 _KIND = regex.compile(
     r"\W*(?:circular|notification|office (?:order|memorandum)|परिपत्रक|परिपत्र|अधिसुचना|कार्यालयिन आदेश)\W*"

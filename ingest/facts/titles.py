@@ -49,7 +49,7 @@ def notice_title(head: Sequence[TextLine], numbered: TextLine, size: float) -> l
     for lines in (head[at:], head[:at]):
         runs = _runs(lines)
         standing = [run for run in runs if _stands_out(run[0], size)]
-        if standing:
+        if standing := standing or [run for run in runs[:1] if run[0].text.istitle()]:
             return [_most_prominent(standing)]
     return []
 
@@ -112,7 +112,7 @@ def _most_prominent(runs: list[Run]) -> Run:
 
 def _could_be_title(line: TextLine) -> bool:
     letters = len(regex.findall(r"[\p{L}\p{M}]", line.text))
-    if letters < max(4, len(line.text) / 2) or len(line.text) > _LONGEST_TITLE or line.text[0].islower():
+    if letters < max(4, 0.55 * len(line.text)) or len(line.text) > _LONGEST_TITLE or line.text[0].islower():
         return False
     other = is_letterhead(line) or is_form(line) or (is_addressee(line) and not line.bold)
     return not (other or identity_of(line.text) or marker_of(line.text) or is_contents_title(line.text))

@@ -10,7 +10,7 @@ from ingest.structure.headings import ANNEX
 from ingest.structure.layout import TextLine
 
 _TITLE = regex.compile(
-    r"(?:s[lr]?[. ]*no\.? )?(?:(?:table of )?contents?|index"
+    r"(?:s[lr]?[. ]*no\.? )?(?:(?:table of )?contents?|(?:table )?index|structure|list of tables"
     r"|अनुक्रमणिका|अनुक्रम|विषय[ -]?सुचि|arrangement of sections)"
     r"(?: page(?: no)?)?\W*"
 )

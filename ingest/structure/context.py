@@ -7,14 +7,17 @@ from itertools import takewhile
 import regex
 
 from index.language.folding import fold
-from ingest.blocks import Row
+from ingest.blocks import Heading, Row
 from ingest.structure.entry import Entry
+from ingest.structure.headings import UNRANKED
 
 SEPARATOR = " › "
 # Context is searched and shown with every passage, so it must stay much shorter than the passage.
 _LONGEST = 420
 # Of the nearest lead-in and the one above it, which may be the one that says "shall not be eligible".
 _LONGEST_LEAD_INS = (220, 140)
+# An unnumbered paragraph is taken to lead into what follows for at most this many pages.
+_LEAD_IN_PAGES = 3
 _LONGEST_RUN_IN = 100
 _RUN_IN = regex.compile(r"[^:.]{3,70}?(?: ?:-?| [–—-]|\.[–—-])(?= ?\S)")
 _TRAILING = " :ः-–—."
@@ -28,7 +31,7 @@ class Context:
 
 def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
     """The headings and lead-ins above an entry, and its run-in heading for a passage that starts `midway`."""
-    above = entry.ancestors
+    above = _still_governing(entry)
     leads = [other for other in above if _introduces(other, entry)][-len(_LONGEST_LEAD_INS) :]
     room = dict(zip(reversed(leads), _LONGEST_LEAD_INS, strict=False))
     steps = [
@@ -43,6 +46,25 @@ def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
     text = clipped(SEPARATOR.join(name for _, name in steps), _LONGEST)
     figures = (figure for other, _ in steps for figure in other.unchecked if figure in text)
     return Context(text, tuple(dict.fromkeys(figures)))
+
+
+def _still_governing(entry: Entry) -> list[Entry]:
+    """Nothing marks where an unnumbered heading ends, so it is not trusted far over numbered sections."""
+    above = entry.ancestors
+    page = entry.block.page if isinstance(entry.block, Row) else entry.spans[0][2].page
+    section = max(
+        (at for at, o in enumerate(above) if o.is_heading and o.marker and o.marker.path), default=0
+    )
+    first = next(
+        (at for at, other in enumerate(above[:section]) if other.marker and other.marker.path), section
+    )
+    near = [other for at, other in enumerate(above) if at >= first or _is_anchored(other, page)]
+    return [o for o in near if o.is_heading or o.marker or page - o.spans[-1][2].page <= _LEAD_IN_PAGES]
+
+
+def _is_anchored(entry: Entry, page: int) -> bool:
+    ranked = isinstance(entry.block, Heading) and entry.block.level < UNRANKED
+    return ranked or entry.marker is not None or (entry.is_heading and page - entry.spans[0][2].page <= 1)
 
 
 def _lead_in(entry: Entry, longest: int) -> str:

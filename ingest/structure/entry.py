@@ -37,8 +37,6 @@ class Entry:
     parent: "Entry | None" = None
     has_children: bool = False
     has_sections: bool = False
-    # A table or a heading stands under it.
-    leads_on: bool = False
 
     @property
     def is_heading(self) -> bool:

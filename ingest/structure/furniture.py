@@ -1,4 +1,4 @@
-"""Finds what is printed around a document's content: running heads, page numbers, letterheads and stamps."""
+"""Finds what is printed around a document's content: running heads, page numbers and letterheads."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from index.language.folding import fold
-from ingest.page import Box, Page, Word
+from ingest.page import Page
 from ingest.structure.headings import ANNEX
 from ingest.structure.layout import TextLine
 
@@ -23,56 +23,60 @@ _PAGE_NUMBER = regex.compile(
     r"|\d+ ?(?:of|पैकि) ?\d+|\d+ ?\| ?p ?a ?g ?e|(?:contd|continued|p\.t\.o)[ .…/\d-]*|\.{2,}\d+/?-?"
 )
 _COUNTED = "\0"
-# A printed web page keeps its menu and its copyright line.
-_WEB_FURNITURE = regex.compile(r"(?:[^|\d]{3,30} \| ){4}|©")
+# A printed web page keeps its menu and its copyright line, and a scanning app signs its work.
+_WEB_FURNITURE = regex.compile(r"(?:[^|\d]{3,30} \| ){4}|©|Scanned (?:with|by) \S+(?: \S+)?$")
 _RUNNING_NUMBER = regex.compile(r"शासन \S+(?: \S+)? ?क्र")
 _CONTACT = regex.compile(
     r"\b(?:tel|telephone|phone|ph|fax|e-? ?mail)\b[^:\d]{0,12}[:\d]|फैक्स|दुरध्वनि|टेलिफोन|इ-?मेल|\w@\w"
     r"|\b(?:central|head|regd\.?|registered) office ?[,:]"
 )
 _NOTICE = regex.compile(r"never sends|\bचेतावनि|आसान है|प्रयोग बढा")
-# A letterhead's foot starts no higher than this share of the page.
-_FOOT = 0.78
-_STAMP_START = regex.compile(r"Digitally(?: signed.*)?$|Digitally signed|Signature (?:Not Verified|valid)")
-_STAMP_END = regex.compile(r"[+-]\d\d'\d\d'|\d\d:\d\d:\d\d")
-# In points: the tallest stamp, and how far to the left of its small print the signer's name is set large.
-_STAMP_HEIGHT = 110
-_STAMP_NAME_WIDTH = 170
+# A letterhead's foot starts no higher than this share of the page, and has at most this many lines.
+_FOOT = 0.7
+_LONGEST_FOOT = 12
+# A page number is further than this many times its size from the lines above and below it.
+_CLEARANCE = 1.4
 
 
 def page_furniture(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
     yield from _running_lines(pages, ordered)
     for page, lines in zip(pages, ordered, strict=True):
         yield from _letterhead_foot(page, lines)
-        yield from (line for line in (*lines[:2], *lines[-2:]) if _WEB_FURNITURE.match(line.text))
-        for line in _in_margins(page, lines):
-            text = fold(line.text)
-            at_top = page.number > 1 and line is lines[0]
-            outermost = line in (*lines[:2], *lines[-2:]) and not line.words[0].raised
-            if (outermost and _PAGE_NUMBER.fullmatch(text)) or (at_top and _is_running_number(text)):
+        yield from _web_furniture(page, lines)
+        yield from (line for line in (*lines[:2], *lines[-2:]) if _is_page_number(page, lines, line))
+        if (
+            page.number > 1
+            and lines
+            and _is_running_number(fold(lines[0].text))
+            and lines[0] in _in_margins(page, lines)
+        ):
+            yield lines[0]
+
+
+def _is_page_number(page: Page, lines: list[TextLine], line: TextLine) -> bool:
+    """A figure alone on its line may be the top of a cell, so it must stand clear of other text."""
+    if (
+        line.words[0].raised
+        or not _PAGE_NUMBER.fullmatch(fold(line.text))
+        or line not in _in_margins(page, lines)
+    ):
+        return False
+    near = (other for other in lines if other is not line and other.box.left < line.box.right + line.size)
+    crowded = any(
+        abs(other.box.top - line.box.top) < _CLEARANCE * line.size and other.box.right > line.box.left
+        for other in near
+    )
+    return not _in_table(page, line) and not (crowded and line.text.isdigit())
+
+
+def _web_furniture(page: Page, lines: list[TextLine]) -> Iterator[TextLine]:
+    """Whatever stands above a menu is the site's banner."""
+    for at, line in enumerate(lines):
+        if _WEB_FURNITURE.match(line.text):
+            if line.box.top < _MARGIN * page.height:
+                yield from lines[: at + 1]
+            elif at >= len(lines) - 2:
                 yield line
-
-
-def stamp_words(page: Page) -> Iterator[Word]:
-    """The words of digital-signature stamps, which are often printed over other text."""
-    for first in page.lines:
-        if not (start := _STAMP_START.search(first.text)):
-            continue
-        opening = first.words[first.text[: start.start()].count(" ")]
-        near = [line for line in page.lines if 0 <= line.box.top - first.box.top < _STAMP_HEIGHT]
-        ends = [line.box.bottom for line in near if _STAMP_END.search(line.text)]
-        area = Box(
-            opening.box.left - _STAMP_NAME_WIDTH,
-            opening.box.top - 8,
-            page.width,
-            max(ends, default=first.box.bottom) + 4,
-        )
-        for word in (word for line in page.lines for word in line.words if area.holds(*word.box.centre)):
-            if word.box.left >= opening.box.left - 2:
-                if abs(word.size - opening.size) <= 0.15 * opening.size:
-                    yield word
-            elif word.text.isascii() and word.text.isalpha() and word.size > 1.3 * opening.size:
-                yield word
 
 
 def _is_running_number(text: str) -> bool:
@@ -154,8 +158,9 @@ def _in_table(page: Page, line: TextLine) -> bool:
 
 def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
     """The block of addresses and warnings that stands apart at the foot of an office's letter paper."""
-    for at, line in enumerate(lines):
-        if line.box.top < _FOOT * page.height or at == 0:
+    for at in range(max(1, len(lines) - _LONGEST_FOOT), len(lines)):
+        line = lines[at]
+        if line.box.top < _FOOT * page.height:
             continue
         above, foot = lines[at - 1], lines[at:]
         usual = sorted(other.size for other in lines[:at])[at // 2]

@@ -36,7 +36,8 @@ PART_LABEL = regex.compile(
 _LONGEST_HEADING = 170
 _MOST_LINES = 3
 _LONGEST_PLAIN_HEADING = 9
-_AMOUNT = regex.compile(r"^:|(?:₹|Rs|रु)[ .]*[\d,.]+[/ -]*$")
+_AMOUNT = regex.compile(r"^:|(?:₹|Rs|रु)[ .]*[\d,.]+[/ -]*$|\d,\d\d,\d{3}|\d,\d{3} ?/")
+_CUT_SHORT = regex.compile(r" (?:of|the|and|to|ने|को|के|की|में|व|और)$")
 _LARGER = 1.15
 _STATEMENT = regex.compile(
     r"(?:आहे|आहेत|नाहि|होत[ािे]|ाव[ािे]त?|[ेि]ल|है|हैं|गा|गि|गे)\W*$"
@@ -65,13 +66,18 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
             stands_out or named.end() >= len(text) - 1 or _is_title(title)
         ):
             return level
-    if stands_out and not _AMOUNT.search(title):
+    if stands_out and not _AMOUNT.search(title) and not _CUT_SHORT.search(title):
         return UNRANKED if marker or not title.endswith((".", ",", ";")) or len(words) <= 6 else None
     if len(lines) == 1 and len(words) <= _LONGEST_PLAIN_HEADING:
         labelled = is_devanagari(title) and title.endswith((":", "ः", "-", "–"))
         if labelled or (_is_title(title) and (bool(marker and marker.path) or title.isupper())):
             return UNRANKED
     return None
+
+
+def names_rank(text: str) -> bool:
+    """Whether a line opens as "Annex II" or "Chapter 3" does."""
+    return any(pattern.match(fold(text)) for _, pattern in _RANKS)
 
 
 def is_statement(text: str) -> bool:

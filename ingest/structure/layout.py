@@ -17,6 +17,7 @@ _FEWEST_COLUMN_LINES = 4
 _FEWEST_COLUMN_WORDS = 4
 _NARROWEST_COLUMN = 0.25
 _FILLED = 0.85
+_OTHER_TYPE = 0.18
 _GUTTERS_TRIED = [step / 100 for step in range(30, 71)]
 
 
@@ -51,6 +52,25 @@ class TextLine:
                 segments.append([])
             segments[-1].append(word)
         return segments
+
+
+@dataclass(frozen=True, slots=True)
+class _Segment:
+    left: float
+    right: float
+    words: int
+    size: float
+    wordy: bool
+
+    @staticmethod
+    def of(words: list[Word]) -> "_Segment":
+        middle = words[len(words) // 2]
+        return _Segment(
+            words[0].box.left, words[-1].box.right, len(words), middle.size, middle.text[0].isalpha()
+        )
+
+    def is_long(self, page_width: float) -> bool:
+        return self.words >= _FEWEST_COLUMN_WORDS and self.right - self.left >= _NARROWEST_COLUMN * page_width
 
 
 def is_bold(words: Sequence[Word]) -> bool:
@@ -102,46 +122,54 @@ def _measured(piece: Line) -> tuple[float, float, Line]:
 
 
 def _find_columns(lines: list[TextLine]) -> tuple[int, int, float] | None:
-    """The longest run of lines that a gutter parts into two columns of prose, and where the gutter is."""
+    """The longest run of lines that a gutter parts into two columns, and where the gutter is."""
     if len(lines) < _FEWEST_COLUMN_LINES:
         return None
     extent = Box.around([line.box for line in lines])
-    segments = [line.segments() for line in lines]
-    # Most pages are ruled out at once: a right-hand column needs long lines that start well across the page.
-    rightward = extent.left + _GUTTERS_TRIED[0] * extent.width
-    long = (words for line in segments for words in line if len(words) >= _FEWEST_COLUMN_WORDS)
-    wide = (
-        words for words in long if words[-1].box.right - words[0].box.left >= _NARROWEST_COLUMN * extent.width
-    )
-    if sum(words[0].box.left >= rightward for words in wide) < _FEWEST_COLUMN_LINES:
+    cut = [[_Segment.of(words) for words in line.segments()] for line in lines]
+    if not _may_have_columns([segment for line in cut for segment in line], extent):
         return None
-    cut = [[(Box.around([word.box for word in words]), len(words)) for words in line] for line in segments]
     best = None
     for share in _GUTTERS_TRIED:
         gutter = extent.left + share * extent.width
-        crossing = [any(box.left < gutter < box.right for box, _ in line) for line in cut]
+        crossing = [any(segment.left < gutter < segment.right for segment in line) for line in cut]
         for crosses, group in groupby(range(len(lines)), key=crossing.__getitem__):
             run = list(group)
             longer = len(run) >= _FEWEST_COLUMN_LINES and (best is None or len(run) > best[1] - best[0])
-            if not crosses and longer and _is_prose([cut[at] for at in run], gutter, extent.width):
+            if not crosses and longer and _are_columns([cut[at] for at in run], gutter, extent.width):
                 best = (run[0], run[-1] + 1, gutter)
     return best
 
 
-def _is_prose(lines: list[list[tuple[Box, int]]], gutter: float, width: float) -> bool:
-    lefts = [side[-1] for line in lines if (side := [s for s in line if s[0].left < gutter])]
-    rights = [side[0] for line in lines if (side := [s for s in line if s[0].left >= gutter])]
-    return _fills_column(lefts, width) and _fills_column(rights, width)
+def _may_have_columns(segments: list[_Segment], extent: Box) -> bool:
+    """Rules out most pages at once: one column must have long lines that keep to its side of the page."""
+    margin = _GUTTERS_TRIED[0] * extent.width
+    long = [segment for segment in segments if segment.is_long(extent.width)]
+    rightward = sum(segment.left >= extent.left + margin for segment in long)
+    leftward = sum(segment.right <= extent.right - margin for segment in long)
+    return max(rightward, leftward) >= _FEWEST_COLUMN_LINES
 
 
-def _fills_column(segments: list[tuple[Box, int]], width: float) -> bool:
+def _are_columns(lines: list[list[_Segment]], gutter: float, width: float) -> bool:
+    lefts = [side[-1] for line in lines if (side := [s for s in line if s.left < gutter])]
+    rights = [side[0] for line in lines if (side := [s for s in line if s.left >= gutter])]
+    if _fills_column(lefts, width):
+        return _fills_column(rights, width) or _is_aside(rights, lefts)
+    return _fills_column(rights, width) and _is_aside(lefts, rights)
+
+
+def _is_aside(segments: list[_Segment], prose: list[_Segment]) -> bool:
+    """The lettering of a picture beside the text is in another type, as a table's cells are not."""
+    size = median(segment.size for segment in prose)
+    unlike = sum(segment.wordy and abs(segment.size - size) > _OTHER_TYPE * size for segment in segments)
+    return unlike >= max(_FEWEST_COLUMN_LINES, 0.6 * len(segments))
+
+
+def _fills_column(segments: list[_Segment], width: float) -> bool:
     if not segments:
         return False
-    column = Box.around([box for box, _ in segments])
+    left, right = min(segment.left for segment in segments), max(segment.right for segment in segments)
     full = sum(
-        words >= _FEWEST_COLUMN_WORDS
-        and box.width >= _NARROWEST_COLUMN * width
-        and box.right >= column.left + _FILLED * column.width
-        for box, words in segments
+        segment.is_long(width) and segment.right >= left + _FILLED * (right - left) for segment in segments
     )
     return full >= max(_FEWEST_COLUMN_LINES, len(segments) / 2)

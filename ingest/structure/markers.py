@@ -12,7 +12,7 @@ from ingest.structure.wording import text_of
 
 _LABEL = (
     r"(?P<label>\d{1,3}[A-Z]?|[ivxl]{1,7}|[IVXL]{1,7}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)"
-    r"|[अआइईउऊएबकखगघङचछजझडफ])"
+    r"|[अआइईउऊएक-ह])"
 )
 _MARKER = regex.compile(
     r"(?P<bullet>[•\ufffd●○◦▪■□➢➤►✓✔❖◆♦·*]|[-–o](?= ))"
@@ -25,7 +25,13 @@ _UNIT = regex.compile(r" ?(?:[a-z%]|लाख|लक्ष|कोटी|टक�
 _BARE_NUMBER = regex.compile(r"(\d{1,2}) [^\da-z%]")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 # Marathi lists run अ ब क ड after the English letters, and Hindi ones क ख ग.
-_ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "अबकडइफगह", "अबकडईफ", "अआइईउऊए", "कखगघङचछजझ")
+_ALPHABETS = (
+    "abcdefghijklmnopqrstuvwxyz",
+    "अबकडइफगह",
+    "अबकडईफ",
+    "अआइईउऊए",
+    "कखगघङचछजझञटठडढणतथदधनपफबभमयरलवशषसह",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +83,8 @@ def marker_of(text: str) -> Marker | None:
         return Marker(((".".join("1" * len(path)) + ".", path[-1]),), match.end(), path)
     label = match["label"]
     shape = "({})" if match["open"] else "{}" + match["close"].strip()
+    if not label.strip("0"):
+        return None
     if label[0].isdigit():
         place = int(regex.sub(r"\D", "", label))
         return Marker(((shape.format(1), place),), match.end(), (place,) if shape == "{}." else ())

@@ -29,7 +29,6 @@ def nest(entries: list[Entry]) -> None:
             entry.parent = stack[-1]
             stack[-1].has_children = True
             stack[-1].has_sections |= entry.is_heading
-            stack[-1].leads_on |= isinstance(block, Row) or entry.is_heading
         if not isinstance(block, Row):
             stack.append(entry)
 
@@ -68,22 +67,25 @@ def _under_headings(stack: list[Entry]) -> int:
 
 def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
     inward = [(at, other) for at, other in reversed(list(enumerate(stack))) if _level(other) == UNRANKED]
-    kin = [(at, other) for at, other in inward if other.marker and other.marker.path[:-1] == marker.path[:-1]]
     # After "(h) Family means:", an (i) opens the list that was announced.
+    last = stack[-1] if stack else None
     if (
-        stack
-        and stack[-1].text.endswith((":", "-", "—"))
-        and stack[-1].place > 1
+        last
+        and last.text.endswith((":", "-", "—"))
+        and last.place > 1
         and marker.readings[0][1] == 1
+        and not marker.path
     ):
         return len(stack)
-    for follows in (marker.follows, marker.loosely_follows):
-        for at, other in kin:
-            if follows(other.style, other.place):
-                entry.style, entry.place = other.style, other.place + 1
-                return at
+    if (at := _predecessor(inward, entry, marker)) is not None:
+        entry.style, entry.place = stack[at].style, stack[at].place + 1
+        return at
     if len(marker.path) > 1:
         return _decimal_depth(stack, marker.path)
+    if entry.is_heading and marker.path:
+        peers = (at for at, other in inward if other.is_heading and other.style == entry.style)
+        if (at := next((at for at in peers if _look(stack[at])[0] <= _look(entry)[0]), -1)) >= 0:
+            return at
     if first := next((style for style, place in marker.readings if place == 1), None):
         entry.style, entry.place = first, 1
         if entry.is_heading and marker.path:
@@ -94,6 +96,14 @@ def _numbered_depth(stack: list[Entry], entry: Entry, marker: Marker) -> int:
         return next((at for at, other in inward if other.style == entry.style), _past_plain(stack))
     numbered = [at for at, other in inward if other.marker and other.marker.path]
     return _past_captions(stack[: numbered[0] if numbered else _under_headings(stack)])
+
+
+def _predecessor(inward: list[tuple[int, Entry]], entry: Entry, marker: Marker) -> int | None:
+    kin = [(at, other) for at, other in inward if other.marker and other.marker.path[:-1] == marker.path[:-1]]
+    # Section 6 follows section 5, not the fifth paragraph inside it.
+    kin.sort(key=lambda pair: pair[1].is_heading != entry.is_heading)
+    tests = (marker.follows, marker.loosely_follows)
+    return next((at for follows in tests for at, other in kin if follows(other.style, other.place)), None)
 
 
 def _section_depth(stack: list[Entry], entry: Entry) -> int:
@@ -121,16 +131,13 @@ def _past_plain(stack: list[Entry]) -> int:
 
 
 def _decimal_depth(stack: list[Entry], path: tuple[int, ...]) -> int:
-    depth = None
-    for at, other in enumerate(stack):
-        above = other.marker.path if other.marker and _level(other) == UNRANKED else ()
-        if above and above == path[: len(above)] and above != path:
-            depth = at + 1
-        elif above:
-            return at if depth is None else depth
-    if depth is None:
-        return _under_headings(stack)
-    return max(depth, _under_headings(stack))
+    paths = [other.marker.path if other.marker and _level(other) == UNRANKED else () for other in stack]
+    owners = [at for at, above in enumerate(paths) if above and above != path and above == path[: len(above)]]
+    depth = owners[-1] + 1 if owners else 0
+    if not owners:
+        depth = next((at for at, above in enumerate(paths) if above and above[0] == path[0]), 0)
+    closed = next((at for at in range(depth, len(stack)) if paths[at]), None)
+    return max(depth, _under_headings(stack)) if closed is None else closed
 
 
 def _look(entry: Entry) -> tuple[int, bool]:

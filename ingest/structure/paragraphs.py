@@ -7,10 +7,9 @@ from itertools import pairwise
 
 import regex
 
-from index.language.folding import fold
 from index.language.sentences import sentence_spans
 from ingest.blocks import Block, Heading, Paragraph, Row
-from ingest.structure.headings import ANNEX, PART_LABEL, heading_level
+from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED, heading_level, names_rank
 from ingest.structure.layout import TextLine, body_size
 from ingest.structure.markers import is_tabbed, marker_of, opening_marker
 
@@ -52,7 +51,21 @@ def blocks_of(flow: Sequence[TextLine | Row]) -> list[Block]:
             blocks.append(item)
         else:
             held.append(item)
-    return [*blocks, _block(held, size)] if held else blocks
+    return list(_with_chapter_names([*blocks, _block(held, size)] if held else blocks))
+
+
+def _with_chapter_names(blocks: list[Block]) -> Iterator[Block]:
+    """Joins "Chapter II" with the name printed under it."""
+    joined = False
+    for block, after in pairwise([*blocks, None]):
+        if joined or block is None:
+            joined = False
+            continue
+        if isinstance(block, Heading) and isinstance(after, Heading) and after.level == UNRANKED:
+            bare = OUTERMOST < block.level < UNRANKED and len(block.words) <= 3
+            if joined := bare and not opening_marker(after.words):
+                block = Heading(block.words + after.words, block.level)
+        yield block
 
 
 def _block(lines: list[TextLine], size: float) -> Block:
@@ -145,7 +158,8 @@ def _opens_part(line: TextLine, above: TextLine) -> bool:
     label = PART_LABEL.match(line.text)
     if label and not line.text[0].islower() and (line.words[0].bold or ":" in label[0]):
         return True
-    return bool(ANNEX.match(fold(line.text))) and line.page != above.page and len(line.words) <= 4
+    displayed = (line.bold and (above.bold or line.page != above.page)) or len(line.words) <= 2
+    return displayed and line.text[0].isalpha() and not line.text.endswith(".") and names_rank(line.text)
 
 
 def _next_item(first: TextLine, line: TextLine) -> bool:

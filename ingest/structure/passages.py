@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
+
+import regex
 
 from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Part, Passage, Region
 from ingest.blocks import Paragraph, Row
@@ -16,12 +18,32 @@ from ingest.tables.passages import row_passages
 
 _LONGEST_PLACE = 80
 _LONGEST_CRUMB = 120
+_LONGEST_TITLE = 150
+_PEST_COLUMN = regex.compile(r"(?i)\b(?:pest|insect|disease|weed)s?\b|क[ीि][डट]|रोग")
+_CROP_COLUMN = regex.compile(r"(?i)\b(?:crops?|commodity)\b(?! (?:growth|stage))|प[ीि]क|फसल")
 # A footnote's context ends with this many of the words before its mark.
 _WORDS_BEFORE_MARK = 12
 
 
 def body_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page]) -> Iterator[Passage]:
     """`pages` is empty for a format with no pages."""
+    for passage, after in pairwise([*_cut_passages(entries, title, pages), None]):
+        if passage and not (after and _is_carried(passage, after)):
+            yield passage
+
+
+def _is_carried(passage: Passage, after: Passage) -> bool:
+    """A few words that only announce what follows, which has them in its context."""
+    short = len(passage.text) <= _LONGEST_CRUMB and not any(map(str.isdigit, passage.text[5:]))
+    return (
+        short
+        and passage.kind == "prose"
+        and passage.text.endswith((":", "-"))
+        and passage.text in after.context
+    )
+
+
+def _cut_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page]) -> Iterator[Passage]:
     for (is_text, _), run in groupby(entries, key=lambda entry: (_is_text(entry), entry.part)):
         if not is_text:
             for _, siblings in groupby(run, key=lambda entry: entry.parent):
@@ -92,16 +114,15 @@ def _is_text(entry: Entry) -> bool:
 
 
 def _says_nothing(pieces: Sequence[Piece]) -> bool:
-    """A stray word, bullet or rule, or a short lead-in that what follows carries as its context."""
+    """A stray word, bullet or rule."""
     entry = pieces[0].entry
     if pieces[-1].entry is not entry or len(entry.text) > _LONGEST_CRUMB:
         return False
     text = entry.text[entry.marker.length if entry.marker else 0 :]
-    carried = entry.leads_in and entry.leads_on and len(pieces) == 1 and not any(map(str.isdigit, text))
     stray = " " not in text.strip() and (
         entry.parent is None or (text.isdigit() and not entry.parent.leads_in)
     )
-    return carried or stray or not any(map(str.isalnum, text))
+    return stray or not any(map(str.isalnum, text))
 
 
 def _innermost_heading(entry: Entry) -> Entry | None:
@@ -117,11 +138,20 @@ def _place(entry: Entry) -> str:
     return f"“{' '.join(entry.text[:_LONGEST_PLACE].split()[:6])} …”"
 
 
+def _lacks_crop(row: Row) -> bool:
+    """Advice on a pest means nothing without its crop, which an advisory names only in its title."""
+    columns = [cell.heading for cell in row.cells]
+    return any(map(_PEST_COLUMN.search, columns)) and not any(map(_CROP_COLUMN.search, columns))
+
+
 def _row_passages(siblings: list[Entry], title: str, pages: Mapping[int, Page]) -> Iterator[Passage]:
     rows = [entry for entry in siblings if isinstance(entry.block, Row)]
     context = context_of(rows[0], title) if rows else Context()
     for entry in siblings:
-        for passage in row_passages(entry.block, context.text, pages) if isinstance(entry.block, Row) else ():
+        if not isinstance(row := entry.block, Row):
+            continue
+        headings = [clipped(title, _LONGEST_TITLE) if _lacks_crop(row) else "", context.text]
+        for passage in row_passages(row, SEPARATOR.join(filter(None, headings)), pages):
             inherited = (figure for figure in context.unchecked if figure in passage.context)
             unchecked = tuple(dict.fromkeys([*passage.unchecked, *inherited]))
             yield replace(passage, part=entry.part, unchecked=unchecked)

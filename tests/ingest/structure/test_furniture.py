@@ -1,4 +1,4 @@
-from tests.ingest.structure.typeset import holding, quotable, sentences, titled
+from tests.ingest.structure.typeset import Sheets, holding, quotable, sentences, titled
 
 SUBJECTS = [
     "Eligible Growers",
@@ -18,6 +18,28 @@ def test_running_heads_and_page_numbers_stay_in_the_page_text_only():
     assert "Handbook" not in quotable(reading)
     assert "- 2 -" not in quotable(reading)
     assert reading.pages[1].text.startswith("Orchard Handbook 12\n")
+
+
+def test_a_lone_figure_in_a_cell_at_the_top_of_a_page_is_no_page_number():
+    sheets = titled().add(sentences(2)).turn()
+    sheets.y = 60
+    sheets.table([("Crop", "Pest", "Wait"), ("", "", "20"), ("Fig", "Mite", "4")])
+    assert "20" in quotable(sheets.read())
+
+
+def test_a_printed_web_page_loses_its_banner_and_menu():
+    sheets = (
+        Sheets().put("GROWERS PORTAL", 70, 40, size=24).put("Home | About | Crops | Pests | Contact", 70, 90)
+    )
+    reading = sheets.add("Care of Fig Trees", bold=True).add(sentences(3)).read()
+    assert quotable(reading).split() == f"Care of Fig Trees {sentences(3)}".split()
+
+
+def test_the_filing_systems_stamp_is_dropped():
+    sheets = (
+        titled().add(sentences(3)).put("FIG-19015/1/2031-DESK ORCHARDS", 40, 8).put("I/123456/2031", 36, 40)
+    )
+    assert "2031" not in quotable(sheets.read())
 
 
 def test_a_title_repeated_over_an_annex_heads_it_once():
@@ -65,6 +87,11 @@ def test_the_contents_of_a_kit_are_content():
     for item in ("Gloves ........ 4", "Masks ........ 2", "Traps ........ 12", "Lures ........ 6"):
         sheets.add(item)
     assert "Traps" in quotable(sheets.read())
+
+
+def test_a_sentence_about_signing_is_no_stamp():
+    sentence = "Digitally signed by the grower, the form needs no witness."
+    assert holding(titled().add(sentence).read(), sentence)
 
 
 def test_signature_stamp_and_copies_are_dropped_and_the_annex_is_kept():

@@ -68,6 +68,21 @@ def test_a_bracketed_figure_that_opens_a_line_mid_sentence_starts_no_paragraph()
     assert holding(sheets.add("(2) of section 9.").read(), "sub-section (2) of section 9.")
 
 
+def test_a_section_follows_the_last_section_and_not_a_paragraph_inside_it():
+    sheets = titled().add("1. Scope", bold=True).add(f"1. {sentences(3)}")
+    reading = sheets.add("2. Fees", bold=True).add(sentences(3, "fee")).read()
+    assert holding(reading, "fee 0").context == "2. Fees"
+
+
+def test_a_foreword_does_not_head_the_sections_far_after_it():
+    sheets = titled().add(sentences(2)).add("Foreword", bold=True, size=14).add(sentences(3, "word"))
+    sheets.turn().add("1. Scope", bold=True).add(sentences(3, "deed"))
+    assert (
+        holding(sheets.turn().add("2. Fees", bold=True).add(sentences(3, "fee")).read(), "fee 0").context
+        == "2. Fees"
+    )
+
+
 def test_a_caption_does_not_head_the_paragraphs_after_its_table():
     sheets = titled().add(f"1. {sentences(3)}").add("Rates for Kharif", bold=True)
     sheets.table([("Crop", "Limit", "Rate"), ("Fig", "4,000", "7%"), ("Lime", "5,000", "8%")])
@@ -82,6 +97,14 @@ def test_a_product_with_no_table_does_not_head_the_next_products_rows():
         [("Crop", "Pest", "Dose"), ("Quellin 20% EC",), ("Fig", "Mite", "40"), ("Lime", "Aphid", "50")]
     )
     assert "Zorbex" not in holding(sheets.read(), "Aphid").context
+
+
+def test_only_a_pests_row_with_no_crop_carries_the_title():
+    rows = [("Mite", "Flowering", "40"), ("Aphid", "Fruiting", "50")]
+    without = titled().add(sentences(2)).table([("Pest", "Stage", "Dose"), *rows]).read()
+    with_crop = titled().add(sentences(2)).table([("Pest", "Crop", "Dose"), *rows]).read()
+    assert "Orchard Loan" in holding(without, "Aphid").context
+    assert "Orchard Loan" not in holding(with_crop, "Aphid").context
 
 
 def test_a_bold_line_with_nothing_under_it_is_quoted():
@@ -127,6 +150,19 @@ def test_two_columns_are_read_one_after_the_other():
     reading = sheets.add(sentences(5, "bill"), left=320, right=540).read()
     expected = f"{sentences(5, 'deed')} {sentences(5, 'bill')}".split()
     assert " ".join(passage.text for passage in reading.passages[1:]).split() == expected
+
+
+def test_the_lettering_of_a_picture_does_not_break_into_the_text_beside_it():
+    sheets = titled()
+    for at, label in enumerate(("Egg", "Young larva", "Pupa", "Adult moth", "Trap")):
+        sheets.put(label, 400, sheets.y + 28.6 * at, size=8)
+    assert holding(sheets.add(sentences(5), right=330).read(), sentences(5))
+
+
+def test_a_chapter_is_named_by_the_line_under_its_number():
+    sheets = titled().add(sentences(2)).add("Chapter II", bold=True).add("Lending", bold=True)
+    reading = sheets.add("Part A – Security", bold=True).add(sentences(3, "deed")).read()
+    assert holding(reading, "deed 0").context == "Chapter II Lending › Part A – Security"
 
 
 def test_keys_and_values_are_read_across():
