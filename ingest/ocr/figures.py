@@ -37,6 +37,8 @@ _LOOKALIKE_BY_DIGIT = regex.compile(
     r"(?<![A-Za-z])[OoIlSBZz][.,]?\d|\d[.,]?[OoIlSBZ](?![A-Za-z])|[|!।॥?$£€¥%®&*<>=~]\d|\d[|!॥?°*'\"’”]"
     r"|\d[.,]{2}\d|\d\p{M}|(?<![\p{L}\p{M}.])\p{Devanagari}(?<!\d)ु?\d|\d[.,]? [.,]?\d"
 )
+# A lone digit read as a rare sign, or the power in m³ read as a mark.
+_STRAY_SIGN = regex.compile(r"\(?[¥$£€§¢®©][.,)]?|(?:\S*/)?c?m[?®*°][.,)]?")
 _ONLY_LOOKALIKES = regex.compile(r"\(?[OoIlSB|!\]\[]+(?:[.,-][OoIlSB|]+)*[.,%)]?|\(?[पष]ु?[.,)]?|[रद]े?")
 
 
@@ -216,6 +218,8 @@ def _may_be_figure(best: Attempt, attempts: Sequence[Attempt], headline: float) 
         )
         if credible and has_digit(attempt.text) and not _DEBRIS.search(attempt.text):
             return True
+    if _STRAY_SIGN.fullmatch(best.text):
+        return True
     return looks_like_digits(best.text) and (best.confidence < _SURE or best.model != "eng")
 
 

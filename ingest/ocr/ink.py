@@ -20,6 +20,8 @@ _PAPER_REACH = 36
 _SHADOW_STEP = 3
 # Nothing under this many pixels high is a legible letter.
 _SMALLEST_LETTER = 5
+# Dithering leaves a speck in every 20 pixels or so; even thin, broken print only one in 200.
+_PIXELS_PER_SPECK = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,14 @@ def to_grey(image: Image.Image) -> Grey:
 def resized(grey: Grey, scale: float) -> Grey:
     size = max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale))
     return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
+
+
+def descreened(grey: Grey) -> Grey:
+    """Melts the dots with which a black-and-white scanner or a fax renders shades."""
+    specks = (Blots.of(grey < WHITE / 2).area <= 4).sum()
+    if specks < grey.size / _PIXELS_PER_SPECK:
+        return grey
+    return np.asarray(cv2.GaussianBlur(grey, (0, 0), 1.5), np.uint8)
 
 
 def evenly_lit(grey: Grey) -> Grey:

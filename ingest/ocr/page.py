@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from ingest.ocr.clutter import without_photographs
 from ingest.ocr.ink import to_grey
 from ingest.ocr.languages import Sample, sample
 from ingest.ocr.rules import find_rules, rubbed_out
@@ -73,6 +74,7 @@ def _upright(sheet: Sheet) -> _Layout:
 def _layout(sheet: Sheet) -> _Layout:
     ruling = find_rules(sheet.grey, sheet.letter)
     strips = find_strips(rubbed_out(sheet.grey, ruling), sheet.letter, ruling)
+    strips = without_photographs(strips, sheet.grey.shape, sheet.letter)
     return _Layout(sheet, ruling.boxes, strips, sample(strips))
 
 

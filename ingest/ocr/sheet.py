@@ -12,6 +12,7 @@ from ingest.ocr.ink import (
     Blots,
     Mask,
     dark_on_light,
+    descreened,
     evenly_lit,
     ink_of,
     letter_height,
@@ -42,7 +43,7 @@ class Sheet:
 def flatten(picture: Grey) -> Sheet:
     """Lines of print come out level, though perhaps upside down."""
     scale = min(1, math.sqrt(_MOST_WORKING_PIXELS / picture.size))
-    grey, matrix = _without_surround(resized(picture, scale) if scale < 1 else picture)
+    grey, matrix = _without_surround(descreened(resized(picture, scale) if scale < 1 else picture))
     grey = evenly_lit(dark_on_light(grey))
     blots = Blots.of(ink_of(grey))
     sheet = Sheet(grey, np.diag([1 / scale, 1 / scale, 1]) @ matrix, letter_height(blots))

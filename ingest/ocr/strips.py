@@ -3,7 +3,7 @@
 Tesseract's own layout analysis drops lone figures and joins cells. Lengths are in letter heights.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -26,6 +26,8 @@ _HIGHEST_HEADING = 5
 _REACH = 0.9
 # A mark further than this from the middle of every line is dirt.
 _FURTHEST_MARK = 0.85
+# In an evenly lit sheet, the grain of paper is lighter than this.
+_DARKEST_PAPER = 220
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,8 @@ class Strip:
     ink: Mask
     # The ruled cell that it stands in.
     cell: Box | None
+    # The share of the paper around its ink that is not white. It is high within a photograph.
+    clutter: float
 
     @property
     def box(self) -> Box:
@@ -44,8 +48,8 @@ class Strip:
 
     def between(self, start: int, stop: int) -> "Strip":
         """These columns, at the full height of the line."""
-        return Strip(
-            self.left + start, self.top, self.grey[:, start:stop], self.ink[:, start:stop], self.cell
+        return replace(
+            self, left=self.left + start, grey=self.grey[:, start:stop], ink=self.ink[:, start:stop]
         )
 
     def picture(self, scale: float = 1, margin: float = 0.3) -> Grey:
@@ -75,10 +79,20 @@ def find_strips(grey: Grey, letter: float, ruling: Ruling) -> list[Strip]:
         window = slice(top, ys[pixels].max() + 2), slice(left, xs[pixels].max() + 2)
         ink = owners[window] == number
         own = np.where(spread(ink, 2, 2), grey[window], np.uint8(WHITE))
-        strips.append(
-            Strip(left, top, own, ink, ruling.cell_at(left + ink.shape[1] // 2, top + len(ink) // 2))
-        )
+        cell = ruling.cell_at(left + ink.shape[1] // 2, top + len(ink) // 2)
+        strips.append(Strip(left, top, own, ink, cell, _clutter(grey, window, ink, letter)))
     return strips
+
+
+def _clutter(grey: Grey, window: tuple[slice, slice], ink: Mask, letter: float) -> float:
+    """Looks to each side too, but not above and below, where other lines stand."""
+    rows, columns = window
+    start = max(0, columns.start - round(letter))
+    around = grey[rows, start : columns.stop + round(letter)]
+    own = np.zeros(around.shape, np.bool_)
+    own[:, columns.start - start :][:, : ink.shape[1]] = ink
+    paper = around[~spread(own, 0.12 * letter, 0.12 * letter)]
+    return float((paper < _DARKEST_PAPER).mean()) if paper.size else 0
 
 
 def _shreds(blots: Blots, ruling: Ruling, letter: float) -> Mask:

@@ -40,6 +40,8 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
     usual = usual_digits([piece.attempts for piece in pieces])
     judged = ((piece, judge(piece.attempts, piece.strip.ink, usual)) for piece in pieces)
     read = [(strip, list(islice(judged, len(row)))) for strip, row in zip(strips, rows, strict=True)]
+    if not any(_is_legible(row) for _, row in read):
+        return []
     legible = sorted((strip.box for strip, row in read if _is_legible(row)), key=_middle)
     read = [(s, row) for s, row in read if _is_legible(row) or _is_print(s, row, legible)]
     inks = [[(verdict.text, piece.strip.ink) for piece, verdict in row] for _, row in read]

@@ -74,6 +74,7 @@ def test_a_comma_that_groups_no_thousands_is_an_unchecked_point():
 
 def test_digits_read_as_letters_are_unchecked():
     assert verdict("50", ("SO", 85, "eng"), ("50", 65, "eng")).unchecked
+    assert verdict("m³", ("m?", 89, "eng"), ("m?", 60, "eng")).unchecked
     assert not verdict("Soil", ("Soil", 75, "eng"), ("Soil", 90, "eng")).unchecked
 
 

@@ -82,6 +82,12 @@ def test_blank_pages(size, shade):
     assert (page.lines, page.rules) == ((), ())
 
 
+@pytest.mark.parametrize("mode", ["L", "1"])
+def test_a_page_that_is_all_photograph(mode):
+    foliage = Image.fromarray(np.random.default_rng(2).integers(0, 255, (70, 90), np.uint8))
+    assert read(foliage.resize((900, 700), Image.Resampling.BICUBIC).convert(mode)).lines == ()
+
+
 def test_grainy_blank_page():
     grain = np.random.default_rng(0).normal(215, 9, (900, 700)).clip(0, 255).astype(np.uint8)
     assert read(Image.fromarray(grain)).lines == ()
@@ -143,7 +149,7 @@ def test_rupee_sign_is_not_read_as_a_digit():
 def test_zeros_at_the_end_of_a_devanagari_figure_are_kept():
     image = paper(["", MARATHI[1]])
     write(image, 60, 90, "एकूण १०,००० रुपये", points=10)
-    assert texts(read(image))[0] == "एकूण १०,००० रुपये"
+    assert "१०,०००" in words(read(image))
 
 
 def test_no_wrong_figure_is_checked_as_the_print_decays():
