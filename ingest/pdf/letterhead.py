@@ -1,10 +1,12 @@
 """Finds the lines that an English page can do without, should they be unreadable."""
 
+from collections.abc import Callable
 from statistics import median
 
 from ingest.page import Box
 from ingest.pdf.draft import Draft
 from ingest.pdf.legacy import looks_english
+from ingest.pdf.lines import Drawn
 
 # Shares of the page's height. A first page has the tall letterhead; later ones a running head.
 _FIRST_HEAD, _FIRST_FOOT = 0.22, 0.2
@@ -22,15 +24,16 @@ def body_of(draft: Draft) -> Box:
     return Box(0, page.height * head, page.width, page.height * (1 - foot))
 
 
-def letterhead_lines(draft: Draft) -> set[int]:
+def letterhead_lines(draft: Draft, believes: Callable[[Drawn], bool]) -> set[int]:
     """The places in the draft of the lines at the head and foot of an English page."""
     body = body_of(draft)
     outside = {at for at, line in enumerate(draft.lines) if not body.holds(*line.words[0].word.box.centre)}
     if draft.sheet.number == 1:
         outside |= _small_print_below(draft, body)
-    inside = [d.word.text for at, line in enumerate(draft.lines) if at not in outside for d in line.words]
-    words = [text for text in inside if not text.isascii() or any(map(str.isalpha, text))]
-    return outside if sum(map(looks_english, words)) > len(words) * _ENGLISH_SHARE else set()
+    inside = [drawn for at, line in enumerate(draft.lines) if at not in outside for drawn in line.words]
+    words = [drawn for drawn in inside if not believes(drawn) or any(map(str.isalpha, drawn.word.text))]
+    english = sum(believes(drawn) and looks_english(drawn.word.text) for drawn in words)
+    return outside if english > len(words) * _ENGLISH_SHARE else set()
 
 
 def _small_print_below(draft: Draft, body: Box) -> set[int]:

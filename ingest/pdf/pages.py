@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from index.reading import Method
-from ingest.devanagari.script import has_devanagari
+from ingest.devanagari.script import UNKNOWN, has_devanagari
 from ingest.devanagari.tables import Tables, load_tables
 from ingest.ocr.page import recognise
 from ingest.page import Box, Line, Page
@@ -70,12 +70,19 @@ def _gapped(draft: Draft, trust: Trust) -> list[Gapped]:
         verdicts = [(drawn.word, trust.believes(drawn)) for drawn in line.words]
         kept = tuple(word for word, believed in verdicts if believed)
         lines.append(Gapped(kept, tuple(word for word, believed in verdicts if not believed)))
-    for at in letterhead_lines(draft) if any(line.unread for line in lines) else ():
-        if any(not looks_english(word.text.replace("\ufffd", "")) for word in lines[at].unread):
+    for at in letterhead_lines(draft, trust.believes) if any(line.unread for line in lines) else ():
+        if any(_may_be_hindi(word.text) for word in lines[at].unread):
             # A bilingual line keeps its English half. The stops and digits of a Hindi one go with it.
             english = any(looks_english(word.text) for word in lines[at].kept)
             lines[at] = Gapped(lines[at].kept if english else (), ())
     return [line for line in lines if line.kept or line.unread]
+
+
+def _may_be_hindi(text: str) -> bool:
+    """Not a lone sign, a figure or an English word with one glyph unknown, all of which are worth OCR."""
+    if has_devanagari(text):
+        return True
+    return len(text) > 1 and not any(map(str.isdigit, text)) and not looks_english(text.replace(UNKNOWN, ""))
 
 
 def _picture(draft: Draft) -> Box | None:

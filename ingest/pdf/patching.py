@@ -15,6 +15,8 @@ from ingest.pdf.opening import POINTS_PER_INCH
 _OVERHANG = 0.3
 # In points: a picture's short words and rules lie this far beyond the print that was noticed in it.
 _PICTURE_MARGIN = 12
+# A picture with less than a line of real words is a drawing, in which OCR sees stray letters.
+_FEWEST_WORDS, _WORD_LENGTH = 10, 3
 _WHITE = 255
 _KEPT, _NOBODY = -2, -1
 
@@ -100,6 +102,8 @@ def _merged(
             elif owner == _NOBODY and picture and picture.holds(x, y):
                 loose.append(word)
         pictured += [Line(tuple(loose))] if loose else []
+    if sum(len(word.text) >= _WORD_LENGTH for line in pictured for word in line.words) < _FEWEST_WORDS:
+        pictured = []
     filled = [
         Line(tuple(sorted(found, key=lambda word: word.box.left)) if line.unread else line.kept)
         for line, found in zip(lines, words, strict=True)

@@ -52,14 +52,14 @@ def judge(drafts: list[Draft]) -> Trust:
             texts[font][drawn.word.text if len(drawn.fonts) == 1 else ""] += 1
     devanagari = {font for font in texts if font.doubtful}
     latin = {font for font in texts.keys() - devanagari if _may_be_disguised(font, texts[font])}
-    runs = _runs(drafts, devanagari | latin)
-    for font in devanagari:
-        _judge_devanagari(font, runs[font], trust)
-    for font in latin:
-        if not _is_latin(runs[font]):
+    for font, runs in _runs(drafts, latin, trust).items():
+        if not _is_latin(runs):
             trust.wrong_fonts.add(font)
             if font.keyed and is_accented(texts[font]):
                 trust.true_digits.add(font)
+    devanagari_runs = _runs(drafts, devanagari, trust)
+    for font in devanagari:
+        _judge_devanagari(font, devanagari_runs[font], trust)
     return trust
 
 
@@ -68,11 +68,11 @@ def _may_be_disguised(font: Font, words: Counter[str]) -> bool:
     return font.recovery is None and is_suspect(font.name, latin)
 
 
-def _runs(drafts: list[Draft], fonts: set[Font]) -> dict[Font, list[Run]]:
+def _runs(drafts: list[Draft], fonts: set[Font], trust: Trust) -> dict[Font, list[Run]]:
     """A Hindi letterhead is not worth checking, so a font that sets nothing else is left with no runs."""
     runs: dict[Font, list[Run]] = defaultdict(list)
     for draft in drafts if fonts else ():
-        letterhead = letterhead_lines(draft)
+        letterhead = letterhead_lines(draft, trust.believes)
         for at, line in enumerate(draft.lines):
             for font in fonts.intersection(font for drawn in line.words for font in drawn.fonts):
                 if not (font.doubtful and at in letterhead):
