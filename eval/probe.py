@@ -40,7 +40,7 @@ class Sweep:
 def sweep(office: Office, questions: Sequence[str]) -> Sweep:
     served = office.indexes.current().vectors
     with office.catalogue.reading() as db:
-        allowed = load_shelf(db, Scope()).answering
+        allowed = load_shelf(db, Scope(), office.today()).answering
         if served is None or not allowed.any():
             raise SandarbhError("The library has no passage in force. Add documents first.")
         queries = f"{len(questions)} questions"

@@ -104,7 +104,7 @@ def _rank(office: Office, queries: Sequence[Query], owners: Mapping[int, str]) -
     """For each stage and question, the texts in the order of their best passages."""
     rankings = defaultdict(list)
     with office.catalogue.reading() as db:
-        shelf = load_shelf(db, Scope())
+        shelf = load_shelf(db, Scope(), office.today())
     with closing(Finder(office)) as finder:
         for query in _logged(queries, "questions"):
             for stage, ids in finder.stages(query.question, shelf).items():

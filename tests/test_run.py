@@ -73,7 +73,7 @@ def test_a_folder_is_added_and_served_after_setting_up(machine):
     assert status == 0
     assert f"-c {machine.home}/pins.txt --editable {machine.home}\n" in calls
     assert calls.endswith("sandarbh models\nsandarbh add -- my circulars\nsandarbh serve --port 9000\n")
-    assert "torch" not in calls
+    assert not re.search("torch|chromium", calls)
 
 
 def test_alone_it_serves_the_sample_from_a_data_folder_of_its_own(machine):
@@ -136,6 +136,7 @@ def test_an_old_python_is_refused(machine):
 def test_testing_runs_every_check_and_stops_at_one_that_fails(machine):
     status, _, calls = machine.run("test", "-k", "run")
     assert status == 0
+    assert re.search(r"^apt-get install .*chromium", calls, re.MULTILINE)
     assert calls.endswith("ruff check .\nruff format --check .\nmypy \nlint-imports \npytest -k run\n")
     status, _, calls = machine.run("test", failing="^mypy")
     assert status == 1

@@ -160,9 +160,14 @@ class Reader:
 
     def _restart(self) -> None:
         pause, self._pause = self._pause, min(2 * self._pause, _LONGEST_PAUSE)
-        if not self._closed.wait(pause):
+        if self._closed.wait(pause):
+            return
+        try:
             self.process = self._spawn()
-            self._load()
+        except OSError as error:  # The shortage of memory that killed it may not be over.
+            self._give_up(_ReaderDownError("dead", f"The language model could not be started: {error}."))
+            return
+        self._load()
         if self._closed.is_set():
             self._stop()
 

@@ -36,10 +36,10 @@ def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], N
         raise ModelError(f"The {role} {name} does not exist.")
     key = hashlib.sha256((_state_of(local) if local.exists() else name).encode()).hexdigest()[:10]
     folder = cache / f"{role}-{Path(name).name}-{key}-{CONVERSION}"
-    if not (folder / _FINGERPRINT).exists():
+    if not _is_whole(folder):
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "lock"):
-            if not (folder / _FINGERPRINT).exists():
+            if not _is_whole(folder):
                 log.info("Preparing the %s, %s. This is done once.", role, name)
                 source = local if local.exists() else _download(name)
                 try:
@@ -48,6 +48,14 @@ def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], N
                     cause = f"Its checkpoint lacks {error}." if isinstance(error, KeyError) else error
                     raise ModelError(f"{name} cannot be the {role}. {cause}") from error
     return Prepared(folder, (folder / _FINGERPRINT).read_text("ascii"))
+
+
+def _is_whole(folder: Path) -> bool:
+    """A cleaner of caches may have emptied the folder, or a power cut a file."""
+    try:
+        return (folder / _FINGERPRINT).exists() and all(file.stat().st_size for file in folder.iterdir())
+    except FileNotFoundError:
+        return False
 
 
 def _state_of(local: Path) -> str:
@@ -62,7 +70,7 @@ def _weights(source: Path) -> list[Path]:
 
 def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     try:
         return Path(
@@ -87,5 +95,5 @@ def _convert(source: Path, folder: Path, convert: Callable[[Path, Path], None]) 
         with file.open("rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     (unfinished / _FINGERPRINT).write_text(digest.hexdigest()[:16], "ascii")
-    shutil.rmtree(folder, ignore_errors=True)  # A cleaner of caches may have left it empty.
+    shutil.rmtree(folder, ignore_errors=True)
     unfinished.rename(folder)

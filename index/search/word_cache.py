@@ -5,9 +5,9 @@ import logging
 import shutil
 import zlib
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 
-import tantivy
 from filelock import FileLock
 from sqlalchemy import Connection
 
@@ -33,7 +33,7 @@ _RECIPE = zlib.crc32(
     b"".join(
         file.read_bytes() for glob in _RECIPE_FILES for file in sorted(Path(__file__).parents[1].glob(glob))
     )
-    + tantivy.__version__.encode()
+    + version("tantivy").encode()
 )
 
 

@@ -137,6 +137,18 @@ def test_a_killed_process_is_noticed_unasked_and_started_again(make_reader, capl
     assert (reader.faults, reader.last_fault) == (1, "The language model's process ended with status -9.")
 
 
+def test_a_restart_that_fails_is_tried_again(make_reader, monkeypatch):
+    def no_memory(*_arguments, **_options):
+        raise OSError("Cannot allocate memory")
+
+    reader = make_reader()
+    with monkeypatch.context() as shortage:
+        shortage.setattr(subprocess, "Popen", no_memory)
+        reader.process.kill()
+        wait_until(lambda: reader.state == "dead" and "Cannot allocate memory" in (reader.last_fault or ""))
+    wait_until(lambda: reader.state == "ready")
+
+
 def test_a_process_that_dies_in_the_middle_of_a_question_gives_no_scores(make_reader):
     reader = make_reader()
     reader.process.send_signal(signal.SIGSTOP)
@@ -179,7 +191,10 @@ input()
     # The child inherits this pipe as its standard error, so the pipe ends only when both have.
     watched, inherited = os.pipe()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": inherited}
-    with subprocess.Popen([sys.executable, "-c", code], **pipes) as parent, os.fdopen(watched, "rb", 0) as errors:
+    with (
+        subprocess.Popen([sys.executable, "-c", code], **pipes) as parent,
+        os.fdopen(watched, "rb", 0) as errors,
+    ):
         os.close(inherited)
         assert parent.stdout.readline() == b"ready\n"
         parent.kill()

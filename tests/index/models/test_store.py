@@ -79,6 +79,8 @@ def test_a_model_is_prepared_once_unless_its_files_are_cleaned_away(folder, tmp_
     assert (prepared.folder / "model.onnx").stat().st_mtime_ns == written
     for file in prepared.folder.iterdir():
         file.unlink()
+    assert prepare_embedder(str(folder), tmp_path / "cache") == prepared
+    (prepared.folder / "model.onnx").write_bytes(b"")
     assert Embedder(str(folder), tmp_path / "cache", 1).fingerprint == prepared.fingerprint
 
 
