@@ -7,6 +7,7 @@ from itertools import islice
 from app.office import Office
 from app.settings import Settings
 from app.standing.settling import prepare_settling
+from index.catalogue.audit import Act, record
 from index.catalogue.documents import (
     Document,
     UnknownDocumentError,
@@ -19,6 +20,7 @@ from index.catalogue.documents import (
 from index.catalogue.passages import passages_of
 from index.catalogue.publishing import publish
 from index.reading import Reading
+from index.search.indexes import check_embedder
 from index.search.searchable import for_embedder
 from ingest.errors import ReadError
 from ingest.workers import Workers, finish
@@ -45,6 +47,18 @@ def read_documents(office: Office, unread: list[Document]) -> Iterator[tuple[Doc
             for work in wait(running, return_when=FIRST_COMPLETED).done:
                 document = running.pop(work)
                 yield document, _keep(office, document, work)
+
+
+def read_again(office: Office, documents: list[Document], by: str) -> Iterator[tuple[Document, str | None]]:
+    """A document that fails this time goes on answering from its last reading."""
+    with office.catalogue.reading() as db:
+        check_embedder(db, office.embedder.fingerprint)
+    for document, cause in read_documents(office, documents):
+        if not cause:
+            with office.catalogue.writing() as db:
+                record(db, Act(by, office.now()), "read again", document_id=document.id)
+        yield document, cause
+    office.indexes.current()
 
 
 def embed_again(office: Office, stale: Iterable[Document]) -> None:

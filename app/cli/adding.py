@@ -9,6 +9,8 @@ from app.adding.files import files_under, load, name_of
 from app.cli.terminal import json_option, open_office, operator, progress_bar, say, say_json
 from app.settings import load_settings
 from index.catalogue.collections import DEFAULT_COLLECTION
+from index.catalogue.documents import load_documents
+from index.catalogue.naming import find_document
 from ingest.errors import ReadError
 
 
@@ -41,6 +43,30 @@ def add(paths: tuple[Path, ...], collection: str, sheet: Path | None) -> None:
         f"{len(summary.known)} already in the library, {len(summary.failed)} failed."
     )
     if summary.failed:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("documents", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every document, as after an upgrade.")
+def reread(documents: tuple[str, ...], everything: bool) -> None:
+    """Read documents again from their stored originals. Corrections, links and withdrawals stay."""
+    from app.adding.reading import read_again
+
+    if bool(documents) == everything:
+        raise click.UsageError("Give either DOCUMENTS or --all.")
+    office = open_office()
+    with office.catalogue.reading() as db:
+        named = load_documents(db) if everything else [find_document(db, name) for name in documents]
+    wanted = list({document.id: document for document in named}.values())
+    office.embedder  # noqa: B018  As in `add`.
+    with progress_bar() as bar:
+        done = list(bar.track(read_again(office, wanted, operator()), len(wanted), description="Reading"))
+    failed = [(document, cause) for document, cause in done if cause]
+    for document, cause in failed:
+        say(f"Failed: {document.file}: {cause}")
+    say(f"{len(done) - len(failed)} read again, {len(failed)} failed.")
+    if failed:
         raise SystemExit(1)
 
 

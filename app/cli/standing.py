@@ -1,12 +1,23 @@
-"""Commands that show and change what is in force."""
+"""Commands that show the library, and decide its links and facts."""
+
+from collections.abc import Callable
 
 import click
 
-from app.cli.terminal import json_option, open_office, operator, say, say_json
+from app.cli.records import show_told
+from app.cli.terminal import ID, acting, json_option, open_office, operator, say, say_json
 from app.listing import list_documents
-from index.catalogue import withdrawals
+from app.standing import deciding, purging
+from app.standing.deciding import ListedLink
+from app.standing.reach import on_page
+from app.standing.withdrawing import Reached
+from index.catalogue.links import LinkKind
 from index.catalogue.naming import find_document
+from index.catalogue.passages import passages_of
 from index.catalogue.standing import Scope
+
+_reason = click.option("--reason", default="", help="For the audit record.")
+_FACTS = ("title", "number", "cites", "date", "updated-on", "effective", "expires", "addressees", "language")
 
 
 @click.command("list")
@@ -19,6 +30,7 @@ def list_(as_json: bool) -> None:
         return
     for row in listed:
         why = f" by {row.replaced_by}" if row.replaced_by else f" ({row.reason})" if row.reason else ""
+        why += f", a copy of {row.copy_of}" if row.copy_of else ""
         say(
             f"{row.id:>5}  {row.date or 'undated'!s:10}  {row.file}  {row.number or '-'}  {row.standing}{why}"
         )
@@ -26,22 +38,124 @@ def list_(as_json: bool) -> None:
 
 @click.command()
 @click.argument("document")
-@click.option("--reason", required=True, help="Told to whoever asks for the document.")
-def withdraw(document: str, reason: str) -> None:
-    """Stop a document from answering, at once. DOCUMENT is an id, a file name or a number."""
+@click.option("--page", type=ID)
+@json_option
+def passages(document: str, page: int | None, as_json: bool) -> None:
+    """List a document's passages with their ids."""
+    with open_office().catalogue.reading() as db:
+        found = passages_of(db, find_document(db, document))
+    listed = [Reached.of(stored) for stored in (on_page(found, page) if page else found)]
+    if as_json:
+        say_json(listed)
+        return
+    for row in listed:
+        say(f"{row.passage_id:>7}  page {row.page}  {' '.join(f'{row.band} {row.text}'.split())}")
+
+
+@click.command()
+@click.argument("document", required=False)
+@click.option(
+    "--proposed", is_flag=True, help="Only the doubtful ones, which have no effect until confirmed."
+)
+@json_option
+def links(document: str | None, proposed: bool, as_json: bool) -> None:
+    """List what replaces, amends or copies what, with the evidence."""
+    with open_office().catalogue.reading() as db:
+        document_id = find_document(db, document).id if document else None
+        listed = deciding.list_links(db, document_id, "proposed" if proposed else None)
+    if as_json:
+        say_json(listed)
+        return
+    for row in listed:
+        _show(row)
+
+
+@click.command()
+@click.argument("later")
+@click.argument("kind", type=click.Choice(["replaces", "amends", "copies"]))
+@click.argument("earlier")
+@_reason
+def link(later: str, kind: LinkKind, earlier: str, reason: str) -> None:
+    """State that one document replaces, amends or copies another."""
     office = open_office()
     with office.catalogue.writing() as db:
-        found = find_document(db, document)
-        withdrawals.withdraw(db, found.id, reason, operator(), office.now())
-    say(f"Withdrawn: {found.file} (id {found.id}).")
+        later_id = find_document(db, later).id
+        made = deciding.make_link(db, later_id, kind, find_document(db, earlier).id, reason, acting(office))
+    _show(made)
+
+
+@click.command()
+@click.argument("link_id", metavar="LINK", type=ID)
+@_reason
+def confirm(link_id: int, reason: str) -> None:
+    """Confirm a link, by its id in `sandarbh links`."""
+    _decide(link_id, True, reason)
+
+
+@click.command()
+@click.argument("link_id", metavar="LINK", type=ID)
+@_reason
+def undo(link_id: int, reason: str) -> None:
+    """Undo a link, or turn down a proposed one."""
+    _decide(link_id, False, reason)
+
+
+def _fact_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name in reversed(_FACTS):
+        command = click.option(f"--{name}")(command)
+    return command
 
 
 @click.command()
 @click.argument("document")
-def reinstate(document: str) -> None:
-    """Undo a document's withdrawal."""
+@_fact_options
+@_reason
+def correct(document: str, reason: str, **facts: str | None) -> None:
+    """Correct a document's facts, or set its first and last days in force.
+
+    Dates are YYYY-MM-DD. An empty value takes a correction back.
+    """
+    from app.adding.reading import embed_again
+    from app.adding.sheet import corrections_from
+
+    given = corrections_from({name: value for name, value in facts.items() if value is not None})
+    if not given:
+        raise click.UsageError("Give at least one fact, such as --expires.")
     office = open_office()
     with office.catalogue.writing() as db:
         found = find_document(db, document)
-        lifted = withdrawals.reinstate(db, found.id, operator(), office.now())
-    say(f"{'Reinstated' if lifted else 'Was not withdrawn'}: {found.file} (id {found.id}).")
+        retitled = deciding.correct_facts(db, found.id, given, reason, acting(office))
+    embed_again(office, retitled)
+    say(f"Corrected: {found.file} (id {found.id}).")
+
+
+@click.command()
+@click.argument("document")
+@click.option("--reason", required=True, help="Kept for good in the audit record.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def purge(document: str, reason: str, yes: bool) -> None:
+    """Remove a document and all its text for good. This cannot be undone."""
+    office = open_office()
+    with office.catalogue.reading() as db:
+        found = find_document(db, document)
+    if not yes:
+        say(f"{found.file} (id {found.id}): {found.facts.title}", err=True)
+        click.confirm("Purge it for good?", abort=True, err=True)
+    purged = purging.purge(office, found.id, reason, operator())
+    say(f"Purged: {purged.file}.")
+    for heading, files in (("Copies that remain", purged.copies), ("Back in force", purged.back_in_force)):
+        if files:
+            say(f"{heading}: {', '.join(files)}.")
+    show_told(purged.told)
+
+
+def _decide(link_id: int, confirmed: bool, reason: str) -> None:
+    office = open_office()
+    with office.catalogue.writing() as db:
+        decided = deciding.decide_link(db, link_id, confirmed, reason, acting(office))
+    _show(decided)
+
+
+def _show(row: ListedLink) -> None:
+    say(f"{row.id:>5}  {row.state:9}  {row.later} {row.kind} {row.earlier}")
+    say(f"       {' '.join(row.evidence.split())}")

@@ -1,7 +1,7 @@
 """An administrator's say over links and over a document's facts."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
@@ -41,10 +41,10 @@ def find_link(db: Connection, link_id: int) -> Link:
     raise NotFoundError(f"There is no link {link_id}.")
 
 
-def decide_link(
-    db: Connection, link_id: int, state: Literal["confirmed", "undone"], why: str, act: Act
-) -> ListedLink:
-    return _follow(db, links.decide(db, find_link(db, link_id), state, why, act))
+def decide_link(db: Connection, link_id: int, confirm: bool, why: str, act: Act) -> ListedLink:
+    return _follow(
+        db, links.decide(db, find_link(db, link_id), "confirmed" if confirm else "undone", why, act)
+    )
 
 
 def make_link(

@@ -90,7 +90,7 @@ def _link_copies(db: Connection, profiles: Profiles, profile: Profile, act: Act)
     for other in profiles.of((_all(documents_under(db, profile.text_keys).values()) | linked) - {profile.id}):
         first, second = sorted((profile, other), key=lambda twin: twin.id)
         found = copy_link(db, second, first)
-        keep_findings(db, second.id, ("copies",), [found] if found else [], act, earlier_id=first.id)
+        keep_findings(db, second.id, ["copies"], [found] if found else [], act, earlier_id=first.id)
 
 
 def _all(sets: Iterable[set[int]]) -> set[int]:

@@ -37,7 +37,7 @@ def on_page(passages: Sequence[StoredPassage], page: int) -> list[StoredPassage]
 
 
 def same_text(wanted: StoredPassage, passages: Sequence[StoredPassage]) -> list[StoredPassage]:
-    """Where a passage's words stand in another reading of its document, or in a copy, however they are cut."""
+    """Where a passage's words stand in another reading of its document, or in a copy."""
     source = wanted.passage
     near = [
         stored

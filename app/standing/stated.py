@@ -99,7 +99,7 @@ def _certainty(claim: Claim, later: Profile, earlier: Profile) -> bool | None:
 
 
 def _absorbed(claim: Claim, later: Profile, earlier: Profile) -> bool | None:
-    """A consolidation also lists circulars that it only draws on. It ends those that are on its own subject."""
+    """A consolidation also lists circulars that it only draws on. It ends those on its own subject."""
     subject = subject_of(earlier.facts.title) - subject_of("amendment modification review clarification")
     if not subject or not subject <= subject_of(later.facts.title) or same_title(later, earlier):
         return None

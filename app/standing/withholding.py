@@ -31,7 +31,7 @@ def withhold_products(db: Connection, document: Document) -> None:
 
 
 def withhold_parts(db: Connection, document_ids: Iterable[int]) -> None:
-    """Works out again what each withdrawal of a page or a passage reaches in these documents and their copies."""
+    """Works out again what withdrawn pages and passages reach in these documents and their copies."""
     groups = copy_groups(db)
     ids = {copy for at in document_ids for copy in groups.get(at, (at,))}
     parts = schema.withdrawals.c.kind.in_(("page", "passage"))

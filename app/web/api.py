@@ -3,19 +3,18 @@
 from datetime import date
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path
-from pydantic import BaseModel, StringConstraints
-from sqlalchemy import Connection
+from fastapi import APIRouter, Path
+from pydantic import BaseModel
 
 from app.answer.log import Asking
 from app.answer.reply import Reply
 from app.listing import Listed, list_documents
-from app.web.access import Administrator, TheSite, TokenHolder, collections_for
-from index.catalogue import withdrawals
-from index.catalogue.documents import documents_by_id
+from app.web import standing_api
+from app.web.access import TheSite, TokenHolder, collections_for
 from index.catalogue.standing import Scope
 
 router = APIRouter()
+router.include_router(standing_api.router)
 
 DocumentId = Annotated[int, Path(ge=1, lt=2**31)]
 
@@ -23,10 +22,6 @@ DocumentId = Annotated[int, Path(ge=1, lt=2**31)]
 class Question(BaseModel):
     question: str
     as_of: date | None = None
-
-
-class Withdrawal(BaseModel):
-    reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 
 
 @router.get("/healthz")
@@ -51,26 +46,3 @@ def ask(body: Question, caller: TokenHolder, site: TheSite) -> Reply:
 @router.get("/api/v1/documents")
 def documents(caller: TokenHolder, site: TheSite) -> list[Listed]:
     return list_documents(site.office, Scope(collections=collections_for(site, caller)))
-
-
-@router.post("/api/v1/documents/{document_id}/withdraw")
-def withdraw(
-    document_id: DocumentId, body: Withdrawal, caller: Administrator, site: TheSite
-) -> dict[str, Any]:
-    with site.office.catalogue.writing() as db:
-        _must_exist(db, document_id)
-        withdrawals.withdraw(db, document_id, body.reason, caller.name, site.office.now())
-    return {"id": document_id, "withdrawn": True}
-
-
-@router.post("/api/v1/documents/{document_id}/reinstate")
-def reinstate(document_id: DocumentId, caller: Administrator, site: TheSite) -> dict[str, Any]:
-    with site.office.catalogue.writing() as db:
-        _must_exist(db, document_id)
-        withdrawals.reinstate(db, document_id, caller.name, site.office.now())
-    return {"id": document_id, "withdrawn": False}
-
-
-def _must_exist(db: Connection, document_id: int) -> None:
-    if not documents_by_id(db, [document_id]):
-        raise HTTPException(404, "There is no such document.")

@@ -105,7 +105,7 @@ def decide(db: Connection, link: Link, state: Literal["confirmed", "undone"], wh
 def successors(db: Connection) -> dict[int, list[int]]:
     found = defaultdict(list)
     for row in db.execute(
-        select(links.c["later_id", "earlier_id"]).where(COUNTING).filter_by(kind="replaces")
+        select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="replaces")
     ):
         found[row.earlier_id].append(row.later_id)
     return dict(found)
@@ -115,7 +115,7 @@ def copy_groups(db: Connection) -> dict[int, tuple[int, ...]]:
     """For each document that has a copy, all of its set."""
     groups: dict[int, tuple[int, ...]] = {}
     for pair in db.execute(
-        select(links.c["later_id", "earlier_id"]).where(COUNTING).filter_by(kind="copies")
+        select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="copies")
     ):
         joined = tuple(sorted({member for at in pair for member in groups.get(at, (at,))}))
         groups.update(dict.fromkeys(joined, joined))

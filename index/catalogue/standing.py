@@ -64,9 +64,9 @@ class Shelf:
     # From a document to the copy of it that is shown in its place.
     copy_of: Mapping[int, int]
     products: tuple[WithdrawnProduct, ...]
-    # From a passage that recommends a product with an undecided ban to the ban list's entry, which answers too.
+    # From a passage that recommends a product with an undecided ban to the ban entry, which answers too.
     bans: Mapping[int, int]
-    # Passages withdrawn by themselves, with their page or with their product: not to be shown for any purpose.
+    # Withdrawn by themselves, with their page or with their product: not to be shown for any purpose.
     withheld: frozenset[int]
     # The reason, by document and page.
     withdrawn_pages: Mapping[tuple[int, int], str]
@@ -148,7 +148,7 @@ def _amendments(
     counting = set(
         map(
             tuple,
-            db.execute(select(links.c["later_id", "earlier_id"]).where(COUNTING).filter_by(kind="amends")),
+            db.execute(select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="amends")),
         )
     )
     later_text: dict[int, list[int]] = defaultdict(list)

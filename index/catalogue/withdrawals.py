@@ -110,7 +110,7 @@ def withdraw_for_watermark(db: Connection, document_id: int, mark: str, act: Act
 def keep_ban_entries(
     db: Connection, document_id: int, entries: Sequence[tuple[int, Use]], act: Act
 ) -> list[tuple[int, Use]]:
-    """Takes a ban list's entries, each with its passage. Returns the proposals that are new, with their ids."""
+    """Takes a ban list's entries, each with its passage. Returns the new proposals and their ids."""
     ours = (withdrawals.c.document_id == document_id, withdrawals.c.source == "ban list")
     known = {withdrawal.use: withdrawal for withdrawal in load_withdrawals(db, *ours)}
     new = []

@@ -20,7 +20,8 @@ _SHORTEST_MISPRINTED = 8
 _FEWEST_CONSONANTS = 4
 _SHORTEST_PIECE = 4
 _STRENGTH = regex.compile(
-    r"(?i)(?<![\d.])(\d{1,2}(?:\.\d+)?) ?%(?: ?\(?w/[wv]\)?)?(?: ?((?-i:[A-Z]{1,4})\b|smoke|gel|tablet|bait))?"
+    r"(?i)(?<![\d.])(\d{1,2}(?:\.\d+)?) ?%(?: ?\(?w/[wv]\)?)?"
+    r"(?: ?((?-i:[A-Z]{1,4})\b|smoke|gel|tablet|bait))?"
 )
 _CODES = frozenset(words("EC SC SL SP SG WP WG WDG DP DS GR CG CS EW FS OD SE WS ZC ULV"))
 # The strength follows the name at once. In a mixture the code comes after the last ingredient.
@@ -116,7 +117,7 @@ class ProductName:
         return any(_alike(joined, form) for form in latin or self._joined)
 
     def _is_another(self, said: Sequence[str], start: int, end: int) -> bool:
-        """Ethyl mercury chloride is not the methoxy ethyl one, nor is an everyday word a name it sounds like."""
+        """Whether the words are part of a longer name, or are some other term that only sounds alike."""
         glossary, first = default_glossary(), max(0, start - 2)
         exact = "".join(said[start:end]) in self._joined
         for mention in glossary.find_in(said[first : end + 2], _KIND if exact else None):

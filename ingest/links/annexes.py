@@ -12,7 +12,8 @@ from ingest.links.english import ENDED, NEGATED, PART, ended_by
 
 _DOCUMENTS = r"(?:circulars|directions|instructions|guidelines|notifications|orders)"
 _REPEAL_LIST = regex.compile(
-    rf"(?i)\b{_DOCUMENTS}\b.{{0,120}}\b{ENDED}|\b(?:{ENDED}|supersedes?|repeals?|supersession)\b.{{0,30}}\b{_DOCUMENTS}"
+    rf"(?i)\b{_DOCUMENTS}\b.{{0,120}}\b{ENDED}"
+    rf"|\b(?:{ENDED}|supersedes?|repeals?|supersession)\b.{{0,30}}\b{_DOCUMENTS}"
     r"|(?:अधिक्रमित|रद्द|निरसित) .{0,30}(?:शासन निर्णय|परिपत्रक)|(?:शासन निर्णय|परिपत्रके) (?:अधिक्रमित|रद्द) करण्यात येत आहे"
 )
 _KEPT = regex.compile(r"(?i)\b(?:except|other than|continues?|remains?|retained|in force)\b|वगळून")

@@ -29,10 +29,10 @@ _EXCEPT = regex.compile(r"(?i)\b(?:except|other than)\b")
 _ITEM = regex.compile(r"\(?(?:\d{1,3}|[a-z])[.)] +|[•–-] +")
 _NAME_ENDS = regex.compile(r" ?[(\[:]| [–-] | (?:is|are|has|vide)\b")
 _ADVICE = regex.compile(
-    r"(?i)spray|drench|dusting|fumigat|\bdos(?:e|age)|\bbait|seed treat|\btreat (?:the )?seed|\bapply\b|recommend(?:ed|s)?\b"
-    r"|(?<!\bthe )\buse\b(?! of)|\bcontrol|\bmix\b|effective against|application of|@ ?\d|\d ?(?:ml|gm?|kg|lit(?:re|er)?s?|l)\b"
-    r"|% ?(?-i:[A-Z]{1,3})\b|\d ?(?-i:EC|SC|SL|WP|WG)\b|फवार|वापर|मात्रा|आळवणी|धुरळ|बीजप्रक्रिया|मिसळ|शिफारस|मि\.? ?ली|ग्रॅम"
-    r"|छिड़?क|प्रयोग|उपयोग"
+    r"(?i)spray|drench|dusting|fumigat|\bdos(?:e|age)|\bbait|seed treat|\btreat (?:the )?seed|\bapply\b"
+    r"|recommend(?:ed|s)?\b|(?<!\bthe )\buse\b(?! of)|\bcontrol|\bmix\b|effective against|application of"
+    r"|@ ?\d|\d ?(?:ml|gm?|kg|lit(?:re|er)?s?|l)\b|% ?(?-i:[A-Z]{1,3})\b|\d ?(?-i:EC|SC|SL|WP|WG)\b"
+    r"|फवार|वापर|मात्रा|आळवणी|धुरळ|बीजप्रक्रिया|मिसळ|शिफारस|मि\.? ?ली|ग्रॅम|छिड़?क|प्रयोग|उपयोग"
 )
 DOSE = regex.compile(r"(?i)@ ?\d|\d ?(?:(?:ml|gm?|kg)\b|मि\.? ?ली|ग्रॅम|ग्राम)")
 _MOST_NAME_WORDS = 5

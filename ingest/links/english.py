@@ -12,8 +12,8 @@ from ingest.links.reference_list import pointed_at
 ENDED = r"(?:repealed|super[sc]eded|withdrawn|cancell?ed|rescinded|revoked)"
 NEGATED = regex.compile(r"(?i)\b(?:not|nothing|neither|nor|never|if|unless|until|proposed?|whether)\b|n't\b")
 PART = regex.compile(
-    r"(?i)\b(?:some of|certain|partial(?:ly)?|partly|in part|to the extent|in ?so ?far as|except|only|relevant"
-    r"|(?:para(?:graph)?|clause|section|item|chapter|rule)s?\.? ?(?:nos?\.? ?)?\(?(?:\d|[ivx]+\b|[a-z]\.\d))"
+    r"(?i)\b(?:some of|certain|partial(?:ly)?|partly|in part|to the extent|in ?so ?far as|except|only"
+    r"|relevant|(?:para(?:graph)?|clause|section|item|chapter|rule)s?\.? ?(?:nos?\.? ?)?\(?(?:\d|[ivx]+\b|[a-z]\.\d))"
 )
 _ANNEX_OF = regex.compile(r"(?i)\b(?:annex(?:ure)?|appendix|schedule|table)\b[ \w-]{0,6} (?:of|to)\b")
 _ENDS_WHAT_FOLLOWS = regex.compile(
@@ -47,8 +47,9 @@ _THE_SAID = regex.compile(
 )
 _THE_EARLIER = regex.compile(r"(?i)\b(?:earlier|previous)\b.{0,40}\b(?:circular|direction|guideline|order)")
 _NEW_CLAUSE = regex.compile(
-    r"(?i);(?! (?:and )?\(?\w{1,3}\))|\b(?:but|while|whereas|however|read with|in terms of|in view of|pursuant"
-    r"|consequent|following the|it (?:is|has)|hereby|and (?:amends|modifies|supplements|shall|should|is|comes?))\b"
+    r"(?i);(?! (?:and )?\(?\w{1,3}\))|\b(?:but|while|whereas|however|read with|in terms of|in view of"
+    r"|pursuant|consequent|following the|it (?:is|has)|hereby"
+    r"|and (?:amends|modifies|supplements|shall|should|is|comes?))\b"
 )
 # The citation just before one of these is the subject of another clause.
 _OWN_VERB = regex.compile(r"\b(?:remains?|continues?|shall|will|is|are|stands?|appl(?:y|ies))\b")

@@ -15,7 +15,8 @@ _CLOSES = regex.compile(
 _ITEM = regex.compile(r"(?m)^[ :–-]*\(?(\d{1,2}) ?[.)](?!\d{1,2}\.\d)")
 _NUMBERS = r"\(?\d{1,2}\)?(?![\d/]|\.\d)"
 _POINTER = regex.compile(
-    r"(?i)(?:वाचा|संदर्भ\p{M}*(?:धीन|धिन|ंकित|कित|य)?|\b(?:read|cited|referred to|references?)(?: above)?(?: at)?)"
+    r"(?i)(?:वाचा|संदर्भ\p{M}*(?:धीन|धिन|ंकित|कित|य)?"
+    r"|\b(?:read|cited|referred to|references?)(?: above)?(?: at)?)"
     r"(?:[ .:-]{0,3}(?:मधील|येथील|अ\.|अनु\.?|अनुक्रमांक|क्रमांक|क्र|serial|s[lr]|nos?)){0,4}[ .:-]{0,3}"
     rf"(?P<numbers>{_NUMBERS}(?: ?(?:,|व|आणि|ते|and|to|&|-) ?(?:क्र\.? ?)?{_NUMBERS}){{0,20}})"
 )

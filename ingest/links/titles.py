@@ -9,14 +9,16 @@ _AMENDMENT = regex.compile(
     r"|श[ुू](?:द्ध|ध्द)[िी] ?पत्र|प[ुू]रक ?पत्र"
 )
 _CONSOLIDATED = regex.compile(
-    r"(?i)\b(?:master (?:circular|direction)s?|directions|regulations|guidelines|manual|handbook|policy|rules)\b"
-    r"|मार्गदर्शक सूचना|नियमावली"
+    r"(?i)\b(?:master (?:circular|direction)s?|directions|regulations|guidelines|manual|handbook"
+    r"|policy|rules)\b|मार्गदर्शक सूचना|नियमावली"
 )
 # Each such order is a transaction of its own, and the next one leaves it as it was.
 _RECURRING = regex.compile(
-    r"(?i)\b(?:releases? of|fund releases?|(?:funds?|grants?|amount|sum)\b.{0,80}\b(?:released|disbursed|allotted)"
-    r"|sanction\b.{0,40}\b(?:accorded|conveyed)|hereby (?:released|sanctioned)|instalment of|minutes of|tender notice"
-    r"|auction of|transfers? and postings?|(?:weekly|fortnightly|monthly) (?:\w+ )?(?:bulletin|advisory|report))\b"
+    r"(?i)\b(?:releases? of|fund releases?"
+    r"|(?:funds?|grants?|amount|sum)\b.{0,80}\b(?:released|disbursed|allotted)"
+    r"|sanction\b.{0,40}\b(?:accorded|conveyed)|hereby (?:released|sanctioned)"
+    r"|instalment of|minutes of|tender notice|auction of|transfers? and postings?"
+    r"|(?:weekly|fortnightly|monthly) (?:\w+ )?(?:bulletin|advisory|report))\b"
     r"|वितर[िी]त कर|(?:निधी|तरत[ुू]द)\S* वितरण|प्रशासकीय मान्यता|वित्तीय मान्यता|पुनर्विनियोजन|इतिवृत्त"
 )
 _DRAFT = regex.compile(r"(?i)\bdraft\b(?<!(?:demand|bank) draft)|मसुदा|प्रारूप")
