@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pypdfium2
 import uharfbuzz
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.ttLib import TTFont
 from fpdf import FPDF
 
@@ -55,6 +57,20 @@ class Typeface:
         font.save(data)
         return data.getvalue()
 
+    def bare_cff(self) -> bytes:
+        """The glyphs shown so far, under the same ids, with nothing to say what they are."""
+        font = TTFont(self.path)
+        shapes, outlines = font.getGlyphSet(), {}
+        for glyph, name in enumerate(font.getGlyphOrder()):
+            pen = T2CharStringPen(shapes[name].width, shapes)
+            if glyph in self.widths:
+                shapes[name].draw(pen)
+            outlines[f"g{glyph}" if glyph else ".notdef"] = pen.getCharString()
+        builder = FontBuilder(self._face.upem, isTTF=False)
+        builder.setupGlyphOrder(list(outlines))
+        builder.setupCFF("Shaped", {}, outlines, {})
+        return builder.font["CFF "].compile(builder.font)
+
 
 def raw_pdf(*contents: str, resources: str = "", page: str = "", objects: tuple[bytes, ...] = ()) -> bytes:
     """A page for each content stream. /H is Helvetica, and `objects` are numbered from 3."""
@@ -94,6 +110,7 @@ def word_pdf(
     remap: Callable[[str], str] = str,
     top: float = 220,
     also: str = "",
+    cff: bool = False,
 ) -> bytes:
     """Shaped Devanagari with a wrong map. `without` strips tables from the font; `also` draws more."""
     face = Typeface(font)
@@ -101,16 +118,16 @@ def word_pdf(
         face.shown(line, MARGIN, HEIGHT - top - LEADING * at)[0] for at, line in enumerate(lines)
     )
     widths = " ".join(f"{glyph} [{width:.1f}]" for glyph, width in face.widths.items())
-    descriptor = "<< /FontName /Shaped /Flags 4 /FontBBox [0 -300 1000 900] /FontFile2 4 0 R >>"
+    descriptor = f"<< /FontName /Shaped /Flags 4 /FontBBox [0 -300 1000 900] /FontFile{2 + cff} 4 0 R >>"
     descendant = (
-        "<< /Subtype /CIDFontType2 /BaseFont /Shaped /CIDToGIDMap /Identity"
+        f"<< /Subtype /CIDFontType{0 if cff else 2} /BaseFont /Shaped /CIDToGIDMap /Identity"
         " /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>"
         f" /FontDescriptor {descriptor} /W [{widths}] >>"
     )
     spec = f"/Subtype /Type0 /BaseFont /Shaped /Encoding /Identity-H /DescendantFonts [{descendant}]"
     objects = (
         f"<< /Type /Font {spec} /ToUnicode 5 0 R >>".encode(),
-        stream(face.program(without)),
+        stream(face.bare_cff(), "/Subtype /CIDFontType0C") if cff else stream(face.program(without)),
         unicode_map({glyph: remap(text) for glyph, text in face.map.items()}),
     )
     return raw_pdf(f"BT /D {SIZE} Tf {shown} ET {also}", resources="/Font << /D 3 0 R >>", objects=objects)

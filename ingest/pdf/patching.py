@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
+from ingest.devanagari.script import UNKNOWN
 from ingest.ocr.page import recognise
 from ingest.page import Box, Line, Word
 from ingest.pdf.draft import Draft
@@ -91,6 +92,11 @@ def _merged(
 ) -> list[Line]:
     gaps = [(at, word) for at, line in enumerate(lines) for word in line.unread]
     words = [list(line.kept) for line in lines]
+    touched = {gap for found in read for word in found for gap in np.unique(owners[pixels(word.box, scale)])}
+    for gap, (at, word) in enumerate(gaps):
+        if gap not in touched and word.box.width >= word.size:
+            # A sentence that lost a word would still read as whole, and might mean its opposite.
+            words[at].append(replace(word, text=UNKNOWN, unchecked=True))
     pictured = []
     for found in read:
         loose = []

@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from index.language.folding import ascii_digits
-from ingest.pdf import spot_check
+from ingest.page import Page
+from ingest.pdf import patching, spot_check
 from ingest.pdf.legacy import is_suspect
 from ingest.pdf.pages import read_pages
 from tests.pdfs import (
@@ -62,6 +63,19 @@ def test_a_stripped_font_with_a_wrong_map_goes_to_ocr_and_the_english_stays():
     assert page.method == "ocr"
     assert share_read(page, MARATHI) > 0.9
     assert texts(page)[3:] == ENGLISH
+
+
+def test_a_cff_font_with_a_wrong_map_goes_to_ocr():
+    (page,) = read_pages(word_pdf(MARATHI, cff=True))
+    assert page.method == "ocr"
+    assert share_read(page, MARATHI) > 0.9
+
+
+def test_a_word_that_ocr_cannot_see_leaves_a_mark(monkeypatch):
+    nothing = Page(1, 595, 842, "ocr", (), (), (1 / 595, 0, 0, 1 / 842, 0, 0))
+    monkeypatch.setattr(patching, "recognise", lambda *_: nothing)
+    (page,) = read_pages(word_pdf(MARATHI, **STRIPPED))
+    assert [(word.text, word.unchecked) for word in page.lines[0].words] == [("\ufffd", True)] * 5
 
 
 def test_a_wrong_map_that_spells_possible_words_is_caught():
