@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from app.answer.question.concepts import Concept, Phrase
 from app.office import Office
 from index.catalogue.documents import Document
-from index.catalogue.passages import StoredPassage, Vectors, passages_by_id
+from index.catalogue.passages import StoredPassage, Vectors, passages_by_id, published_vectors
+from index.catalogue.schema import passages
 from index.language.languages import Script
 from index.search.bm25 import Clause
 from index.search.fusion import Ranking
@@ -35,14 +36,22 @@ class Stacks:
             found = passages_by_id(db, wanted)
         return [found[at] for at in wanted if at in found]
 
+    def vectors_of(self, ids: Iterable[int]) -> dict[int, Vectors]:
+        with self.office.catalogue.reading() as db:
+            batches = list(published_vectors(db, passages.c.id.in_(list(ids))))
+        return {
+            int(at): vector for found, vectors in batches for at, vector in zip(found, vectors, strict=True)
+        }
+
     def naming(self, concepts: Sequence[Concept], most: int) -> list[StoredPassage]:
         clauses = [dict.fromkeys(concept.wordings, 1.0) for concept in concepts]
         return self.fetch(at for at, _ in self.searchers.words.search(clauses, most, self.allowed))
 
     def rarity(self, concept: Concept, script: Script) -> float:
-        """Of the concept in all its wordings, so that a rare synonym counts no more than the usual word."""
+        """From 0 to 1 in a library of any size. All wordings count, so a rare synonym gains nothing."""
         index = self.searchers.words
-        return _idf(index.matching(concept.wordings, script), index.in_script(script))
+        total = index.in_script(script)
+        return _idf(index.matching(concept.wordings, script), total) / _idf(0, total)
 
     def by_words(self, weighted: Iterable[tuple[Concept, float]], script: Script, count: int) -> Ranking:
         clauses = [self._clause(concept, weight) for concept, weight in weighted]

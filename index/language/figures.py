@@ -6,6 +6,7 @@ import regex
 
 from index.language.dates import find_dates
 from index.language.folding import fold
+from index.language.tokens import words
 
 Figure = Literal["number", "money", "share", "period", "date"]
 
@@ -23,19 +24,34 @@ _SPAN = r"(?:hour|day|week|month|year|तास|दिवस|आठवड|मह
 _HELD: dict[Figure, regex.Pattern[str]] = {
     # A paragraph's own number, or a year, is not the number that anyone asks for.
     "number": _pattern(rf"(?<!^\W?[\d.]*|\n\W?[\d.]*|\d)(?!(?:19|20)\d\d\b){_COUNT}"),
-    "money": _pattern(r"(?:₹|\brs\b|rupees|\binr|\busd|रु\b|रुपय|रुपए)\W{0,3}\w|\d ?(?:lakh|crore|लाख|लक्ष|कोटी|करोड|रुप|/-)"),
+    "money": _pattern(
+        r"(?:₹|\brs\b|rupees|\binr|\busd|रु\b|रुपय|रुपए)\W{0,3}\w|\d ?(?:lakh|crore|लाख|लक्ष|कोटी|करोड|रुप|/-)"
+    ),
     "share": _pattern(rf"{_COUNT}\)? ?(?:%|per ?cent|टक्क|प्रतिशत)"),
     "period": _pattern(rf"{_COUNT}\)?[ -]?(?:\w+ )?{_SPAN}"),
 }
+_NUMBER = r"(?<![\d.,])(?P<number>\d+(?:, ?\d{2,3})*(?:\.\d+)?)"
+_STATED = {
+    "money": _pattern(
+        rf"(?:₹|\brs|रु|रुपये)[. ]{{0,3}}(?P<number>\d+(?:,\d{{2,3}})*(?:\.\d+)?)"
+        rf"|{_NUMBER} ?(?:lakh|crore|लाख|कोटी)"
+    ),
+    "share": _pattern(rf"{_NUMBER} ?(?:%|per ?cent|टक्क|प्रतिशत)"),
+    "period": _pattern(rf"{_NUMBER} ?{_SPAN}"),
+}
 _ASKED: dict[Figure, regex.Pattern[str]] = {
-    "date": _pattern(r"last date|(?:what|which|due) date|deadline|(?:by|till|until|from) when|कधीपर्यंत|तारीख|तारखे|कब तक"),
+    "date": _pattern(
+        r"last date|(?:what|which|due) date|deadline|(?:by|till|until|from) when|कधीपर्यंत|तारीख|तारखे|कब तक"
+    ),
     "period": _pattern(
         rf"how (?:long|often|soon)|(?:how many|किती|कितन\w+) (?:\w+ )?(?:{_SPAN}|काळ|वेळ|समय)"
         r"|time limit|tenure|tenor|\bperiod\b|validity|कालावधी|अवधि"
     ),
     "share": _pattern(r"%|percent|per cent|\brate\b|टक्के|प्रतिशत|व्याजदर|\bदर\b"),
     "money": _pattern(r"amount|penalty|\bfee|\bcost|रक्कम|रकम|पैस|रुपय|निधी|अनुदान|खर्च|दंड|राशि"),
-    "number": _pattern(r"how (?:much|many)|\blimit|ceiling|\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"),
+    "number": _pattern(
+        r"how (?:much|many)|\blimit|ceiling|\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"
+    ),
 }
 
 
@@ -48,3 +64,12 @@ def figure_asked(question: str) -> Figure | None:
 
 def holds_figure(text: str, figure: Figure) -> bool:
     return bool(find_dates(text) if figure == "date" else _HELD[figure].search(fold(text)))
+
+
+def figures_in(text: str) -> frozenset[str]:
+    """The sums, shares and periods of a text, in a form that is the same in either script."""
+    return frozenset(
+        f"{words(match['number'])[0]} {kind}"
+        for kind, pattern in _STATED.items()
+        for match in pattern.finditer(fold(text))
+    )

@@ -2,8 +2,10 @@
 
 from index.reading import Facts, Passage
 
-# A resolution's subject can run to 400 characters, and the embedder reads only 128 tokens.
-_TITLE_CHARACTERS = 160
+# Characters of the title and of the headings. A resolution's subject can run to 400, and the embedder
+# reads only 128 tokens in all.
+_EMBEDDED = (80, 80)
+_RERANKED = (120, 160)
 
 
 def for_words(facts: Facts, passage: Passage) -> str:
@@ -11,8 +13,16 @@ def for_words(facts: Facts, passage: Passage) -> str:
 
 
 def for_embedder(facts: Facts, passage: Passage) -> str:
-    return f"{facts.title[:_TITLE_CHARACTERS]}. {passage.context[:_TITLE_CHARACTERS]}. {passage.text}"
+    return _introduced(facts, passage, passage.text, *_EMBEDDED)
 
 
-def for_reranker(facts: Facts, passage: Passage) -> str:
-    return f"{facts.title[:_TITLE_CHARACTERS]}. {passage.context[:_TITLE_CHARACTERS]}. {passage.text}"
+def for_reranker(facts: Facts, passage: Passage, quoted: str) -> str:
+    return _introduced(facts, passage, quoted, *_RERANKED)
+
+
+def _introduced(facts: Facts, passage: Passage, text: str, of_title: int, of_headings: int) -> str:
+    headings = passage.context
+    if len(headings) > of_headings:
+        # A row's band comes first; otherwise the innermost heading, which comes last, says the most.
+        headings = headings[:of_headings] if passage.band else headings[-of_headings:].split(" ", 1)[-1]
+    return f"{facts.title[:of_title]}. {headings}. {text}"

@@ -8,9 +8,9 @@ from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from index.language import products
 from index.language.glossary import Glossary
-from index.language.tokens import stem, terms, words
+from index.language.tokens import terms, words
 
-WEEDS = frozenset(terms("weed herbicide weedicide"))
+WEEDS = frozenset(("weed", "weeds", "herbicide", "weedicide"))
 _PER_CENT = "per cent"
 _MEASURES = frozenset(terms("litre millilitre gram kilogram pump acre hectare guntha day week month year"))
 
@@ -39,7 +39,7 @@ def dose_request(question: Question, glossary: Glossary) -> DoseRequest:
     concepts = question.concepts
     named = [concept for concept in concepts if concept.named(products.KIND)]
     pests = [concept for concept in concepts if concept.named("pests") and not concept.named("crops")]
-    pests = pests or [concept for concept in concepts if stem(concept.english) in WEEDS and not named]
+    pests = pests or [concept for concept in concepts if concept.english in WEEDS and not named]
     crops = _crops(question, pests)
     rest = [concept for concept in concepts if concept not in (*named, *pests, *crops)]
     codes = {concept: code for concept in rest if (code := _code(concept))}

@@ -75,8 +75,8 @@ class Use:
             return True
         if pest.english == "caterpillar":
             return not self.pest.terms.isdisjoint(stemmed_word_list("larvae"))
-        if stem(pest.english) in WEEDS:
-            return not self.pest.terms.isdisjoint(WEEDS)
+        if pest.english in WEEDS:
+            return "weed" in self.pest.terms
         # Under the crop Mango, the mango hopper is only "Hopper".
         rest = [part for part in pest.parts if not (part.named("crops") and self.is_on(part))]
         return 0 < len(rest) < len(pest.parts) and all(map(self.pest.says, rest))
@@ -86,7 +86,7 @@ def use_of(source: StoredPassage, glossary: Glossary) -> Use | None:
     passage = source.passage
     headings = f"{source.document.facts.title}\n{passage.context}"
     if row := dose_row(passage):
-        weeds = " weed" if WEEDS.intersection(terms(row.pest_heading)) else ""
+        weeds = " weed" if WEEDS.intersection(words(row.pest_heading)) else ""
         crop, pest = _wording(row.crop or headings, glossary), _wording(row.pest + weeds, glossary)
         return Use(source, (_formulation(row.product, glossary),), crop, pest, tabled=True)
     labels = [match["label"] for match in _ADVICE.finditer(fold(passage.text))]

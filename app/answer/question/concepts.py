@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from index.language import products
 from index.language.glossary import Entry, Glossary
-from index.language.tokens import is_common, is_verb, stem, stemmed_word_list, terms
+from index.language.languages import Script
+from index.language.tokens import is_common, is_verb, longest_first, stem, stemmed_word_list, terms
 from index.search.lexicon import Lexicon
 
 Phrase = tuple[str, ...]
@@ -40,6 +41,9 @@ class Concept:
     def label(self) -> str:
         return " ".join(self.said)
 
+    def can_be_said_in(self, script: Script) -> bool:
+        return any(term[0].isdigit() or term.isascii() == (script == "latin") for term, *_ in self.wordings)
+
     def is_among(self, talk: str) -> bool:
         """Whether some English wording of it uses only the words of the named list."""
         forms = (self.label, *(form for entry in self.entries for form in entry.english))
@@ -72,6 +76,8 @@ class ConceptFinder:
         word = run[0]
         if product := self._product(word):
             return [self._listed((word,), (product,))]
+        if entries := self._by_root(word):
+            return [self._listed((word,), entries)]
         if not self._lexicon.frequency(word) and (halves := self._halves(word)):
             return [self._listed((half,), self._glossary.look_up([half])) for half in halves]
         return [self._unlisted(word)]
@@ -85,6 +91,19 @@ class ConceptFinder:
             return entry
         return Entry(products.KIND, (name,)) if name else None
 
+    def _by_root(self, word: str) -> tuple[Entry, ...]:
+        """A verb in a form that the glossary does not list, or a word with the emphatic च or ही."""
+        if word.isascii():
+            return ()
+        roots = [word[: -len(ending)] for ending in longest_first("verb-endings") if word.endswith(ending)]
+        forms = [root + ending for root in roots if len(root) > 1 for ending in ("णे", "णि", "ना", "")]
+        forms += [word.removesuffix("च"), word.removesuffix("हि")]
+        senses = (entries for form in forms if len(form) > 2 and (entries := self._glossary.look_up([form])))
+        # Only a name can be got wrong dangerously, and no name is a verb.
+        return tuple(
+            entry for entry in next(senses, ()) if entry.kind not in ("crops", "pests", products.KIND)
+        )
+
     def _listed(self, run: Phrase, entries: tuple[Entry, ...]) -> Concept:
         latin = run[0].isascii()
         wordings = {tuple(terms(" ".join(run))): 1.0}
@@ -93,6 +112,8 @@ class ConceptFinder:
         english = next((entry.english[0] for entry in entries if entry.english), "")
         for other in self._abbreviations(run if latin else english.lower().split()):
             wordings.setdefault(tuple(terms(other)), _TRANSLATION)
+        if len(run) > 1:
+            wordings.setdefault((stem("".join(run)),), 1.0)
         wordings.pop((), None)
         words = [word for word in run if not is_common(word)]
         native = next((form for entry in entries for form in (*entry.marathi, *entry.hindi)), "")
@@ -123,8 +144,12 @@ class ConceptFinder:
             yield from ((tuple(terms(long)), _TRANSLATION) for long in self._abbreviations([word]))
         elif len(root := stem(word)) >= _SHORTEST_PREFIX:
             yield from (((term,), _LONGER_FORM) for term in self._lexicon.extending(root)[:_MOST_GUESSES])
-        if not self._lexicon.frequency(word) and (mended := self._lexicon.mended(word)):
-            yield (mended,), _MENDED
+        if not self._lexicon.frequency(word):
+            halves = ((word[:cut], word[cut:]) for cut in range(_SHORTEST_HALF, len(word) - 1))
+            known = (pair for pair in halves if word.isascii() and all(map(self._lexicon.frequency, pair)))
+            yield from (((stem(first), stem(second)), _SYNONYM) for first, second in known)
+            if mended := self._lexicon.mended(word):
+                yield (mended,), _MENDED
 
     def _abbreviations(self, run: Sequence[str]) -> list[str]:
         found = self._lexicon.long_forms(run[0]) if len(run) == 1 else self._lexicon.short_forms(run)

@@ -21,14 +21,16 @@ def in_devanagari(said: list[str], language: Language, glossary: Glossary, lexic
     written, at = [], 0
     while at < len(said):
         runs = (said[at : at + length] for length in range(min(_LONGEST_TERM, len(said) - at), 1, -1))
-        run, term = next(((run, term) for run in runs if (term := glossary.romanised(run))), ([], ""))
-        if run and not glossary.look_up(run) and not any(word in word_list("common-en") for word in run):
-            written += term.split()
-        else:
-            run = [said[at]]
-            written += _word(said[at], language, glossary, lexicon).split()
+        run, term = next(((run, term) for run in runs if (term := _term(run, glossary))), ([said[at]], ""))
+        written += (term or _word(said[at], language, glossary, lexicon)).split()
         at += len(run)
     return written
+
+
+def _term(run: list[str], glossary: Glossary) -> str | None:
+    if not all(map(str.isascii, run)) or any(map(is_common, run)):
+        return None
+    return " ".join(run) if glossary.look_up(run) else glossary.romanised(run)
 
 
 def _word(word: str, language: Language, glossary: Glossary, lexicon: Lexicon) -> str:

@@ -1,0 +1,125 @@
+"""A reference number, or a signing officer's name, is looked up and never searched for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.question.concepts import Concept
+from app.answer.question.question import Question
+from app.answer.register import Register
+from index.catalogue.documents import Document
+from index.catalogue.passages import StoredPassage
+from index.catalogue.standing import Shelf
+from index.language.dates import find_dates, month_number
+from index.language.references import find_references
+from index.language.tokens import is_verb, terms, words
+
+_MOST_OFFERED = 3
+
+
+@dataclass(frozen=True)
+class Within:
+    """The question names these documents and asks for something in them."""
+
+    documents: tuple[Document, ...]
+    question: str
+
+
+@dataclass(frozen=True)
+class NumberLookUp:
+    register: Register
+    shelf: Shelf
+    understand: Callable[[str], Question]
+    headings: Callable[[Sequence[Document]], list[StoredPassage]]
+
+    def look_up(self, question: Question) -> Outcome | Within | None:
+        """None when the question names no document."""
+        typed = find_references(question.text)
+        owned = [pair for pair in self.register.named_in(question.text) if self._visible(pair[0])]
+        if not owned:
+            return self._unknown(typed[0].text) if typed else self._by_signatory(question)
+        owners = list({document.id: document for document, _ in owned}.values())
+        rest = question.text
+        for reference in reversed(typed):
+            rest = rest[: reference.start] + rest[reference.end :]
+        # A number spaced in some way of its own is still among the words.
+        known = {word for document, number in owned for word in words(f"{number} {document.facts.title}")}
+        bare = all(_asks_nothing(concept, known) for concept in self.understand(rest).concepts)
+        days = {found.date for found in find_dates(rest)}
+        dated = [document for document in owners if document.facts.date in days]
+        if days and bare and not dated:
+            return self._unknown(f"{owned[0][1]} ({min(days)})")
+        return self._headings(dated or owners) if bare else self._within(dated or owners, rest)
+
+    def _visible(self, document: Document) -> bool:
+        return document.id in self.shelf.standings
+
+    def _unknown(self, typed: str) -> Refused:
+        usable = self._not_withdrawn
+        citing = [
+            document.number or document.file for document in self.register.citing(typed) if usable(document)
+        ]
+        near = [number for document, number in self.register.near(typed) if usable(document)]
+        return Refused(
+            "unknown_code",
+            ("unknown_code", *["cited_by"] * bool(citing), *["near_numbers"] * bool(near)),
+            {"number": typed, "documents": _some(citing), "numbers": _some(near)},
+        )
+
+    def _not_withdrawn(self, document: Document) -> bool:
+        return self._visible(document) and self.shelf.standings[document.id].state != "withdrawn"
+
+    def _by_signatory(self, question: Question) -> Outcome | None:
+        names = [concept for concept in question.concepts if not _asks_nothing(concept, set())]
+        # A surname that is also an ordinary word needs a word such as "circular" or "signed" beside it.
+        if not names or (len(question.concepts) == 1 and names[0].entries):
+            return None
+        signed = [
+            document
+            for (surname, *more) in names[-1].wordings
+            for document in self.register.signed_by(surname)
+            if not more and self._not_withdrawn(document) and _has_names(document, names)
+        ]
+        in_force = [document for document in signed if self.shelf.standings[document.id].state == "in_force"]
+        return self._headings(in_force) if in_force else None
+
+    def _headings(self, documents: list[Document]) -> Outcome:
+        latest_first = sorted(documents, key=lambda document: document.facts.date or date.min, reverse=True)
+        shown = self.headings([document for document in latest_first if self._not_withdrawn(document)])
+        if not shown:
+            return self._out_of_force(latest_first[0])
+        return Answered(tuple(map(Quote.whole, shown)), 1.0, tuple(shown))
+
+    def _within(self, documents: list[Document], question: str) -> Within | Refused:
+        answering = self.shelf.answering
+        in_force = [d for d in documents if answering[d.passages.start : d.passages.stop].any()]
+        return Within(tuple(in_force), question) if in_force else self._out_of_force(documents[0])
+
+    def _out_of_force(self, document: Document) -> Refused:
+        standing, name = self.shelf.standings[document.id], document.number or document.file
+        if standing.state == "withdrawn":
+            return Refused("withdrawn", ("withdrawn",), {"name": name, "reason": standing.reason or ""})
+        if standing.replaced_by:
+            return Refused("not_found", ("replaced",), {"name": name, "successor": standing.replaced_by})
+        return Refused("not_found", ("not_in_force",), {"name": name})
+
+
+def _asks_nothing(concept: Concept, known: set[str]) -> bool:
+    word = concept.said[0]
+    return (
+        concept.is_among("number-talk")
+        or known.issuperset(concept.said)
+        or word[0].isdigit()
+        or bool(month_number(word))
+        or (not concept.entries and (is_verb(word) or len(word) == 1))
+    )
+
+
+def _has_names(document: Document, names: list[Concept]) -> bool:
+    signed = set(terms(document.facts.signatory))
+    return all(any(map(signed.issuperset, name.wordings)) for name in names)
+
+
+def _some(names: list[str]) -> str:
+    return "; ".join(list(dict.fromkeys(names))[:_MOST_OFFERED])

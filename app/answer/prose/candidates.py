@@ -1,0 +1,77 @@
+"""Turns retrieved passages into quotes with their signals, and has the reranker read the best."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from app.answer.outcome import Quote
+from app.answer.prose.conditions import rules_out, years_in
+from app.answer.prose.quoting import choose_quote
+from app.answer.prose.retrieval import Retrieval
+from app.answer.prose.signals import Wanted, word_signals
+from app.answer.question.question import Question
+from app.answer.stacks import Stacks
+from index.language.figures import figure_asked
+from index.language.glossary import Glossary
+from index.language.languages import script_of
+from index.models.encoders import Reranker
+from index.search.calibration import Signals, Weights, weigh
+from index.search.searchable import for_reranker
+
+# The right passage is among this many for nine questions in ten, and each costs the reranker 15 ms.
+SHORTLIST = 12
+# Logits run from about -10 to 10, and other signals from 0 to 1.
+_LOGIT_SCALE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    quote: Quote
+    wanted: Wanted
+    signals: Signals
+
+    def with_signals(self, **signals: float) -> "Candidate":
+        return replace(self, signals={**self.signals, **signals})
+
+
+def candidates_for(
+    question: Question, found: Retrieval, stacks: Stacks, glossary: Glossary, day: date
+) -> list[Candidate]:
+    # The year of the day asked about has been taken care of by standing.
+    years = years_in(question.text) - ({(day.year, day.year)} if day != stacks.office.today() else set())
+    figure = figure_asked(question.written)
+    wanted = {s: Wanted(weights, figure, years, question.script, day) for s, weights in found.weights.items()}
+    sources = [
+        s for s in stacks.fetch(at for at, _ in found.fused) if not rules_out(question, s, glossary, years)
+    ]
+    vectors = stacks.vectors_of(source.id for source in sources)
+    by_words = {at: score / found.by_words[0][1] for at, score in found.by_words}
+    fused = {at: score / found.fused[0][1] for at, score in found.fused}
+    candidates = []
+    for source in sources:
+        script = script if (script := script_of(source.passage.text)) in wanted else next(iter(wanted))
+        quote = choose_quote(source, wanted[script].weights, figure)
+        signals = word_signals(wanted[script], quote) | {
+            "bm25": by_words.get(source.id, min(by_words.values(), default=0)),
+            "fused": fused[source.id],
+            "cosine": float(found.vectors[script] @ vectors[source.id]) if source.id in vectors else 0,
+        }
+        candidates.append(Candidate(quote, wanted[script], signals))
+    return candidates
+
+
+def in_order(candidates: list[Candidate], weights: Weights) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -weigh(weights, candidate.signals))
+
+
+def reranked(question: Question, candidates: list[Candidate], reranker: Reranker) -> list[Candidate]:
+    logits = reranker.score(
+        [(question.written, shown_to_models(candidate.quote)) for candidate in candidates]
+    )
+    return [
+        candidate.with_signals(reranker=logit / _LOGIT_SCALE)
+        for candidate, logit in zip(candidates, logits, strict=True)
+    ]
+
+
+def shown_to_models(quote: Quote) -> str:
+    return for_reranker(quote.source.document.facts, quote.source.passage, quote.text)

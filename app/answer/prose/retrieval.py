@@ -1,0 +1,57 @@
+"""Gathers passages for a question by its words and by its meaning."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from app.answer.question.concepts import Concept
+from app.answer.question.question import Question
+from app.answer.stacks import Stacks
+from index.catalogue.passages import Vectors
+from index.language.languages import SCRIPTS, Script
+from index.search.fusion import Ranking, fuse
+
+_BY_WORDS = 50
+_BY_MEANING = 20
+# The embedder was trained on paraphrases, not on questions and answers, and is much the weaker of the two.
+_MEANING_WEIGHT = 0.25
+# Below 1, so that one rare word does not outweigh the rest of a question.
+_RARITY_POWER = 0.8
+# A term of several words scores as a whole, and each of its words by itself as well.
+_WHOLE, _PART = 0.8, 0.4
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    # How much each concept counts in the passages of each script, from 0 to 1.
+    weights: Mapping[Script, Mapping[Concept, float]]
+    # The question's vector for the passages of each script.
+    vectors: Mapping[Script, Vectors]
+    by_words: Ranking
+    by_meaning: Ranking
+    fused: Ranking
+
+
+def retrieve(question: Question, stacks: Stacks) -> Retrieval:
+    weights, vectors, by_words, by_meaning = {}, {}, [], {}
+    for script in SCRIPTS:
+        if not stacks.searchers.words.in_script(script):
+            continue
+
+        def weight(concept: Concept, script: Script = script) -> float:
+            return float(stacks.rarity(concept, script) ** _RARITY_POWER)
+
+        weights[script] = {concept: weight(concept) for concept in question.concepts}
+        wholes = [(c, counts * (_WHOLE if c.parts else 1)) for c, counts in weights[script].items()]
+        parts = [(part, weight(part) * _PART) for concept in question.concepts for part in concept.parts]
+        by_words += stacks.by_words([*wholes, *parts], script, _BY_WORDS)
+        vectors[script] = stacks.office.embedder.embed_question(
+            question.rendering(script) or question.written
+        )
+        for passage_id, cosine in stacks.by_vector(vectors[script], _BY_MEANING):
+            by_meaning[passage_id] = max(cosine, by_meaning.get(passage_id, -1))
+    words, meaning = _best(by_words, _BY_WORDS), _best(list(by_meaning.items()), _BY_MEANING)
+    return Retrieval(weights, vectors, words, meaning, fuse([(1, words), (_MEANING_WEIGHT, meaning)]))
+
+
+def _best(hits: Ranking, count: int) -> Ranking:
+    return sorted(hits, key=lambda hit: (-hit[1], hit[0]))[:count]

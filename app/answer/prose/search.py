@@ -1,0 +1,107 @@
+"""Answers a question from prose: retrieve, shortlist, rerank, read, decide."""
+
+from dataclasses import dataclass
+from datetime import date
+from statistics import fmean
+
+from app.answer.outcome import Answered, Outcome, Refused
+from app.answer.prose.candidates import (
+    SHORTLIST,
+    Candidate,
+    candidates_for,
+    in_order,
+    reranked,
+    shown_to_models,
+)
+from app.answer.prose.deciding import UNCALIBRATED_THRESHOLD, Standings, confidence, rank
+from app.answer.prose.retrieval import Retrieval, retrieve
+from app.answer.prose.rivals import with_rivals
+from app.answer.question.question import Question
+from app.answer.reader import Reader
+from app.answer.stacks import Stacks
+from index.language.glossary import Glossary
+from index.search.calibration import Calibration, Weights, shipped_calibration
+
+FINALISTS = 3
+# A reader that the calibration was not fitted on only settles near ties.
+_UNCALIBRATED_READER = 0.25
+# What the reranker counts for when there is no calibration to say.
+_UNCALIBRATED_RERANKER = 2.0
+
+
+@dataclass(frozen=True)
+class ProseSearch:
+    glossary: Glossary
+    reader: Reader | None
+    calibration: Calibration | None
+
+    def answer(self, question: Question, stacks: Stacks, day: date) -> Outcome:
+        _, shortlist = self.shortlist(question, stacks, day)
+        if not shortlist:
+            return Refused("not_found", ("not_found",))
+        standings = rank(shortlist, self.ranking)
+        if self._reader_could_matter(standings):
+            standings = rank(self.read(question, standings.candidates), self.ranking)
+        sure = self._confidence(standings)
+        nearest = tuple(candidate.quote.source for candidate in standings.candidates)
+        if sure < self._threshold:
+            return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest)
+        quotes = tuple(with_rivals(question, standings.candidates[0], stacks, self.glossary))
+        return Answered(quotes, sure, (*(quote.source for quote in quotes), *nearest))
+
+    def shortlist(self, question: Question, stacks: Stacks, day: date) -> tuple[Retrieval, list[Candidate]]:
+        """What was retrieved, and the best of it with the reranker's scores."""
+        found = retrieve(question, stacks)
+        candidates = candidates_for(question, found, stacks, self.glossary, day)
+        best = in_order(candidates, (self.calibration or shipped_calibration()).shortlist)[:SHORTLIST]
+        return found, reranked(question, best, stacks.office.reranker)
+
+    def read(self, question: Question, ordered: list[Candidate]) -> list[Candidate]:
+        """Gives the finalists the language model's signal, from -1 to 1, if it can read them in time."""
+        finalists = ordered[:FINALISTS]
+        texts = [shown_to_models(candidate.quote) for candidate in finalists]
+        if not (self.reader and self.reader.can_read(question.written, *texts)):
+            return ordered
+        if not (scores := self.reader.score(question.written, texts)):
+            return ordered
+        # A choice of "none" counts against them all; a likelihood means nothing except beside the others.
+        chosen = self.reader.fingerprint.endswith("choice")
+        signals = [2 * score - 1 if chosen else max(-1, min(1, score - fmean(scores))) for score in scores]
+        return [
+            *(c.with_signals(reader=s) for c, s in zip(finalists, signals, strict=True)),
+            *ordered[FINALISTS:],
+        ]
+
+    @property
+    def ranking(self) -> Weights:
+        if self.calibration is None:
+            weights = shipped_calibration().shortlist | {"reranker": _UNCALIBRATED_RERANKER}
+        else:
+            weights = self.calibration.ranking
+        return weights if self._reader_is_calibrated else weights | {"reader": _UNCALIBRATED_READER}
+
+    @property
+    def _reader_is_calibrated(self) -> bool:
+        return bool(
+            self.reader and self.calibration and self.calibration.models["reader"] == self.reader.fingerprint
+        )
+
+    @property
+    def _threshold(self) -> float:
+        return self.calibration.threshold if self.calibration else UNCALIBRATED_THRESHOLD
+
+    def _confidence(self, standings: Standings) -> float:
+        signals = standings.signals if self._reader_is_calibrated else {**standings.signals, "reader": 0}
+        return confidence(signals, self.calibration)
+
+    def _reader_could_matter(self, standings: Standings) -> bool:
+        """Whether its strongest verdict for any one finalist would change the reply."""
+        finalists, rest = standings.candidates[:FINALISTS], standings.candidates[FINALISTS:]
+        replies = set()
+        for favoured in (*finalists, None):
+            read = [c.with_signals(reader=1 if c is favoured else -1) for c in finalists]
+            then = rank([*read, *rest], self.ranking)
+            replies.add(
+                then.candidates[0].quote.source.id if self._confidence(then) >= self._threshold else None
+            )
+        return len(replies) > 1

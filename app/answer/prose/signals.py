@@ -1,0 +1,95 @@
+"""What can be told of a candidate without a model. Calibration decides how much each signal counts."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+
+from app.answer.outcome import Quote
+from app.answer.prose.conditions import Years, years_in
+from app.answer.prose.coverage import Terms, share, terms_of
+from app.answer.question.concepts import Concept
+from index.language.figures import Figure, holds_figure
+from index.language.languages import Script, script_of
+from index.language.sentences import sentence_spans
+
+# Terms this far apart, or closer, are taken to belong together.
+_NEAR = 3
+_NAMES = ("schemes", "products", "places", "pests", "crops")
+_USUAL_LENGTH = 300
+# An undated document is taken to be this many years old.
+_UNDATED_AGE = 4
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a question looks for in the passages of one script."""
+
+    # In the question's order.
+    weights: Mapping[Concept, float]
+    figure: Figure | None
+    years: set[Years]
+    asked_in: Script
+    day: date
+
+
+def word_signals(wanted: Wanted, quote: Quote) -> dict[str, float]:
+    passage, facts = quote.source.passage, quote.source.document.facts
+    weights, script = wanted.weights, script_of(quote.text)
+    text, headings, title = terms_of(quote.text), terms_of(passage.context), terms_of(facts.title)
+    everything = (terms_of(passage.text), headings, title, terms_of(facts.addressees))
+    missing = {concept: 1 - max(part.match(concept) for part in everything) for concept in weights}
+    # What is left to find once the title has named the subject.
+    focus = {concept: weight * (1 - title.match(concept)) for concept, weight in weights.items()}
+    sentences = [terms_of(quote.text[start:end]) for start, end in sentence_spans(quote.text)]
+    sayable = [concept for concept in weights if concept.can_be_said_in(script)]
+    technical = [concept for concept in sayable if not concept.named("everyday")]
+
+    def worst(concepts: Iterable[Concept]) -> float:
+        return max((weights[concept] * missing[concept] for concept in concepts), default=0)
+
+    return {
+        "covered": share(weights, *everything),
+        "covered_by_title": share(weights, title),
+        "covered_by_heading": share(focus, headings),
+        "covered_by_text": share(focus, text),
+        "covered_by_sentence": max((share(focus, sentence, headings) for sentence in sentences), default=0),
+        "evidence": math.log1p(sum(weight * (1 - missing[concept]) for concept, weight in weights.items())),
+        "together": _together(weights, terms_of(f"{passage.context}\n{quote.text}")),
+        "title_unasked": _unasked(weights, title),
+        "heading_unasked": _unasked(weights, headings),
+        "term_missing": worst(concept for concept in technical if concept.entries),
+        "word_missing": worst(concept for concept in technical if not concept.entries),
+        "name_missing": worst(concept for concept in weights if any(map(concept.named, _NAMES))),
+        "number_missing": worst(concept for concept in weights if concept.said[0][0].isdigit()),
+        "figure_missing": float(bool(wanted.figure and not _has_figure(quote, wanted.figure))),
+        "untranslated": 1 - len(sayable) / len(weights),
+        "scheme_in_title": max(
+            (max(title.match(c), headings.match(c)) for c in weights if c.named("schemes")), default=0
+        ),
+        "year_in_title": float(not wanted.years.isdisjoint(years_in(facts.title))),
+        "same_script": float(script == wanted.asked_in),
+        "length": math.log(max(len(quote.text), _USUAL_LENGTH / 10) / _USUAL_LENGTH),
+        "age": math.log1p(max(0, (wanted.day - facts.date).days / 365) if facts.date else _UNDATED_AGE),
+        "row": float(passage.kind == "row"),
+        **{part: float(passage.part == part) for part in ("heading", "preamble", "footnote")},
+    }
+
+
+def _has_figure(quote: Quote, figure: Figure) -> bool:
+    # A row's unit is often in its heading or above the table.
+    return holds_figure(quote.text, "number" if quote.source.passage.kind == "row" else figure)
+
+
+def _together(concepts: Iterable[Concept], text: Terms) -> float:
+    """The share of the question's neighbouring concepts that are neighbours in the text too."""
+    places = [text.where(concept) for concept in concepts]
+    close = [any(0 < abs(a - b) <= _NEAR for a in left for b in right) for left, right in pairwise(places)]
+    return sum(close) / len(close) if close else 0
+
+
+def _unasked(concepts: Iterable[Concept], text: Terms) -> float:
+    """The share of a title's words that the question lacks: a narrower subject than was asked about."""
+    asked = {at for concept in concepts for at in text.where(concept)}
+    return 1 - len(asked) / max(1, sum(map(len, text.places.values())))

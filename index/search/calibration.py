@@ -1,0 +1,80 @@
+"""How much each signal counts, and how sure an answer must be. `sandarbh-eval calibrate` fits it."""
+
+import hashlib
+import logging
+import math
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from index.errors import SandarbhError
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "calibration.json"
+
+Signals = Mapping[str, float]
+Weights = dict[str, float]
+
+
+class Calibration(BaseModel, frozen=True):
+    # Fingerprints of the embedder, the reranker and the reader (None if it was off).
+    models: dict[str, str | None]
+    questions: int
+    precision_target: float
+    # Order the candidates before the reranker has seen them, and after.
+    shortlist: Weights
+    ranking: Weights
+    # The log odds that the leader is right.
+    decision: Weights
+    cosine_cutoff: float
+    threshold: float
+
+    @property
+    def name(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
+
+    def suits(self, models: Mapping[str, str | None]) -> bool:
+        """Another reader spoils only its own weight, which is then left out."""
+        return all(self.models[role] == models[role] for role in ("embedder", "reranker"))
+
+    def save(self, file: Path) -> None:
+        unfinished = file.with_suffix(".part")
+        unfinished.write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
+        unfinished.replace(file)
+
+
+def weigh(weights: Weights, signals: Signals) -> float:
+    return sum(weight * signals.get(name, 0) for name, weight in weights.items())
+
+
+def sigmoid(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+@cache
+def shipped_calibration() -> Calibration:
+    return _read(Path(__file__).parent / FILE_NAME)
+
+
+def load_calibration(data: Path, models: Mapping[str, str | None]) -> Calibration | None:
+    """The office's own if it was fitted on these models, else the shipped one if that was."""
+    if (file := data / FILE_NAME).exists():
+        if (own := _read(file)).suits(models):
+            return own
+        log.warning("%s was fitted on other models, and is not used.", file)
+    if shipped_calibration().suits(models):
+        return shipped_calibration()
+    log.warning(
+        "No calibration fits these models, so few questions get an answer. Run `sandarbh-eval calibrate`."
+    )
+    return None
+
+
+def _read(file: Path) -> Calibration:
+    try:
+        return Calibration.model_validate_json(file.read_bytes())
+    except ValidationError as error:
+        raise SandarbhError(f"{file} is not a calibration. Delete it, or calibrate again.") from error
