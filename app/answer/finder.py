@@ -82,7 +82,8 @@ class Finder:
         """The passages that each stage of a search puts first, for measuring them apart."""
         stacks, search = self.stacks(shelf), self.search
         question = self.understand(text, stacks)
-        found, shortlist = search.shortlist(question, stacks, shelf.day)
+        gathered = search.gather(question, stacks, shelf.day)
+        found, shortlist = gathered.retrieval, gathered.shortlist
         rankings = {"bm25": found.by_words, "vectors": found.by_meaning, "fusion": found.fused}
         stages = {name: [at for at, _ in ranking] for name, ranking in rankings.items()}
         ordered = rank(shortlist, search.ranking).candidates if shortlist else []

@@ -39,7 +39,9 @@ def candidates_for(
     # The year of the day asked about has been taken care of by standing.
     years = years_in(question.text) - ({(day.year, day.year)} if day != stacks.office.today() else set())
     figure = figure_asked(question.written)
-    wanted = {s: Wanted(weights, figure, years, question.script, day) for s, weights in found.weights.items()}
+    wanted = {
+        s: Wanted(s, weights, figure, years, question.script, day) for s, weights in found.weights.items()
+    }
     sources = [
         s for s in stacks.fetch(at for at, _ in found.fused) if not rules_out(question, s, glossary, years)
     ]

@@ -14,6 +14,11 @@ _ALIKE = 0.7
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
 UNCALIBRATED_THRESHOLD = 0.9
+# The leader's signals that its chance of being right is fitted on.
+DECIDING = (
+    "constant", "support", "reranker", "reader", "covered", "covered_by_text", "term_missing", "word_missing",
+    "name_missing", "figure_missing", "same_script",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

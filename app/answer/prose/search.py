@@ -20,7 +20,7 @@ from app.answer.question.question import Question
 from app.answer.reader import Reader
 from app.answer.stacks import Stacks
 from index.language.glossary import Glossary
-from index.search.calibration import Calibration, Weights, shipped_calibration
+from index.search.calibration import Calibration, Signals, Weights, shipped_calibration
 
 FINALISTS = 3
 # A reader that the calibration was not fitted on only settles near ties.
@@ -30,31 +30,38 @@ _UNCALIBRATED_RERANKER = 2.0
 
 
 @dataclass(frozen=True)
+class Gathered:
+    retrieval: Retrieval
+    candidates: list[Candidate]
+    # The best of the candidates, with the reranker's scores.
+    shortlist: list[Candidate]
+
+
+@dataclass(frozen=True)
 class ProseSearch:
     glossary: Glossary
     reader: Reader | None
     calibration: Calibration | None
 
     def answer(self, question: Question, stacks: Stacks, day: date) -> Outcome:
-        _, shortlist = self.shortlist(question, stacks, day)
+        shortlist = self.gather(question, stacks, day).shortlist
         if not shortlist:
             return Refused("not_found", ("not_found",))
         standings = rank(shortlist, self.ranking)
         if self._reader_could_matter(standings):
             standings = rank(self.read(question, standings.candidates), self.ranking)
-        sure = self._confidence(standings)
+        sure = self.confidence(standings.signals)
         nearest = tuple(candidate.quote.source for candidate in standings.candidates)
-        if sure < self._threshold:
+        if sure < self.threshold:
             return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest)
         quotes = tuple(with_rivals(question, standings.candidates[0], stacks, self.glossary))
         return Answered(quotes, sure, (*(quote.source for quote in quotes), *nearest))
 
-    def shortlist(self, question: Question, stacks: Stacks, day: date) -> tuple[Retrieval, list[Candidate]]:
-        """What was retrieved, and the best of it with the reranker's scores."""
+    def gather(self, question: Question, stacks: Stacks, day: date) -> Gathered:
         found = retrieve(question, stacks)
         candidates = candidates_for(question, found, stacks, self.glossary, day)
         best = in_order(candidates, (self.calibration or shipped_calibration()).shortlist)[:SHORTLIST]
-        return found, reranked(question, best, stacks.office.reranker)
+        return Gathered(found, candidates, reranked(question, best, stacks.office.reranker))
 
     def read(self, question: Question, ordered: list[Candidate]) -> list[Candidate]:
         """Gives the finalists the language model's signal, from -1 to 1, if it can read them in time."""
@@ -87,12 +94,13 @@ class ProseSearch:
         )
 
     @property
-    def _threshold(self) -> float:
+    def threshold(self) -> float:
         return self.calibration.threshold if self.calibration else UNCALIBRATED_THRESHOLD
 
-    def _confidence(self, standings: Standings) -> float:
-        signals = standings.signals if self._reader_is_calibrated else {**standings.signals, "reader": 0}
-        return confidence(signals, self.calibration)
+    def confidence(self, signals: Signals) -> float:
+        return confidence(
+            signals if self._reader_is_calibrated else {**signals, "reader": 0}, self.calibration
+        )
 
     def _reader_could_matter(self, standings: Standings) -> bool:
         """Whether its strongest verdict for any one finalist would change the reply."""
@@ -102,6 +110,8 @@ class ProseSearch:
             read = [c.with_signals(reader=1 if c is favoured else -1) for c in finalists]
             then = rank([*read, *rest], self.ranking)
             replies.add(
-                then.candidates[0].quote.source.id if self._confidence(then) >= self._threshold else None
+                then.candidates[0].quote.source.id
+                if self.confidence(then.signals) >= self.threshold
+                else None
             )
         return len(replies) > 1

@@ -11,7 +11,7 @@ from app.answer.prose.conditions import Years, years_in
 from app.answer.prose.coverage import Terms, share, terms_of
 from app.answer.question.concepts import Concept
 from index.language.figures import Figure, holds_figure
-from index.language.languages import Script, script_of
+from index.language.languages import Script
 from index.language.sentences import sentence_spans
 
 # Terms this far apart, or closer, are taken to belong together.
@@ -26,6 +26,7 @@ _UNDATED_AGE = 4
 class Wanted:
     """What a question looks for in the passages of one script."""
 
+    script: Script
     # In the question's order.
     weights: Mapping[Concept, float]
     figure: Figure | None
@@ -36,7 +37,7 @@ class Wanted:
 
 def word_signals(wanted: Wanted, quote: Quote) -> dict[str, float]:
     passage, facts = quote.source.passage, quote.source.document.facts
-    weights, script = wanted.weights, script_of(quote.text)
+    weights, script = wanted.weights, wanted.script
     text, headings, title = terms_of(quote.text), terms_of(passage.context), terms_of(facts.title)
     everything = (terms_of(passage.text), headings, title, terms_of(facts.addressees))
     missing = {concept: 1 - max(part.match(concept) for part in everything) for concept in weights}

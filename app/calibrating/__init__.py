@@ -1,0 +1,1 @@
+"""Fitting the calibration to labelled questions."""

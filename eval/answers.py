@@ -1,0 +1,129 @@
+"""Runs labelled questions through the library, and through each stage of its search alone."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from app.answer.finder import Finder
+from app.answer.outcome import Answered, Quote
+from app.answer.reader import SCRIPT_SAMPLES
+from app.calibrating.judging import Share, Verdict, figures, judge
+from app.calibrating.labels import Label
+from app.office import Office
+from index.catalogue.standing import Scope, Shelf, load_shelf
+from index.errors import SandarbhError
+
+Table = dict[str, dict[str, Share]]
+
+
+class Result(BaseModel):
+    label: Label
+    verdict: Verdict
+    confidence: float
+    seconds: float
+    quoted: str
+    # Each stage judged as if its first passage were always given, with no look-ups and no refusals.
+    stages: dict[str, Verdict]
+
+
+class Run(BaseModel):
+    basis: dict[str, str | None]
+    settings: dict[str, Any]
+    tokens_a_word: dict[str, dict[str, float]]
+    results: list[Result]
+
+    @classmethod
+    def load(cls, file: Path) -> "Run":
+        try:
+            return cls.model_validate_json(file.read_bytes())
+        except ValidationError as error:
+            raise SandarbhError(f"{file} is not a run saved by `sandarbh-eval answers --save`.") from error
+
+
+def shelves(office: Office) -> Callable[[date | None], Shelf]:
+    @cache
+    def shelf_for(as_of: date | None) -> Shelf:
+        with office.catalogue.reading() as db:
+            return load_shelf(db, Scope(as_of=as_of), office.today())
+
+    return shelf_for
+
+
+def run(office: Office, finder: Finder, labels: Iterable[Label], *, stages: bool) -> Run:
+    """Nothing is written to the log of replies: nobody was told these."""
+    shelf_for = shelves(office)
+    tokens = {
+        role: {
+            script: model.count_tokens(text) / len(text.split()) for script, text in SCRIPT_SAMPLES.items()
+        }
+        for role, model in (("embedder", office.embedder), ("reranker", office.reranker))
+    }
+    chosen = {
+        "embedder",
+        "reranker",
+        "reader",
+        "reader_mode",
+        "reader_seconds",
+        "threads",
+        "vector_index",
+        "probes",
+    }
+    return Run(
+        basis=finder.basis(),
+        settings=office.settings.model_dump(mode="json", include=chosen),
+        tokens_a_word=tokens | ({"reader": finder.reader.tokens_a_word} if finder.reader else {}),
+        results=[_result(finder, shelf_for(label.as_of), label, stages) for label in labels],
+    )
+
+
+def _result(finder: Finder, shelf: Shelf, label: Label, stages: bool) -> Result:
+    started = time.perf_counter()
+    outcome = finder.find(label.question, shelf)
+    seconds = time.perf_counter() - started
+    lead = outcome.quotes[0] if isinstance(outcome, Answered) else None
+    return Result(
+        label=label,
+        verdict=judge(label, outcome),
+        confidence=outcome.confidence,
+        seconds=seconds,
+        quoted=f"{lead.source.document.file}, page {lead.pages[0]}: {lead.text}" if lead else "",
+        stages=dict(_stages(finder, shelf, label)) if stages and label.gold else {},
+    )
+
+
+def _stages(finder: Finder, shelf: Shelf, label: Label) -> Iterator[tuple[str, Verdict]]:
+    stacks = finder.stacks(shelf)
+    for stage, ids in finder.stages(label.question, shelf).items():
+        nearest = tuple(stacks.fetch(ids[:10]))
+        given = Answered((Quote.whole(nearest[0]),), 1, nearest) if nearest else None
+        yield stage, judge(label, given) if given else Verdict(True, False, False)
+
+
+def tables(results: list[Result]) -> dict[str, Table]:
+    def by(name_of: Callable[[Label], str]) -> Table:
+        names = sorted({name_of(result.label) for result in results} - {""})
+        return {name: figures([r.verdict for r in results if name_of(r.label) == name]) for name in names}
+
+    stages = {stage: None for result in results for stage in result.stages}
+    staged = {stage: figures([r.stages[stage] for r in results if stage in r.stages]) for stage in stages}
+    found = {
+        "Questions": by(lambda _: "all") | by(lambda label: "set aside" if label.set_aside else "the rest"),
+        "Language": by(lambda label: label.language),
+        "Kind": by(lambda label: label.kind),
+        "Stage alone": {
+            stage: {name: row[name] for name in ("found@1", "found@10", "right")}
+            for stage, row in staged.items()
+        },
+    }
+    return {title: table for title, table in found.items() if table}
+
+
+def as_text(title: str, table: Table) -> str:
+    columns = next(iter(table.values()))
+    rows = [[title, *columns], *([name, *map(str, row.values())] for name, row in table.items())]
+    return "\n".join(f"{first:15}" + "".join(f"{cell:>22}" for cell in cells) for first, *cells in rows)

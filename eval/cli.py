@@ -1,0 +1,132 @@
+"""The `sandarbh-eval` command. Each subcommand imports what is slow to load only when it runs."""
+
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+
+import click
+
+from app.adding.files import files_under
+from app.cli.terminal import Commands, open_office, progress_bar, say
+from app.settings import load_settings
+
+_IN = click.Path(exists=True, path_type=Path)
+_OUT = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+
+@click.group(cls=Commands)
+def main() -> None:
+    """Measure Sandarbh on your own library and questions, or on public sets."""
+
+
+@main.command()
+@click.argument("labels", type=_IN)
+@click.option("--report", type=_OUT, default="answers.html", show_default=True)
+@click.option("--save", type=_OUT, help="Keep the run, for a later --against.")
+@click.option("--against", type=_IN, help="A saved run to compare with.")
+@click.option("--stages/--no-stages", default=True, help="Also judge each stage of search alone.")
+def answers(labels: Path, report: Path, save: Path | None, against: Path | None, stages: bool) -> None:
+    """Score the library on labelled questions (JSONL, CSV or XLSX)."""
+    from app.answer.finder import Finder
+    from app.calibrating.labels import read_labels
+    from eval.answers import Run, as_text, run, tables
+    from eval.comparison import compare
+    from eval.report import write_report
+
+    asked, earlier, office = read_labels(labels), Run.load(against) if against else None, open_office()
+    with closing(Finder(office)) as finder, progress_bar() as bar:
+        done = run(office, finder, bar.track(asked, description="Asking"), stages=stages)
+    if save:
+        save.write_text(done.model_dump_json(), "utf-8")
+    for title, table in tables(done.results).items():
+        say(as_text(title, table) + "\n")
+    if len(seconds := [result.seconds for result in done.results]) > 1:
+        slowest = quantiles(seconds, n=20, method="inclusive")[-1]
+        say(f"Seconds: median {median(seconds):.2f}, p95 {slowest:.2f}")
+    differences = compare(earlier, done) if earlier else []
+    for difference in differences:
+        say(str(difference))
+    write_report(done, differences, report)
+    say(f"The report is in {report}.")
+
+
+@main.command()
+@click.argument("labels", type=_IN, nargs=-1, required=True)
+@click.option("--precision", type=click.FloatRange(0.5, 0.999), default=0.9, show_default=True)
+@click.option(
+    "--set-aside", type=_IN, multiple=True, help="Labels to use without the third that is set aside."
+)
+@click.option("--out", type=_OUT, help="Write the calibration here, and leave the one in use alone.")
+@click.option("--plot", type=_OUT, default="calibration.png", show_default=True)
+def calibrate(
+    labels: tuple[Path, ...], precision: float, set_aside: tuple[Path, ...], out: Path | None, plot: Path
+) -> None:
+    """Fit the weights and cut-offs to labelled questions."""
+    from app.answer.finder import Finder
+    from app.calibrating.labels import read_labels
+    from app.calibrating.proposal import propose
+    from eval.answers import as_text, shelves
+    from eval.report import plot_calibration
+    from index.search.calibration import FILE_NAME
+
+    asked = [label for file in labels for label in read_labels(file)]
+    asked += [label for file in set_aside for label in read_labels(file) if not label.set_aside]
+    office = open_office()
+    with closing(Finder(office)) as finder, progress_bar() as bar:
+        proposal = propose(finder, shelves(office), bar.track(asked, description="Asking"), precision)
+    fitted = proposal.calibration
+    fitted.save(file := out or office.settings.data / FILE_NAME)
+    plot_calibration(proposal, plot)
+    say(as_text("", {"in use": proposal.before, "cross-validated": proposal.after}))
+    say(f"Cosine cut-off {fitted.cosine_cutoff}, threshold {fitted.threshold}; the plot is in {plot}.")
+    say(f"Written to {file}." + ("" if out else " A running server takes it up when it is restarted."))
+
+
+@main.command()
+@click.argument("questions", type=_IN, required=False)
+@click.option("--plot", type=_OUT, default="probe.png", show_default=True)
+def probe(questions: Path | None, plot: Path) -> None:
+    """Recall and time for each number of clusters probed. QUESTIONS is a file of labels."""
+    from app.calibrating.labels import read_labels
+    from eval import probe as probing
+
+    asked = [label.question for label in read_labels(questions)] if questions else []
+    result = probing.sweep(open_office(), asked)
+    probing.plot(result, plot)
+    say(f"{probing.table(result)}\nThe plot is in {plot}.")
+
+
+@main.command()
+@click.argument("dataset", type=_IN)
+@click.option("--questions", type=_IN, help="For SQuAD: take the questions from this parallel file.")
+@click.option("--most", type=click.IntRange(1), help="Ask only a seeded sample of this many questions.")
+def retrieval(dataset: Path, questions: Path | None, most: int | None) -> None:
+    """Recall and nDCG@10 on a BEIR folder or a SQuAD file."""
+    from eval.retrieval import run, table
+
+    say(table(run(dataset, questions, most, load_settings())))
+
+
+@main.command()
+@click.argument("folder", type=_IN)
+def ocr(folder: Path) -> None:
+    """OCR's error rates on each NAME.png that has a NAME.gt.txt beside it."""
+    from eval.ocr_errors import ocr_errors
+
+    say(f"{'':24}{'characters':>12}{'words':>8}")
+    for errors in ocr_errors(folder):
+        say(f"{errors.name:24}{errors.character_rate:12.1%}{errors.word_rate:8.1%}")
+
+
+@main.command()
+@click.argument("paths", type=_IN, nargs=-1, required=True)
+@click.option("--pages", type=click.IntRange(1), default=20, show_default=True)
+def speed(paths: tuple[Path, ...], pages: int) -> None:
+    """Reading Devanagari PDFs from their glyphs, beside Tesseract on the same pages."""
+    from eval.reading_speed import compare
+
+    took = compare([file for file in files_under(paths) if file.suffix.lower() == ".pdf"], pages)
+    say(
+        f"{took.pages} pages of {took.files} files. CPU seconds a page: {took.ours:.3f} from glyphs, "
+        f"{took.tesseract:.2f} by Tesseract: {took.times_faster:.0f} times as fast."
+    )
