@@ -6,11 +6,13 @@ from ingest.blocks import Row
 from ingest.page import Line, Page
 from ingest.tables.breaks import tables
 from ingest.tables.reader import TableReader
+from ingest.tables.rules import with_bars_as_rules
 from ingest.tables.wraps import Spelling
 
 
 def take_rows(pages: list[Page]) -> tuple[list[Page], list[Row]]:
     """The pages without the words that went into rows, column headings and bands; and the rows in order."""
+    pages = [with_bars_as_rules(page) for page in pages]
     found = tables(pages)
     if not found:
         return pages, []

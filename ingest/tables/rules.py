@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ingest.page import Box, Page
+from ingest.page import Box, Line, Page
 
 # Strokes this close are one rule: the two halves of a double border, or the pieces of a dashed one.
 PRINTED_SLACK = 3.0
@@ -43,6 +43,29 @@ class Frame:
             max(rule.end for rule in self.level),
             max(rule.end for rule in self.upright),
         )
+
+
+def with_bars_as_rules(page: Page) -> Page:
+    """OCR reads a faint stretch of a column's rule as "|", which leaves two cells joined."""
+    if page.method != "ocr":
+        return page
+    bars = [word for line in page.lines for word in line.words if word.text == "|"]
+    found = frames(page) if bars else []
+    rules = {bar: rule for bar in bars for frame in found if (rule := _stretch_at(*bar.box.centre, frame))}
+    kept = (tuple(word for word in line.words if word not in rules) for line in page.lines)
+    return replace(
+        page, lines=tuple(Line(words) for words in kept if words), rules=(*page.rules, *rules.values())
+    )
+
+
+def _stretch_at(x: float, y: float, frame: Frame) -> Box | None:
+    """The side of a cell through this point, if the point is in line with one of the frame's uprights."""
+    column = next((rule.at for rule in frame.upright if abs(rule.at - x) <= frame.slack), None)
+    heights = [rule.at for rule in frame.level if rule.reaches(x, frame.slack)]
+    below = bisect_right(heights, y)
+    if column is None or not 0 < below < len(heights):
+        return None
+    return Box(column, heights[below - 1], column, heights[below])
 
 
 def frames(page: Page) -> list[Frame]:

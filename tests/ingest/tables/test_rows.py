@@ -87,6 +87,14 @@ def test_a_band_that_ocr_missed_still_ends_the_one_before():
     assert [band(row) for row in take_rows([replace(page, method="ocr")])[1]] == ["Velotrin 20% EC", ""]
 
 
+def test_a_faint_rule_that_ocr_read_as_a_bar_still_parts_its_cells():
+    sheet = Sheet().row(*HEADINGS)
+    sheet.rules = [rule for rule in sheet.rules if not rule.left == rule.right == 400]
+    sheet._write("|", 398, 123)
+    pages, (row,) = take_rows([replace(sheet.row(*OKRA).page(), method="ocr")])
+    assert (names(row), pages[0].lines) == (NAMES, ())
+
+
 def test_a_band_in_the_first_cell_of_a_ruled_row():
     rows = rows_of(listing().row(*OKRA), Sheet(2).row("Zorbamid 5 SC", "", "", "").row(*RICE))
     assert [band(row) for row in rows] == ["Velotrin 20% EC", "Zorbamid 5 SC"]
