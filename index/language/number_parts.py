@@ -17,7 +17,7 @@ CASE_PATTERN = (
 _CASE = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){CASE_PATTERN}(?![\p{{L}}\p{{M}}])")
 # Offices add their electronic file's number to their own, and nobody types it.
 _ELECTRONIC_FILE = regex.compile(r"(?:\b(?:e|इ|इ[. ]*ओ[. ]*क्र|comp[. ]*no|संगणक क्र))[ .:-]{0,4}\d{6,8}(?!\d)")
-_INITIALS = regex.compile(r"(?<![\p{L}\d])[a-z](?:\. ?[a-z](?![a-z]))+")
+_INITIALS = regex.compile(r"(?<![\p{L}\d]|\d[ -])[a-z](?:[. ]{1,2}[a-z](?![a-z]))+")
 _PART = regex.compile(r"[0-9]+|[\p{L}\p{M}--[ः]]+", regex.V1)
 # The letter of a desk, as in ११-अे, is an English letter spelt in Devanagari.
 _LETTERS = {

@@ -17,7 +17,7 @@ _BRACKET = r"(?: ?\([\p{L}\p{M}\d .-]{1,14}\))"
 _PIECE = rf"[\p{{L}}\p{{M}}\d&]{{1,20}}+{_BRACKET}{{0,2}}"
 _CHAIN = rf"{_PIECE}(?:(?: ?/ ?|\.?[-–]|\.|(?<=\bno)\.? |(?<=\))(?=\d)){_PIECE}){{0,16}}"
 _DESK_LETTER = r"(?:अे|ए|अ|ऐ|स|सी|ब|[asc])(?![\p{L}\p{M}])"
-_NAMED_DESK = rf"{_L}{{1,12}}(?:[ .–-]{{1,3}}(?:{_L}{{1,8}}[ -])?\d{{1,4}}(?:[ -]?{_DESK_LETTER})?)?"
+_NAMED_DESK = rf"{_L}{{1,12}}(?:[ .–-]{{1,3}}(?:{_L}{{1,8}}[ -])?\d{{1,7}}(?:[ -]?{_DESK_LETTER})?)?"
 _DESK = rf"(?:\d{{1,2}}[ –-]{{0,3}}{_DESK_LETTER}|{_NAMED_DESK}|\d+)"
 
 # Shapes that nothing but a reference number has, however it is spaced.
@@ -28,10 +28,10 @@ _SURE = (
     rf"(?:(?P<word>{_L}{{2,16}})[ .–-]{{0,3}}\d{{2,4}}[ /,.-]{{0,3}})?{CASE_PATTERN}"
     rf"[ .:–-]{{0,3}}(?:\d{{1,5}}|\(\d{{1,5}}/\d{{4}}\))"
     rf"{_BRACKET}?(?: ?/ ?{_DESK}|[ -]\d{{1,2}}[ -]?{_DESK_LETTER}){{0,3}}",
-    rf"(?:(?P<word>{_L}{{2,16}})[ –-]{{1,3}})?\d{{5}} ?/ ?\d{{1,3}} ?/ ?(?:19|20)\d\d(?!\d)"
+    rf"(?:(?P<word>{_L}{{2,16}})[ –-]{{1,3}})?\d{{5}}[ /-]{{1,3}}\d{{1,3}}[ /-]{{1,3}}(?:19|20)\d\d(?!\d)"
     rf"(?:[ /-]{{1,2}}[a-z]{{2,4}}-?\d{{1,2}}{_DESK_LETTER}?)?",
-    rf"a\.? ?p\.? ?\(?dir(?: series)?\)? ?(?:circular )?(?:{_NO})?\d{{1,3}}(?!\d)",
-    rf"fema[ .]{{0,2}}\d{{1,3}} ?[a-z]?{_BRACKET}{{0,2}} ?[/ ] ?\d{{4}}(?: ?[- ] ?rb)?",
+    rf"a[. ]{{0,2}}p[. ]{{0,2}}\(?dir(?: series)?\)? ?(?:circular {{1,2}})?(?:{_NO})?\d{{1,3}}(?!\d)",
+    rf"fema[ .]{{0,2}}\d{{1,3}} ?[a-z]?{_BRACKET}{{0,2}} ?[/ -] ?\d{{4}}(?: ?[- ] ?rb)?",
     rf"(?:g\.? ?s\.? ?r|s\. ?o)\.? ?(?:{_NO})?\d{{1,5}} ?\(e\)",
 )
 _SURE_NUMBERS = [regex.compile(rf"(?i){_START}(?:{shape})") for shape in _SURE]
@@ -85,6 +85,13 @@ def reference_parts(text: str) -> tuple[str, ...]:
 def same_number(typed: str, owned: str) -> bool:
     """Whether `typed` is the number `owned`, whole or by a run of its parts that is distinctive."""
     wanted, parts = parts_of(typed), parts_of(owned)
+    # Before a number that opens with a figure, a word set apart is the question's and not a code.
+    if (
+        "".join(parts[:1]).isdigit()
+        and regex.match(rf"{_L}+ \d", typed)
+        and not "".join(wanted[:1]).isdigit()
+    ):
+        wanted = wanted[1:]
     if not wanted or same_parts(wanted, parts):
         return bool(wanted)
     return any(_distinctive(wanted, parts[:at], parts[at + len(wanted) :]) for at in _places(wanted, parts))

@@ -15,7 +15,7 @@ from ingest.structure.markers import marker_of
 _COMPLIMENT = regex.compile(
     r"(?:yours? (?:faithfully|sincerely|truly)|(?:with )?regards|sd ?/?-?|by order.{0,60}"
     r"|भवदिय|भवदिया|आपला(?: विश्वासु)?"
-    r"|आपलि(?: विश्वासु)?|सहि ?/-|.{0,30}राज्यपाल.{0,12} आदेशा.{0,12} ?व ?नावाने|[*x_=.-]{3,})\W*"
+    r"|आपलि(?: विश्वासु)?|सहि ?/-|.{0,30}राज्यपाल.{0,12} आदेशा.{0,12} ?व ?नां?वाने|[*x_=.-]{3,})\W*"
 )
 _NAME = regex.compile(r"\( ?([\p{L}\p{M}][\p{L}\p{M}\u200c\u200d .'-]{3,40}?) ?\)[,.]?")
 _OFFICE = regex.compile(
@@ -36,6 +36,8 @@ _SENTENCE_END = regex.compile(r"(?:आहे|आहेत|ाव[ािे]त?|
 # A designation is a short line, and runs to at most this many.
 _LONGEST_DESIGNATION = 70
 _DESIGNATION_LINES = 2
+# In lines. A list of copies ends with the office's own file.
+_LONGEST_COPIES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,13 +99,15 @@ def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, comp
 
 
 def _ends_as_copies(texts: list[str], at: int) -> bool:
-    return any(map(_LAST_COPY.search, texts[at : at + 100]))
+    return any(map(_LAST_COPY.search, texts[at : at + _LONGEST_COPIES]))
 
 
 def _end_of_copies(lines: Sequence[TextLine | None], texts: list[str], start: int) -> int:
     for at in range(start + 1, len(lines)):
         line, before = lines[at], lines[at - 1]
-        if line is None or before is None or ANNEX.match(texts[at]) or _SENTENCE_END.search(texts[at]):
+        if line is None or before is None or ANNEX.match(texts[at]):
+            return at
+        if _SENTENCE_END.search(texts[at]) and not _ends_as_copies(texts, at):
             return at
         if (
             line.page != before.page

@@ -33,7 +33,9 @@ _CONTACT = regex.compile(
 _NOTICE = regex.compile(r"never sends|\bचेतावनि|आसान है|प्रयोग बढा")
 # A letterhead's foot starts no higher than this share of the page, and has at most this many lines.
 _FOOT = 0.7
-_LONGEST_FOOT = 12
+_LONGEST_FOOT = 13
+# After a short letter it may float up this far, and is then known by opening with the address.
+_FOOT_ADDRESS = 0.6
 # A page number is further than this many times its size from the lines above and below it.
 _CLEARANCE = 1.4
 
@@ -160,7 +162,7 @@ def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
     """The block of addresses and warnings that stands apart at the foot of an office's letter paper."""
     for at in range(max(1, len(lines) - _LONGEST_FOOT), len(lines)):
         line = lines[at]
-        if line.box.top < _FOOT * page.height:
+        if line.box.top < (_FOOT_ADDRESS if _is_address(fold(line.text)) else _FOOT) * page.height:
             continue
         above, foot = lines[at - 1], lines[at:]
         usual = sorted(other.size for other in lines[:at])[at // 2]
@@ -174,7 +176,7 @@ def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
             apart
             and not marked
             and (small or _is_address(texts[0]))
-            and (notice or (contact and page.number == 1))
+            and (notice or (contact and page.number == 1 and line.box.top >= _FOOT * page.height))
         ):
             return foot
     return []
@@ -184,5 +186,7 @@ def _is_address(text: str) -> bool:
     if regex.search(r"\b(?:may|shall|should|can|is|are)\b", text):
         return False
     return bool(
-        _CONTACT.search(text) or _NOTICE.search(text) or regex.search(r"कार्यालय ?,|\b\d{3} ?\d{3}$", text)
+        _CONTACT.search(text)
+        or _NOTICE.search(text)
+        or regex.search(r"कार्?या\S{1,4}य ?,|\b\d{3} ?\d{3}$", text)
     )

@@ -58,6 +58,7 @@ def test_other_figures_are_not_numbers(text):
         ("biyane-2031/pra kra 417/11-A", RESOLUTION),
         ("प्र. क्र. ४१७", RESOLUTION),
         ("circular 12/2024", "Circular No. 12/2024"),
+        ("explain 14011/02/2031", "14011/02/2031-Credit"),
         ("AP DIR series circular 9", "A.P. (DIR Series) Circular No. 09"),
     ],
 )
