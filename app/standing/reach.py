@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-import regex
-
 from index.catalogue.passages import StoredPassage
 from index.language.product_names import NameIndex, Use
 from index.language.sentences import sentence_spans
-from index.language.tokens import words
+from index.language.tokens import stemmed_word_list, terms, words
 from index.reading import Passage
 from ingest.links.bans import only_forbids
 
-_CROP_COLUMN = regex.compile(
-    r"(?i)^(?:name of (?:the )?|.*approved )?(?:crops?|commodity)\b|^(?:पीक|पिक|फसल)"
-)
 # Shares of word pairs. Most of a passage marks the same text; less is enough for the best match there is.
 _SAME_TEXT = 0.6
 _BEST_MATCH = 0.3
@@ -83,8 +78,13 @@ def _names(passage: Passage, use: Use) -> bool:
 def _on_crop(stored: StoredPassage, use: Use) -> bool:
     """The nearest words that name a crop decide. Advice for no crop in particular may be followed on any."""
     passage = stored.passage
-    if crops := [cell.text for cell in passage.cells if _CROP_COLUMN.search(cell.heading) and cell.text]:
+    if crops := [cell.text for cell in passage.cells if _holds_crops(cell.heading) and cell.text]:
         covered = use.covers_crops_of(" ".join(crops))
         return not use.crops if covered is None else covered
     places = (passage.text, passage.context, stored.document.facts.title)
     return next((covered for place in places if (covered := use.covers_crops_of(place)) is not None), True)
+
+
+def _holds_crops(heading: str) -> bool:
+    said = set(terms(heading))
+    return bool(said & stemmed_word_list("columns-crop")) and said.isdisjoint(terms("stage age days growth"))

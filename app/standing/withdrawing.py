@@ -29,7 +29,8 @@ from index.catalogue.withdrawals import (
 )
 from index.errors import NotFoundError, SandarbhError
 from index.language.crops import crop_names
-from index.language.product_names import Use, formulations_in, name_of, without_formulation
+from index.language.product_names import Use, name_of
+from index.language.products import formulations_in, without_formulation
 from index.language.tokens import words
 
 _LONGEST_NAME = 100

@@ -5,33 +5,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import regex
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 from index.language.crops import crops_in
 from index.language.glossary import Entry, default_glossary
+from index.language.products import KIND, LONG_SPELLING, SHORTEST_SOUND, Formulation, formulation_code
 from index.language.sounds import sound_key, spoken_key
-from index.language.tokens import stem, terms, words
+from index.language.tokens import is_common, stem, terms, words
 
-_KIND = "products"
-# A shorter name with one letter changed, or with the same few consonants, is often another word.
-_SHORTEST_MISPRINTED = 8
-_FEWEST_CONSONANTS = 4
+# Of a name that is typed in two pieces, and of one with too few consonants to be known by those alone.
 _SHORTEST_PIECE = 4
-_STRENGTH = regex.compile(
-    r"(?i)(?<![\d.])(\d{1,2}(?:\.\d+)?) ?%(?: ?\(?w/[wv]\)?)?"
-    r"(?: ?((?-i:[A-Z]{1,4})\b|smoke|gel|tablet|bait))?"
-)
-_CODES = frozenset(words("EC SC SL SP SG WP WG WDG DP DS GR CG CS EW FS OD SE WS ZC ULV"))
 # The strength follows the name at once. In a mixture the code comes after the last ingredient.
 _CODE_REACH = 12
-
-
-@dataclass(frozen=True)
-class Formulation:
-    strength: str
-    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,7 +31,9 @@ class Use:
     except_strengths: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        strengths = ", ".join(f"{f.strength}% {f.code.upper()}".strip() for f in self.formulations)
+        strengths = ", ".join(
+            f"{min(f.strengths)}% {(f.code or '').upper()}".strip() for f in self.formulations
+        )
         on = f"on {', '.join(self.crops)}" if self.crops else ""
         but = f"except on {', '.join(self.except_crops)}" if self.except_crops else ""
         spared = f"except {'%, '.join(self.except_strengths)}%" if self.except_strengths else ""
@@ -71,28 +59,20 @@ class Use:
     def _fits(self, after: list[str]) -> bool:
         if not after or not after[0][0].isdigit():
             return True
-        codes = _CODES.intersection(after)
+        codes = set(filter(None, map(formulation_code, after)))
         if not codes and after[1:2] and after[1] in ("ml", "g", "gm", "kg", "l"):
             return True  # The figure is a dose.
         if not self.formulations:
             return after[0] not in self.except_strengths
         return any(
-            f.strength == after[0] and (not f.code or not codes or f.code in after) for f in self.formulations
+            after[0] in f.strengths and (not f.code or not codes or f.code in codes)
+            for f in self.formulations
         )
-
-
-def formulations_in(text: str) -> tuple[Formulation, ...]:
-    found = (Formulation(words(strength)[0], code.lower()) for strength, code in _STRENGTH.findall(text))
-    return tuple(dict.fromkeys(found))
-
-
-def without_formulation(name: str) -> str:
-    return (name[: found.start()] if (found := _STRENGTH.search(name)) else name).strip()
 
 
 class ProductName:
     def __init__(self, name: str) -> None:
-        self._entries: set[Entry] = set(default_glossary().look_up(words(name), _KIND))
+        self._entries: set[Entry] = set(default_glossary().look_up(words(name), KIND))
         forms = [name, *(form for entry in self._entries for form in entry.forms)]
         self.forms = [run for form in dict.fromkeys(forms) if (run := words(form))]
         self._joined = ["".join(run) for run in self.forms]
@@ -110,7 +90,7 @@ class ProductName:
 
     def _is(self, run: Sequence[str]) -> bool:
         joined = "".join(run)
-        if len(run) > 1 and joined not in self._joined and not all(len(word) > 2 for word in run):
+        if len(run) > 1 and joined not in self._joined and any(len(w) <= 2 or is_common(w) for w in run):
             return False
         # Spelling decides among Latin letters. By sound alone, "monsoon" would be menazon.
         latin = [form for form in self._joined if form.isascii()] if joined.isascii() else []
@@ -120,7 +100,7 @@ class ProductName:
         """Whether the words are part of a longer name, or are some other term that only sounds alike."""
         glossary, first = default_glossary(), max(0, start - 2)
         exact = "".join(said[start:end]) in self._joined
-        for mention in glossary.find_in(said[first : end + 2], _KIND if exact else None):
+        for mention in glossary.find_in(said[first : end + 2], KIND if exact else None):
             covers = first + mention.start <= start and first + mention.end >= end
             if covers and self._entries.isdisjoint(mention.entries):
                 # A misprinted name, typed as it is printed, is still the product that it is one letter from.
@@ -133,7 +113,7 @@ class ProductName:
 
 
 def _misprint_of(forms: Sequence[str], entries: Iterable[Entry]) -> bool:
-    known = ("".join(words(name)) for entry in entries if entry.kind == _KIND for name in entry.forms)
+    known = ("".join(words(name)) for entry in entries if entry.kind == KIND for name in entry.forms)
     return any(_alike(name, form) for name in known for form in forms)
 
 
@@ -166,11 +146,11 @@ class NameIndex:
             spellings = set(map(_spelling, pieces))
             for word in (run[0], whole):
                 found.update(*(self._by_sound.get(sound, ()) for sound in _sounds(word)))
-                if len(word) >= _SHORTEST_MISPRINTED - 1:
+                if len(word) >= LONG_SPELLING:
                     near = process.extract(
                         _spelling(word),
                         self._spellings,
-                        scorer=Levenshtein.distance,
+                        scorer=OSA.distance,
                         score_cutoff=1,
                         limit=None,
                     )
@@ -187,8 +167,8 @@ def _alike(said: str, name: str) -> bool:
     if said[0] != name[0] and {said[0], name[0]} - set("pfck"):
         return False
     one, other = _spelling(said), _spelling(name)
-    slips = int(min(len(one), len(other)) >= _SHORTEST_MISPRINTED)
-    return Levenshtein.distance(one, other, score_cutoff=slips) <= slips
+    slips = int(min(len(one), len(other)) > LONG_SPELLING)
+    return OSA.distance(one, other, score_cutoff=slips) <= slips
 
 
 @lru_cache(100_000)
@@ -202,6 +182,8 @@ def _sounds(word: str) -> frozenset[str]:
     if not word[-1].isalpha() and word.isascii():
         return frozenset()
     forms = {word} if word.isascii() else {word, stem(word)}
-    return frozenset(
-        key if len(key := sound_key(form)) >= _FEWEST_CONSONANTS else f"~{spoken_key(form)}" for form in forms
+    keys = (
+        sound_key(form) if len(sound_key(form)) >= SHORTEST_SOUND else f"~{spoken_key(form)}"
+        for form in forms
     )
+    return frozenset(key for key in keys if len(key.lstrip("~")) >= _SHORTEST_PIECE)

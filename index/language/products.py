@@ -16,9 +16,9 @@ from index.language.word_lists import word_list
 KIND = "products"
 
 # Lengths, in letters and in consonants, from which a name stays distinctive despite one slip.
-_LONG_SPELLING = 7
+LONG_SPELLING = 7
 _LONG_SOUND = 7
-_SHORTEST_SOUND = 4
+SHORTEST_SOUND = 4
 _STRENGTH = regex.compile(r"(\d+(?:\.\d+)?) ?(?:%|g ?/ ?l\b|टक्के|(?=[a-z]{2,3}\b))")
 _BRACKETED = regex.compile(r"\([^()]*\)?")
 
@@ -45,6 +45,21 @@ def formulation_of(label: str, glossary: Glossary) -> Formulation:
     return Formulation(frozenset(ingredients), frozenset(strengths), next(codes, None))
 
 
+def formulations_in(text: str) -> tuple[Formulation, ...]:
+    """Each strength in per cent in running text, with the code that follows it, whatever the product."""
+    text, found = _BRACKETED.sub(" ", fold(text)), []
+    for strength in _STRENGTH.finditer(text):
+        if strength[0].endswith(("%", "टक्के")):
+            after = [word for word in words(text[strength.end() :][:20]) if word not in ("w", "v")]
+            code = formulation_code(after[0]) if after else None
+            found.append(Formulation(frozenset(), frozenset(words(strength[1])), code))
+    return tuple(dict.fromkeys(found))
+
+
+def without_formulation(label: str) -> str:
+    return (label[: strength.start()] if (strength := _STRENGTH.search(label)) else label).strip()
+
+
 def identity(name: list[str], glossary: Glossary) -> str:
     """The glossary's name for a product, or else the sound of its distinctive words."""
     if mentions := glossary.find_in(name, KIND):
@@ -57,10 +72,10 @@ def identity(name: list[str], glossary: Glossary) -> str:
 def misspelt_product(word: str, glossary: Glossary) -> Entry | None:
     """The one product that a word is a slip away from, when no other comes close."""
     spellings, sounds = _names(glossary)
-    if word.isascii() and len(word) >= _LONG_SPELLING and (entry := _clearly_nearest(word, spellings, 1)):
+    if word.isascii() and len(word) >= LONG_SPELLING and (entry := _clearly_nearest(word, spellings, 1)):
         return entry
     key = sound_key(word)
-    if len(key) < _SHORTEST_SOUND:
+    if len(key) < SHORTEST_SOUND:
         return None
     return _clearly_nearest(key, sounds, int(len(key) >= _LONG_SOUND))
 

@@ -14,7 +14,8 @@ _DOCUMENTS = r"(?:circulars|directions|instructions|guidelines|notifications|ord
 _REPEAL_LIST = regex.compile(
     rf"(?i)\b{_DOCUMENTS}\b.{{0,120}}\b{ENDED}"
     rf"|\b(?:{ENDED}|supersedes?|repeals?|supersession)\b.{{0,30}}\b{_DOCUMENTS}"
-    r"|(?:अधिक्रमित|रद्द|निरसित) .{0,30}(?:शासन निर्णय|परिपत्रक)|(?:शासन निर्णय|परिपत्रके) (?:अधिक्रमित|रद्द) करण्यात येत आहे"
+    r"|(?:अधिक्रमित|रद्द|निरसित) .{0,30}(?:शासन निर्णय|परिपत्रक)"
+    r"|(?:शासन निर्णय|परिपत्रके) (?:अधिक्रमित|रद्द) करण्यात येत आहे"
 )
 _KEPT = regex.compile(r"(?i)\b(?:except|other than|continues?|remains?|retained|in force)\b|वगळून")
 _CONSOLIDATION_LIST = regex.compile(r"(?i)\bconsolidated\b")

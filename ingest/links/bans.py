@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from index.language.crops import crop_names
-from index.language.product_names import Use, formulations_in, without_formulation
+from index.language.product_names import Use
+from index.language.products import formulations_in, without_formulation
 from index.language.sentences import sentence_spans
+from index.language.tokens import stemmed_word_list, terms
 from index.reading import Passage
 
 _PRODUCTS = regex.compile(
@@ -31,7 +33,8 @@ _NAME_ENDS = regex.compile(r" ?[(\[:]| [–-] | (?:is|are|has|vide)\b")
 _ADVICE = regex.compile(
     r"(?i)spray|drench|dusting|fumigat|\bdos(?:e|age)|\bbait|seed treat|\btreat (?:the )?seed|\bapply\b"
     r"|recommend(?:ed|s)?\b|(?<!\bthe )\buse\b(?! of)|\bcontrol|\bmix\b|effective against|application of"
-    r"|@ ?\d|\d ?(?:ml|gm?|kg|lit(?:re|er)?s?|l)\b|% ?(?-i:[A-Z]{1,3})\b|\d ?(?-i:EC|SC|SL|WP|WG)\b"
+    r"|@ ?\d|\d ?(?:ml|gm?|kg|lit(?:re|er)?s?|l)\b|% ?(?:w/[wv]|(?-i:[A-Z]{1,3})\b)"
+    r"|\d ?(?-i:EC|SC|SL|WP|WG)\b"
     r"|फवार|वापर|मात्रा|आळवणी|धुरळ|बीजप्रक्रिया|मिसळ|शिफारस|मि\.? ?ली|ग्रॅम|छिड़?क|प्रयोग|उपयोग"
 )
 DOSE = regex.compile(r"(?i)@ ?\d|\d ?(?:(?:ml|gm?|kg)\b|मि\.? ?ली|ग्रॅम|ग्राम)")
@@ -42,16 +45,16 @@ def ban_entries(title: str, passages: Sequence[Passage]) -> Iterator[tuple[int, 
     """Each entry's position in the reading, and what it forbids."""
     for at, passage in enumerate(passages):
         if _is_on_ban_list(title, passage) and not _EXPORT_ALONE.search(passage.context):
-            for name, terms in _entries(passage):
-                yield from ((at, use) for use in _forbidden(name, terms))
+            for name, conditions in _entries(passage):
+                yield from ((at, use) for use in _forbidden(name, conditions))
 
 
 def may_advise(title: str, passage: Passage) -> bool:
     """Whether the passage would be a recommendation of any product that it names."""
     if _is_on_ban_list(title, passage):
         return False
-    beside_crop = any(regex.search(r"(?i)crop|pest|पीक|कीड|फसल", cell.heading) for cell in passage.cells)
-    return beside_crop or bool(_ADVICE.search(f"{passage.context}\n{passage.text}"))
+    against_pest = any(set(terms(cell.heading)) & stemmed_word_list("columns-pest") for cell in passage.cells)
+    return against_pest or bool(_ADVICE.search(f"{passage.context}\n{passage.text}"))
 
 
 def only_forbids(sentence: str) -> bool:
@@ -68,25 +71,27 @@ def _is_on_ban_list(title: str, passage: Passage) -> bool:
 
 
 def _entries(passage: Passage) -> Iterator[tuple[str, str]]:
-    """The name, and the terms printed after it."""
+    """The name, and the conditions printed after it."""
     if passage.kind == "row":
         cells = [cell.text for cell in passage.cells if regex.search(r"[\p{L}\p{M}]{3}|\d-\p{L}", cell.text)]
         lines = [(cells[0], " ".join(cells[1:]))] if cells else []
     else:
         lines = [(line[item.end() :], "") for line in passage.text.split("\n") if (item := _ITEM.match(line))]
-    for line, terms in lines:
+    for line, conditions in lines:
         name = _NAME_ENDS.split(line)[0].strip(" .*")
         if 0 < len(without_formulation(name).split()) <= _MOST_NAME_WORDS:
-            yield name, f"{line[len(name) :]} {terms}"
+            yield name, f"{line[len(name) :]} {conditions}"
 
 
-def _forbidden(name: str, terms: str) -> Iterator[Use]:
+def _forbidden(name: str, conditions: str) -> Iterator[Use]:
     product = without_formulation(name)
-    sentences = [terms[start:end] for start, end in sentence_spans(terms)]
+    sentences = [conditions[start:end] for start, end in sentence_spans(conditions)]
     rules = [sentence for sentence in sentences if _FORBIDS.search(sentence) or _RESERVED.search(sentence)]
-    if not rules and not regex.search(r"(?i)\b(?:may|shall|permitted|allowed|lifted)\b", terms):
-        yield Use(product, formulations_in(name), crop_names(terms))
-    spared = tuple(f.strength for rule in rules for f in formulations_in("".join(_EXCEPT.split(rule)[1:])))
+    if not rules and not regex.search(r"(?i)\b(?:may be|shall|permitted|allowed|lifted)\b", conditions):
+        yield Use(product, formulations_in(name), crop_names(conditions))
+    spared = tuple(
+        min(f.strengths) for rule in rules for f in formulations_in("".join(_EXCEPT.split(rule)[1:]))
+    )
     for rule in rules:
         if _EXPORT_ALONE.search(rule) or _LIFTED.search(rule):
             continue

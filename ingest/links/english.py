@@ -13,7 +13,8 @@ ENDED = r"(?:repealed|super[sc]eded|withdrawn|cancell?ed|rescinded|revoked)"
 NEGATED = regex.compile(r"(?i)\b(?:not|nothing|neither|nor|never|if|unless|until|proposed?|whether)\b|n't\b")
 PART = regex.compile(
     r"(?i)\b(?:some of|certain|partial(?:ly)?|partly|in part|to the extent|in ?so ?far as|except|only"
-    r"|relevant|(?:para(?:graph)?|clause|section|item|chapter|rule)s?\.? ?(?:nos?\.? ?)?\(?(?:\d|[ivx]+\b|[a-z]\.\d))"
+    r"|relevant|(?:para(?:graph)?|clause|section|item|chapter|rule)s?"
+    r"\.? ?(?:nos?\.? ?)?\(?(?:\d|[ivx]+\b|[a-z]\.\d))"
 )
 _ANNEX_OF = regex.compile(r"(?i)\b(?:annex(?:ure)?|appendix|schedule|table)\b[ \w-]{0,6} (?:of|to)\b")
 _ENDS_WHAT_FOLLOWS = regex.compile(
@@ -93,7 +94,7 @@ def ended_by(sentence: str) -> str | None:
 
 def _last_clause(text: str) -> str:
     start = max((verb.end() for verb in _OWN_VERB.finditer(text)), default=0)
-    return text[start:]
+    return regex.sub(r"^.{0,30}?(?:\b(?:and|but|while)\b|;)", "", text[start:]) if start else text
 
 
 def _endings(

@@ -1,0 +1,115 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from app.adding.batch import add_files
+from app.adding.files import files_under, load, name_of
+from app.adding.reading import read_again
+from app.adding.sheet import read_sheet
+from app.listing import list_documents
+from index.catalogue.standing import Scope
+from ingest.errors import OverLimitError
+from ingest.limits import MOST_BYTES
+from tests.app.standing.shelves import links, withdraw
+from tests.library import SAMPLE
+from tests.pdfs import picture_of
+
+
+def write(path: Path, text: str) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
+    return path
+
+
+def listed(office):
+    return [(row.file, row.standing) for row in list_documents(office, Scope())]
+
+
+def test_a_mixed_batch(office, tmp_path):
+    files = [
+        write(tmp_path / "a/rules.txt", "Lockers are let by the year."),
+        write(tmp_path / "a/same.txt", "Lockers are let by the year."),
+        write(tmp_path / "b/rules.txt", "Gold loans are repaid in twelve months."),
+        write(tmp_path / "empty.txt", ""),
+        write(tmp_path / "broken.pdf", "%PDF-1.7 and no more"),
+        tmp_path / "missing.pdf",
+    ]
+    summary = add_files(office, files, "main")
+    assert (len(summary.added), summary.known) == (2, [files[1]])
+    assert {what for what, cause in summary.failed if cause} == set(map(str, files[3:]))
+
+    withdraw(office, summary.added[0])
+    assert add_files(office, files[:1], "other").known == files[:1]
+    assert listed(office) == [
+        ("rules.txt", "withdrawn"),
+        ("rules.txt", "in_force"),
+        ("empty.txt", "failed"),
+        ("broken.pdf", "failed"),
+    ]
+
+
+def test_an_interrupted_add_answers_nothing_and_can_be_repeated(office, tmp_path, monkeypatch):
+    file = write(
+        tmp_path / "long.txt", "\n\n".join(f"{n}. Locker {n} is let by the year." for n in range(1, 5))
+    )
+    embed, calls = office.embedder.embed_passages, []
+
+    def interrupted(texts):
+        calls.append(texts)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        return embed(texts)
+
+    monkeypatch.setattr("index.catalogue.publishing._PASSAGES_AT_ONCE", 1)
+    monkeypatch.setattr(office.embedder, "embed_passages", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        add_files(office, [file], "main")
+    assert listed(office) == [("long.txt", "pending")]
+    assert len(office.indexes.current().words) == 0
+    (document,) = add_files(office, [file], "main").added
+    assert len(office.indexes.current().words) == len(document.passages) > 1
+
+
+def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(office, tmp_path):
+    files = [
+        Path(shutil.copy(SAMPLE / name, tmp_path)) for name in ("locker-rules.pdf", "crop-loans-2024.pdf")
+    ]
+    sheet = "file,title,replaces\nlocker-rules.pdf,Lockers,kcb/agr/2024/3\nabsent.pdf,Nothing,\n"
+    summary = add_files(office, files, "main", read_sheet(write(tmp_path / "sheet.csv", sheet)))
+    assert [what for what, _ in summary.failed] == ["Row 3 of the sheet"]
+    assert [cause for _, cause in read_again(office, summary.added, "asha")] == [None, None]
+    assert listed(office) == [("locker-rules.pdf", "in_force"), ("crop-loans-2024.pdf", "replaced")]
+    assert list_documents(office, Scope())[0].title == "Lockers"
+
+
+def test_a_real_scan_is_a_copy_and_goes_with_its_twin(office, tmp_path):
+    original = SAMPLE / "locker-rules.pdf"
+    name, picture = picture_of(original.read_bytes())
+    (tmp_path / name).write_bytes(picture)
+    (first,) = add_files(office, [original], "main").added
+    withdraw(office, first)
+    add_files(office, [tmp_path / name], "main")
+    assert links(office) == [(name, "copies", original.name, "found")]
+    assert listed(office) == [(original.name, "withdrawn"), (name, "withdrawn")]
+
+
+def test_folders_are_walked_once_without_their_litter(tmp_path):
+    wanted = write(tmp_path / "in/deep/a.txt", "A")
+    for litter in (".DS_Store", "~$a.docx", "Thumbs.db", "__MACOSX/a.txt", "sheet.csv"):
+        write(tmp_path / "in" / litter, "litter")
+    (tmp_path / "in/deep/loop").symlink_to(tmp_path / "in")
+    assert list(files_under([tmp_path / "in", wanted], leave_out=[tmp_path / "in/sheet.csv"])) == [wanted]
+
+
+def test_odd_names():
+    assert name_of(Path("cafe\u0301.txt")) == "café.txt"
+    assert name_of(Path(os.fsdecode(b"caf\xe9.txt"))) == "caf\ufffd.txt"
+
+
+def test_too_large_a_file_is_not_loaded(tmp_path):
+    with (tmp_path / "huge.pdf").open("wb") as file:
+        file.truncate(MOST_BYTES + 1)
+    with pytest.raises(OverLimitError, match="200 MB"):
+        load(tmp_path / "huge.pdf")

@@ -1,0 +1,37 @@
+import pytest
+
+from index.reading import Cell, Passage
+from ingest.links.bans import ban_entries, may_advise
+
+TITLE = "List of pesticides which are banned or restricted"
+
+
+def entry(name, terms="", heading="Pesticides banned for use"):
+    cells = (Cell("No.", "1."), Cell("Name", name), Cell("Restriction", terms))
+    return Passage("row", f"1. | {name} | {terms}", heading, 1, 1, cells=cells)
+
+
+@pytest.mark.parametrize(
+    ("passage", "forbidden"),
+    [
+        (entry("Zentrofos (vide S.O. 12 (E) dated 3rd May 2001)"), ["Zentrofos"]),
+        (entry("Zentrofos 25% EC"), ["Zentrofos 25% EC"]),
+        (entry("Zentrofos", "Zentrofos is banned for use on vegetables."), ["Zentrofos on vegetables"]),
+        (entry("Zentrofos", "Its 50 % SC is not permitted on Tea."), ["Zentrofos 50% SC on tea"]),
+        (entry("Zentrofos", "It is banned except on sugarcane."), ["Zentrofos except on sugarcane"]),
+        (entry("Zentrofos", "To be used only by operators except the 6 % tablet."), ["Zentrofos except 6%"]),
+        (entry("Zentrofos", heading="Banned for use but manufactured for export"), ["Zentrofos"]),
+        (entry("Zentrofos", heading="Pesticides banned for export"), []),
+        (entry("Zentrofos", heading="Alternatives to the banned pesticides"), []),
+        (entry("Zentrofos", "The ban has been lifted."), []),
+        (Passage("prose", "1. Zentrofos\n2. मॅव्होलिड्रिन", "", 1, 1), ["Zentrofos", "मॅव्होलिड्रिन"]),
+    ],
+)
+def test_each_entry_on_its_own_terms(passage, forbidden):
+    assert [str(use) for _, use in ban_entries(TITLE, [passage])] == forbidden
+
+
+def test_other_lists_ban_nothing_and_a_ban_is_no_advice():
+    assert not list(ban_entries("Banned directors", [entry("Zentrofos", heading="Names")]))
+    assert not may_advise(TITLE, entry("Zentrofos 25% EC"))
+    assert may_advise(TITLE, Passage("prose", "Spray Mavolidrin at 2 ml a litre.", "", 1, 1))
