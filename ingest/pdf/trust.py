@@ -19,7 +19,7 @@ _IMPOSSIBLE_SHARE = 0.03
 # OCR agrees with about 95% of the words of a sound Devanagari font, and 60% or less of a wrong map's.
 _DEVANAGARI_AGREEMENT = 0.75
 # It agrees with nearly all English, and with next to nothing of a legacy font's.
-_LATIN_AGREEMENT = 0.5
+_LATIN_AGREEMENT = 0.35
 _DEVANAGARI_RUNS = 16
 _LATIN_RUNS = 4
 # A letter is wrong when OCR reads something else in this many words and never agrees. A digit gets no
@@ -85,7 +85,9 @@ def _set_in(font: Font, words: tuple[Drawn, ...]) -> list[tuple[Drawn, ...]]:
 
 
 def _is_latin(runs: list[Run]) -> bool:
-    longest = sorted(runs, key=lambda run: -sum(len(_spelt(drawn)) for drawn in run.words))[:_LATIN_RUNS]
+    # One odd phrase that is repeated, and that OCR misreads, must not fill the sample.
+    distinct = {tuple(drawn.word.text for drawn in run.words): run for run in runs}.values()
+    longest = sorted(distinct, key=lambda run: -sum(len(_spelt(drawn)) for drawn in run.words))[:_LATIN_RUNS]
     checked = seen_in([run for run in longest if any(map(_spelt, run.words))], ("eng",))
     found = (term not in missed for drawn, missed in checked for term in _spelt(drawn))
     return _agrees(found, _LATIN_AGREEMENT)
