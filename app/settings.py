@@ -31,6 +31,9 @@ class Settings(BaseSettings):
     vector_index: Literal["auto", "flat", "ivf"] = "auto"
     probes: PositiveInt | None = None
 
+    # Behind a proxy that serves HTTPS, this keeps the sign-in cookie off plain HTTP.
+    https: bool = False
+
     page_seconds: PositiveFloat = 30
     read_megabytes: PositiveInt = 4096
 

@@ -1,43 +1,43 @@
 """Who is calling, and what they may see."""
 
-from dataclasses import dataclass, field
-from secrets import token_urlsafe
+import secrets
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from app.answer.desk import Desk
-from app.office import Office
+from app.accounts.sessions import user_of_session
+from app.accounts.users import find_user, plain_name
+from app.translating import N_
+from app.web.site import Site
+from index.catalogue.audit import Act
 from index.catalogue.collections import public_collections
+from index.catalogue.standing import Scope, Shelf
 from index.catalogue.tokens import Caller, digest, holder_of
 
-SESSION_KEY = "token"
+__all__ = ["Site"]
 
+SESSION_KEY = "key"
+_CSRF = "csrf"
 
-@dataclass
-class Site:
-    office: Office
-    desk: Desk
-    # Printed at start-up for whoever runs the server, and good for one sign-in.
-    first_code: str | None = field(default_factory=token_urlsafe)
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 class SignInNeededError(Exception):
     pass
 
 
-def _site(request: Request) -> Site:
+def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
     return site
 
 
-TheSite = Annotated[Site, Depends(_site)]
+TheSite = Annotated[Site, Depends(site_of)]
 
 
-def _token_holder(request: Request, site: TheSite) -> Caller:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+def _token_holder(bearer: Bearer, site: TheSite) -> Caller:
     with site.office.catalogue.reading() as db:
-        caller = holder_of(db, digest(token.strip())) if scheme.lower() == "bearer" else None
+        caller = holder_of(db, digest(bearer.credentials.strip())) if bearer else None
     if caller is None:
         raise HTTPException(401, "A valid bearer token is needed.", {"WWW-Authenticate": "Bearer"})
     return caller
@@ -53,23 +53,87 @@ def _administrator(caller: TokenHolder) -> Caller:
     return caller
 
 
-def _visitor(request: Request, site: TheSite) -> Caller:
-    if "Authorization" in request.headers:
-        return _token_holder(request, site)
+def signed_in(request: Request) -> Caller | None:
+    site = site_of(request)
     with site.office.catalogue.reading() as db:
-        caller = holder_of(db, request.session.get(SESSION_KEY, ""))
-    if caller is None:
-        raise SignInNeededError
+        user = user_of_session(db, request.session.get(SESSION_KEY, ""), site.office.now())
+    return Caller(user.name, user.role) if user else None
+
+
+def _staff(request: Request) -> Caller:
+    if caller := signed_in(request):
+        return caller
+    raise SignInNeededError
+
+
+Staff = Annotated[Caller, Depends(_staff)]
+
+
+def _admin_user(caller: Staff) -> Caller:
+    if caller.role != "admin":
+        raise HTTPException(403, N_("Only an administrator can open this page."))
     return caller
 
 
+def _visitor(request: Request, bearer: Bearer, site: TheSite) -> Caller:
+    return _token_holder(bearer, site) if bearer else _staff(request)
+
+
 Administrator = Annotated[Caller, Depends(_administrator)]
+AdminUser = Annotated[Caller, Depends(_admin_user)]
+# A user or a token: either may open the page behind a quote.
 Visitor = Annotated[Caller, Depends(_visitor)]
 
 
+def csrf_token(request: Request) -> str:
+    token: str = request.session.setdefault(_CSRF, secrets.token_urlsafe())
+    return token
+
+
+async def _check_csrf(request: Request) -> None:
+    if request.method not in ("GET", "HEAD"):
+        given = (await request.form()).get(_CSRF)
+        if not (
+            isinstance(given, str) and secrets.compare_digest(digest(given), digest(csrf_token(request)))
+        ):
+            raise HTTPException(403, N_("The form has expired. Go back, reload the page and try again."))
+
+
+def open_router() -> APIRouter:
+    """For pages that anyone may open. Like the two below, it refuses a form without its CSRF token."""
+    return APIRouter(include_in_schema=False, dependencies=[Depends(_check_csrf)])
+
+
+def staff_router() -> APIRouter:
+    return APIRouter(include_in_schema=False, dependencies=[Depends(_staff), Depends(_check_csrf)])
+
+
+def admin_router() -> APIRouter:
+    guards = [Depends(_admin_user), Depends(_check_csrf)]
+    return APIRouter(prefix="/admin", include_in_schema=False, dependencies=guards)
+
+
 def collections_for(site: Site, caller: Caller) -> frozenset[str] | None:
-    """None means all of them."""
-    if caller.role != "gateway":
+    """None means all of them. An officer's token that bears a user's name has that user's limits."""
+    if caller.role == "admin":
         return None
     with site.office.catalogue.reading() as db:
-        return public_collections(db)
+        if caller.role == "gateway":
+            return public_collections(db)
+        user = find_user(db, plain_name(caller.name))
+    return user.collections if user else None
+
+
+def scope_for(site: Site, caller: Caller) -> Scope:
+    """Whatever a gateway is given may reach a farmer."""
+    return Scope(collections=collections_for(site, caller), for_farmers=caller.role == "gateway")
+
+
+def shelf_for(site: Site, caller: Caller) -> Shelf:
+    scope = scope_for(site, caller)
+    with site.office.catalogue.reading() as db:
+        return site.desk.shelf(db, scope)
+
+
+def act_of(site: Site, caller: Caller) -> Act:
+    return Act(caller.name, site.office.now())

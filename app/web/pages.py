@@ -22,7 +22,7 @@ router = APIRouter(include_in_schema=False)
 def search(request: Request, caller: Visitor, site: TheSite, q: str = "") -> Response:
     scope = Scope(collections=collections_for(site, caller))
     reply = site.desk.ask(Asking(q, caller.name, scope)) if q.strip() else None
-    return render(request, "search.html", question=q, reply=reply)
+    return render(request, "pages/search.html", question=q, reply=reply)
 
 
 @router.get("/documents/{document_id}/pages/{number}")
@@ -46,7 +46,7 @@ def printed_page(
     )
     return render(
         request,
-        "page.html",
+        "pages/page.html",
         document=document,
         standing=standing,
         page=page,

@@ -1,56 +1,78 @@
 """Puts the site together and serves it."""
 
-import logging
 import secrets
 import socket
-from collections.abc import Awaitable, Callable
-from contextlib import closing
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, closing
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlencode
 
 import uvicorn
 from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse, Response
+from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from filelock import FileLock
-from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.sessions import SessionMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.accounts.sessions import LIFETIME
+from app.accounts.users import has_administrator
 from app.answer.desk import Desk
 from app.office import Office
-from app.web import api, pages, signing_in
-from app.web.access import SignInNeededError, Site
-from app.web.rendering import render
+from app.web.faults import EXPLAINED, explain
+from app.web.parts import parts_of
+from app.web.site import Site
 from index.errors import SandarbhError
 
-log = logging.getLogger(__name__)
-
 _MOST_BODY_BYTES = 2**20
-_SESSION_SECONDS = 12 * 3600
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; img-src 'self'; style-src 'self'; "
-    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'self'; font-src 'self'; "
+    "script-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    # A cached answer would outlive a withdrawal.
-    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
 }
 
 
 def make_app(site: Site) -> FastAPI:
-    app = FastAPI(title="Sandarbh", openapi_url=None)
+    parts, settings = parts_of(site), site.office.settings
+
+    @asynccontextmanager
+    async def working(_app: FastAPI) -> AsyncIterator[None]:
+        for job in (job for part in parts for job in part.jobs):
+            site.worker.start(job.name, job.seconds, partial(job.run, site))
+        yield
+        site.worker.stop()
+
+    app = FastAPI(
+        title="Sandarbh",
+        version=version("sandarbh"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=working,
+    )
     app.state.site = site
-    for routes in (api, pages, signing_in):
-        app.include_router(routes.router)
+    app.state.menu = [entry for part in parts for entry in part.menu]
+    for router in (router for part in parts for router in part.routers):
+        app.include_router(router)
+    app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/static", StaticFiles(packages=[("templates", "static")]))
-    key = _session_key(site.office.settings.data)
-    app.add_middleware(SessionMiddleware, key, session_cookie="sandarbh", max_age=_SESSION_SECONDS)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_MOST_BODY_BYTES)
+    app.add_middleware(
+        SessionMiddleware,
+        _session_key(settings.data),
+        session_cookie="sandarbh",
+        max_age=int(LIFETIME.total_seconds()),
+        https_only=settings.https,
+    )
+    app.add_middleware(
+        _limit_bodies, {path: most for part in parts for path, most in part.body_limits.items()}
+    )
     app.middleware("http")(_add_headers)
-    for kind in (HTTPException, RequestValidationError, SandarbhError, SignInNeededError):
-        app.add_exception_handler(kind, _explain)
+    for kind in EXPLAINED:
+        app.add_exception_handler(kind, explain)
     return app
 
 
@@ -63,7 +85,10 @@ def run(office: Office, host: str, port: int, say: Callable[[str], None]) -> Non
     with listener, closing(Desk(office)) as desk:
         site = Site(office, desk)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        say(f"Sandarbh is at {address}\nSign in, once, with {address}/login?code={site.first_code}")
+        say(f"Sandarbh is at {address}")
+        with office.catalogue.reading() as db:
+            if not has_administrator(db):
+                say(f"Create the administrator, once, at {address}/setup?code={site.first_code}")
         # The access log would hold people's questions.
         uvicorn.Server(uvicorn.Config(make_app(site), access_log=False, log_level="warning")).run([listener])
 
@@ -77,26 +102,17 @@ def _session_key(data: Path) -> str:
     return file.read_text("ascii")
 
 
+def _limit_bodies(app: ASGIApp, limits: Mapping[str, int]) -> ASGIApp:
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        most = limits.get(scope.get("path", ""), _MOST_BODY_BYTES)
+        await RequestBodyLimitMiddleware(app, most)(scope, receive, send)
+
+    return limited
+
+
 async def _add_headers(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
     response = await proceed(request)
     response.headers.update(_HEADERS)
+    # A cached answer or page image would outlive a withdrawal.
+    response.headers["Cache-Control"] = "no-cache" if request.url.path.startswith("/static/") else "no-store"
     return response
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    headers = None
-    match error:
-        case SignInNeededError():
-            request.session.clear()
-            wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
-            return RedirectResponse(f"/login?{urlencode({'then': wanted})}", 303)
-        case HTTPException():
-            status, detail, headers = error.status_code, error.detail, error.headers
-        case RequestValidationError():
-            status, detail = 422, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
-        case _:
-            log.error("%s", error)
-            status, detail = 503, str(error)
-    if request.url.path.startswith(("/api/", "/healthz")):
-        return JSONResponse({"detail": detail}, status, headers)
-    return render(request, "fault.html", status, detail=detail)

@@ -1,0 +1,48 @@
+"""The office's own name and emblem."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import IO
+
+from PIL import Image, ImageOps
+from sqlalchemy import Connection, delete, insert, select
+
+from app.translating import LANGUAGES, N_
+from index.catalogue.accounts_schema import letterhead
+from index.errors import SandarbhError
+
+_EMBLEM = "emblem"
+_EMBLEM_PIXELS = (192, 192)
+
+
+@dataclass(frozen=True)
+class Letterhead:
+    names: Mapping[str, str]
+    emblem: bytes | None
+
+    def name_in(self, language: str) -> str:
+        return self.names.get(language) or next(iter(self.names.values()), "")
+
+
+def load_letterhead(db: Connection) -> Letterhead:
+    kept = {row.name: row.value for row in db.execute(select(letterhead))}
+    return Letterhead({code: kept[code].decode() for code in LANGUAGES if code in kept}, kept.get(_EMBLEM))
+
+
+def save_letterhead(db: Connection, given: Letterhead) -> None:
+    values = {code: name.strip().encode() for code, name in given.names.items()} | {_EMBLEM: given.emblem}
+    db.execute(delete(letterhead))
+    if rows := [{"name": name, "value": value} for name, value in values.items() if value]:
+        db.execute(insert(letterhead), rows)
+
+
+def emblem_from(upload: IO[bytes]) -> bytes:
+    """Drawn afresh, so that nothing but pixels is ever served."""
+    try:
+        with Image.open(upload, formats=("PNG", "JPEG")) as picture:
+            picture.thumbnail(_EMBLEM_PIXELS)
+            ImageOps.exif_transpose(picture).convert("RGBA").save(png := io.BytesIO(), "PNG")
+    except (OSError, Image.DecompressionBombError) as error:
+        raise SandarbhError(N_("The emblem must be a PNG or JPEG picture.")) from error
+    return png.getvalue()

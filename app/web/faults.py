@@ -1,0 +1,56 @@
+"""Says what went wrong: in JSON to a program, and on a page to a person."""
+
+import logging
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.exceptions import HTTPException
+
+from app.translating import N_
+from app.web.access import SignInNeededError
+from app.web.rendering import address_of, came_from, redirect, render
+from index.catalogue.database import CatalogueError
+from index.errors import NotFoundError, SandarbhError
+
+log = logging.getLogger(__name__)
+
+EXPLAINED = (HTTPException, RequestValidationError, SandarbhError, SignInNeededError)
+_FOR_PROGRAMS = ("/api/", "/healthz", "/text", "/gateways/")
+_IN_PLAIN_WORDS = {
+    "Not Found": N_("There is no such page."),
+    "Method Not Allowed": N_("There is no such page."),
+}
+
+
+def explain(request: Request, error: Exception) -> Response:
+    for_person = not request.url.path.startswith(_FOR_PROGRAMS)
+    headers = None
+    match error:
+        case SignInNeededError():
+            wanted = address_of(request) if request.method == "GET" else came_from(request)
+            return RedirectResponse(f"/login?{urlencode({'then': wanted})}", 303)
+        case HTTPException():
+            status, detail, headers = error.status_code, error.detail, error.headers
+        case RequestValidationError() if for_person:
+            status, detail = 422, N_("Something in the address or the form is missing or not valid.")
+        case RequestValidationError():
+            status, detail = 422, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+        case NotFoundError():
+            status, detail = 404, str(error)
+        case CatalogueError() if for_person:  # A page needs the catalogue for its own heading.
+            log.error("%s", error)
+            return PlainTextResponse(str(error), 503)
+        case _ if for_person and request.method == "POST":
+            return redirect(request, came_from(request), str(error), fault=True)
+        case _:
+            log.error("%s", error)
+            status, detail = 503, str(error)
+    if not for_person:
+        return JSONResponse({"detail": detail}, status, headers)
+    page = render(
+        request, "pages/fault.html", status, code=status, detail=_IN_PLAIN_WORDS.get(detail, detail)
+    )
+    page.headers.update(headers or {})
+    return page

@@ -1,0 +1,50 @@
+"""What a running server holds, and the parts that it is put together from."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from fastapi import APIRouter
+from sqlalchemy import Connection
+
+from app.accounts.throttle import Throttle
+from app.answer.desk import Desk
+from app.office import Office
+from app.worker.jobs import Worker
+
+
+@dataclass
+class Site:
+    office: Office
+    desk: Desk
+    worker: Worker = field(default_factory=Worker)
+    throttle: Throttle = field(default_factory=Throttle)
+    # Printed for whoever runs the server, and good only while there is no administrator.
+    first_code: str = field(default_factory=secrets.token_urlsafe)
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    """A path under /admin is listed in the administrators' menu, and any other in everyone's."""
+
+    label: str
+    path: str
+    # How many things wait there.
+    count: Callable[[Connection], int] | None = None
+    shown: Callable[[Connection], bool] = lambda _db: True
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    seconds: float
+    run: Callable[[Site], None]
+
+
+@dataclass(frozen=True)
+class Part:
+    routers: Sequence[APIRouter]
+    menu: Sequence[MenuEntry] = ()
+    jobs: Sequence[Job] = ()
+    # The paths that take more than an ordinary form, each with its limit in bytes.
+    body_limits: Mapping[str, int] = field(default_factory=dict)
