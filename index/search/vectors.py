@@ -60,6 +60,7 @@ class VectorIndex:
         else:
             index = faiss.IndexScalarQuantizer(width, codes, metric)
         index.sq.rangestat_arg = _RANGE_MARGIN
+        _keep_to_one_thread()
         index.train(sample)
         return cls(index if clusters else faiss.IndexIDMap(index))
 
@@ -83,12 +84,14 @@ class VectorIndex:
         return int(self._index.ntotal)
 
     def add(self, ids: Ids, vectors: Vectors) -> None:
+        _keep_to_one_thread()
         with self._lock:
             self._index.add_with_ids(vectors, ids)
 
     def search(
         self, vector: Vectors, count: int, allowed: NDArray[np.bool_], probes: int | None = None
     ) -> Ranking:
+        _keep_to_one_thread()
         bits = np.packbits(allowed, bitorder="little")
         selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
         probes = probes or self.probes
@@ -119,8 +122,17 @@ class VectorIndex:
         self._index.nprobe = min(probes, self.clusters)
 
     def _nearest(self, queries: Vectors, probes: int) -> list[list[int]]:
+        _keep_to_one_thread()
         _, ids = self._index.search(queries, RECALL_AT, params=faiss.SearchParametersIVF(nprobe=probes))
         return [[i for i in row if i >= 0] for row in ids.tolist()]
+
+
+def _keep_to_one_thread() -> None:
+    """Under OMP_THREAD_LIMIT, which users of Tesseract set, FAISS waits for ever for threads it never gets.
+
+    The setting belongs to the calling thread, so it cannot be made just once.
+    """
+    faiss.omp_set_num_threads(1)
 
 
 def recall(found: list[list[int]], truth: list[list[int]]) -> float:

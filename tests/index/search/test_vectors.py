@@ -1,5 +1,10 @@
 """The 8-bit indexes against exact search in floats."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -63,6 +68,19 @@ def test_an_index_comes_back_from_its_bytes_unchanged(kind):
     copy = VectorIndex.from_bytes(index.to_bytes())
     assert (copy.clusters, copy.probes) == (index.clusters, index.probes)
     assert copy.search(QUERIES[0], 10, EVERYTHING) == index.search(QUERIES[0], 10, EVERYTHING)
+
+
+def test_training_ends_in_any_thread_under_the_thread_limit_that_tesseract_users_set():
+    code = """
+from concurrent.futures import ThreadPoolExecutor
+from tests.index.search.test_vectors import build
+print(len(ThreadPoolExecutor().submit(build, 3000, "ivf").result()))
+"""
+    limited = os.environ | {"OMP_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "2"}
+    root = Path(__file__).parents[3]
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], env=limited, cwd=root, timeout=120) == b"3000\n"
+    )
 
 
 def test_only_a_large_library_is_clustered_unless_the_settings_say():
