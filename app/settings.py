@@ -6,7 +6,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic import Field, HttpUrl, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from index.errors import SandarbhError
@@ -36,6 +36,26 @@ class Settings(BaseSettings):
 
     page_seconds: PositiveFloat = 30
     read_megabytes: PositiveInt = 4096
+
+    line_key_file: Path | None = None
+    line_keep_days: PositiveInt = 365
+    line_messages_an_hour: PositiveInt = 60
+    line_url: HttpUrl | None = None
+    sms_segments: PositiveInt = 8
+    sms_templates: Path | None = None
+    kannel_url: HttpUrl | None = None
+    kannel_user: str | None = None
+    kannel_password: SecretStr | None = None
+    kannel_sender: str | None = None
+    kannel_secret: SecretStr | None = None
+    whatsapp_url: HttpUrl | None = None
+    whatsapp_phone_id: str | None = None
+    whatsapp_token: SecretStr | None = None
+    whatsapp_app_secret: SecretStr | None = None
+    whatsapp_verify_token: SecretStr | None = None
+    whatsapp_template: str | None = None
+    voice: str | None = None
+    voice_seconds: PositiveInt = 30
 
     @field_validator("data", "models")
     @classmethod
