@@ -1,6 +1,6 @@
 from alembic import context
 
-from index.catalogue import accounts_schema  # noqa: F401  Its tables join the metadata.
+from index.catalogue import accounts_schema, line  # noqa: F401  Their tables join the metadata.
 from index.catalogue.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
