@@ -20,7 +20,9 @@ RECALL_AT = 10
 POINTS_A_CLUSTER = 39
 # Room in the codes' range for vectors that arrive after training.
 _RANGE_MARGIN = 0.1
-_TRIAL_QUERIES = 200
+_TRIAL_QUERIES = 400
+# Blends alone choose too few probes for real questions, some of which are like no passage at all.
+_STRAY_QUERIES = _TRIAL_QUERIES // 4
 
 
 @dataclass(frozen=True)
@@ -113,8 +115,10 @@ class VectorIndex:
         """Questions lie between clusters more often than passages do, so blends stand in for them."""
         if not self.clusters:
             return
-        picks = np.random.default_rng(0).integers(len(sample), size=(2, _TRIAL_QUERIES))
+        random = np.random.default_rng(0)
+        picks = random.integers(len(sample), size=(2, _TRIAL_QUERIES))
         queries = sample[picks[0]] + sample[picks[1]]
+        queries[:_STRAY_QUERIES] = random.normal(size=(_STRAY_QUERIES, sample.shape[1]))
         truth = self._nearest(queries, self.clusters)
         probes = 1
         while probes < self.clusters and recall(self._nearest(queries, probes), truth) < RECALL_TARGET:

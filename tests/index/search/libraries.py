@@ -68,7 +68,7 @@ class Library:
 
     def allowed(self) -> np.ndarray:
         with self.catalogue.reading() as db:
-            return load_shelf(db, Scope()).answering
+            return load_shelf(db, Scope(), NOW.date()).answering
 
     def holding(self, searchers: Searchers, term: str) -> list[int]:
         return sorted(at for at, _ in searchers.words.search([{(term,): 1}], 10_000, self.allowed()))

@@ -229,7 +229,7 @@ def test_reindex_mends_a_library_whose_embedder_has_changed(office, make_office,
     assert result.exit_code == 0, result.output
     mended = make_office(**changed)
     with mended.catalogue.reading() as db:
-        allowed = load_shelf(db, Scope()).answering
+        allowed = load_shelf(db, Scope(), NOW.date()).answering
     asked = mended.embedder.embed_question("locker")
     found = mended.indexes.current().vectors.search(asked, 10, allowed)
     assert (len(asked), len(found)) == (WIDTH, len(document.passages))
