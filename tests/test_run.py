@@ -20,6 +20,7 @@ call="${0##*/} $*"
 echo "$call${SANDARBH_DATA:+ in $SANDARBH_DATA}" >>"$CALLS"
 [[ $call =~ $FAILING ]] && exit 1
 case $call in
+  apt-cache*) printf '  Depends: %s\n' adduser libxml2 ;;
   tesseract*) printf '%s\n' $LANGUAGES ;;
   sudo*) [[ $1 == --non-interactive ]] && shift; exec "$@" ;;
   "pip --version") echo "pip from $(cat "${0%/*}/made-in")/lib" ;;
@@ -61,7 +62,7 @@ def machine(tmp_path):
         shutil.copy(ROOT / name, made.home)
     for name in REAL:
         (made.path / name).symlink_to(shutil.which(name))
-    for name in ("apt-get", "g++", "git", "make", "python3", "sudo", "tesseract"):
+    for name in ("apt-cache", "apt-get", "dpkg", "g++", "git", "make", "python3", "sudo", "tesseract"):
         (made.path / name).write_text(STAND_IN)
         (made.path / name).chmod(0o755)
     (tmp_path / "my circulars").mkdir()
@@ -141,6 +142,13 @@ def test_testing_runs_every_check_and_stops_at_one_that_fails(machine):
     status, _, calls = machine.run("test", failing="^mypy")
     assert status == 1
     assert "pytest" not in calls
+
+
+def test_kannel_is_unpacked_for_the_tests_and_never_installed_as_a_service(machine):
+    calls = machine.run("test")[2]
+    assert re.search(r"^apt-get install .*--no-install-recommends libxml2$", calls, re.MULTILINE)
+    assert re.search(r"^dpkg -x .*kannel-extras_.* .*/\.venv/kannel$", calls, re.MULTILINE)
+    assert not re.search(r"apt-get install .*kannel", calls)
 
 
 def test_torch_comes_from_a_cpu_wheel_or_not_at_all(machine):

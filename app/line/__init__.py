@@ -1,0 +1,1 @@
+"""The farmers' line: one conversation, with thin gateways around it."""

@@ -1,0 +1,163 @@
+"""Decides what to say to one message. It sends nothing, and knows nothing of gateways."""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from app.answer.doses.request import DoseRequest
+from app.answer.log import Asking
+from app.answer.reply import Reply
+from app.line.library import PublicLibrary
+from app.line.message import Answer, Message
+from app.line.people import Memory, Person
+from app.line.talk import command_in, is_emergency, referral_for
+from app.line.told import take_quotes
+from index.language.languages import Language, language_of, script_of
+from index.language.tokens import words
+
+LONGEST_MESSAGE = 500
+# Fewer Latin words than this, such as a crop or a product, do not show that someone wants English.
+_SHOWS_ENGLISH = 3
+
+
+@dataclass
+class Turn:
+    messages: list[Message] = field(default_factory=list)
+    # The reply whose question goes to staff, and why.
+    for_staff: tuple[str, str] | None = None
+    erase: bool = False
+
+
+def language_for(person: Person, text: str) -> Language:
+    found = language_of(text)
+    if person.chose_language or not words(text):
+        return person.language
+    if not person.knows_privacy:
+        return found
+    if script_of(text) == "devanagari":  # A name or two cannot tell Marathi from Hindi.
+        return person.language if person.language != "en" and len(words(text)) < _SHOWS_ENGLISH else found
+    return person.language if found == "en" and len(words(text)) < _SHOWS_ENGLISH else found
+
+
+class Conversation:
+    """Changes `person` as it goes. The caller stores that, with the turn, in one transaction."""
+
+    def __init__(self, library: PublicLibrary, person: Person) -> None:
+        self._library = library
+        self._person = person
+
+    def read(self, text: str) -> Turn:
+        person = self._person
+        transcript, person.memory.transcript = person.memory.transcript, None
+        if len(text) > LONGEST_MESSAGE:
+            person.language = language_for(person, text[:LONGEST_MESSAGE])
+            return self.say("too_long", limit=LONGEST_MESSAGE)
+        if found := command_in(text):
+            command, languages = found
+            if command == "language" or not person.knows_privacy:
+                person.language = languages[0]
+            if transcript and command in ("yes", "no"):
+                return self._question(transcript) if command == "yes" else self.say("say_again")
+            return self._command(command)
+        if not any(map(str.isalnum, text)):
+            return self.say("help")
+        person.language = language_for(person, text)
+        return self._question(text)
+
+    def hear(self, transcript: str, language: Language) -> Turn:
+        """One misheard syllable names another product, so nothing is looked up until it is confirmed."""
+        self._person.language = language
+        if is_emergency(transcript, self._library.glossary):
+            return self.say("emergency")
+        if not words(transcript) or len(transcript) > LONGEST_MESSAGE:
+            return self.say("say_again")
+        self._person.memory.transcript = transcript
+        return self.say("heard", transcript=transcript)
+
+    def say(self, name: str, **details: object) -> Turn:
+        return Turn([self._library.fixed(name, self._person.language, **details)])
+
+    def _command(self, command: str) -> Turn:
+        match command:
+            case "more":
+                return self._next_part(self._person.memory.rest)
+            case "erase":
+                return Turn(self.say("erased").messages, erase=True)
+            case "stop" | "start":
+                self._person.stopped = command == "stop"
+                return self.say("stopped" if self._person.stopped else "started")
+            case "language":
+                self._person.chose_language = True
+                return self.say("language_set")
+            case "thanks":
+                return self.say("welcome")
+        return self.say("help")
+
+    def _question(self, text: str) -> Turn:
+        library, memory = self._library, self._person.memory
+        waiting, self._person.memory = memory.question, Memory(crop=memory.crop)
+        memory = self._person.memory
+        if referral := referral_for(text, library.glossary):
+            return self.say(referral)
+        if not library.is_open():
+            return self.say("closed")
+        request = library.request_in(text)
+        if waiting and _only_a_crop(request, text):
+            memory.crop = text
+            text = f"{text} {waiting}"
+        elif request.crops:
+            memory.crop = None
+        reply = self._ask(text)
+        if reply.status == "clarify" and memory.crop and not request.crops and not waiting:
+            text = f"{memory.crop} {text}"
+            reply = self._ask(text)
+        if reply.status == "clarify" and not (waiting and memory.crop and text.endswith(waiting)):
+            memory.question = text
+            return self.say("which_crop")
+        return self._reply(reply, library.request_in(text))
+
+    def _ask(self, text: str) -> Reply:
+        with self._library.office.catalogue.reading() as db:
+            scope = self._library.scope(db)
+        return self._library.desk.ask(Asking(text, self._person.id, scope))
+
+    def _reply(self, reply: Reply, request: DoseRequest) -> Turn:
+        layout = self._library.layout(self._person.channel, self._person.language)
+        heading = layout.understood(request)
+        if reply.status == "withdrawn":
+            return self._refusal("withdrawn", reply, heading)
+        if reply.status != "answered":
+            dose = request.products or request.pests
+            return self._refusal("no_dose" if dose else "no_answer", reply, heading, "not_found")
+        with self._library.office.catalogue.writing() as db:
+            quotes = take_quotes(db, reply.id)
+        # Stopping at the first doubt, rather than skipping it, keeps an amendment ahead of what it amends.
+        checked = list(takewhile(lambda quote: not quote.unchecked, quotes))
+        if not checked:
+            return self._refusal("unchecked", reply, heading, "unchecked")
+        return self._next_part(layout.answer(reply.id, heading, checked))
+
+    def _refusal(self, name: str, reply: Reply, heading: str, why: str | None = None) -> Turn:
+        message = self._library.fixed(name, self._person.language, reason=reply.message)
+        closing = self._library.texts.say("reply_id", message.language, id=reply.id)
+        text = "\n".join(filter(None, (heading, message.text, closing)))
+        sent = message.model_copy(update={"text": text, "reply_id": reply.id})
+        return Turn([sent], (reply.id, why) if why else None)
+
+    def _next_part(self, answer: Answer | None) -> Turn:
+        if answer is None:
+            return self.say("no_more")
+        with self._library.office.catalogue.reading() as db:
+            shelf = self._library.shelf(db)
+        self._person.memory.rest = None
+        if not (items := tuple(item for item in answer.items if item.holds(shelf))):
+            return self.say("changed")
+        layout = self._library.layout(self._person.channel, answer.language)
+        message, self._person.memory.rest = layout.next_part(answer.model_copy(update={"items": items}))
+        return Turn([message])
+
+
+def _only_a_crop(request: DoseRequest, text: str) -> bool:
+    """One word may be a crop that the tables know and the glossary does not."""
+    if request.pests or request.products:
+        return False
+    return len(request.others) == 0 if request.crops else len(words(text)) == 1

@@ -1,0 +1,135 @@
+"""Lays a dose row out under the farmer's labels. Figures stay as printed; no unit or basis is supplied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+from app.line.texts import Texts
+from index.language.glossary import Entry, Glossary
+from index.language.languages import Language
+from index.language.tokens import words
+from index.reading import Cell, Passage
+from index.search.dose_rows import DoseRow
+
+_COLUMNS = {
+    "active": regex.compile(r"(?i)\ba\.? ?i\b|active|technical|सक्रिय|क्रियाशील"),
+    "formulation": regex.compile(r"(?i)formulat"),
+    "water": regex.compile(r"(?i)water|dilution|पाणी|पाण्या|पानी"),
+    "waiting": regex.compile(r"(?i)^(?!.*aeration).*(?:waiting|\bPHI\b|harvest|प्रतीक्षा)"),
+}
+# Words of a heading that its label says again. Any other word, and the heading itself is shown.
+_LABEL_WORDS = regex.compile(
+    r"(?i)\b(?:dosages?|dose|formulation|dilution|water|waiting|period|phi|in|from|between|last|application|"
+    r"to|harvest|active|ingredient|a\.? ?i)\b\.?|&"
+)
+_AREAS = {
+    "per_hectare": regex.compile(r"(?i)(?:/ ?|\bper )(?:ha|hectare)\b\.?"),
+    "per_acre": regex.compile(r"(?i)(?:/ ?|\bper )acre\b"),
+}
+_UNIT = r"(?<!\p{L})(?:kgs?|gms?|grams?|g|ml|lit(?:re|er)s?|lit|ltrs?|lts?|l|days?)(?!\p{L})\.?"
+_ONLY_UNITS = regex.compile(rf"(?i)(?:{_UNIT}|[\s/%()])*+")
+_BARE = regex.compile(r"(?i)(?:[\d\s.,–—-]|to)++")
+_WITH_UNITS = regex.compile(rf"(?i)(?:[\d\s.,–—-]|to|{_UNIT})++")
+_OWN_BASIS = regex.compile(rf"(?i)(?:[\d\s.,–—-]|to)++(?:%|{_UNIT} ?(?:/|per\b)\D*+(?:\d++\D++)?)")
+_BASIS = regex.compile(
+    r"(?i)(?:/ ?|\bper )(?:ha|hectare|acre|\d|l|kg|m\b|m[2²3³]|sq|tree|plant)|प्रति|हेक्टर|एकर|एकड़"
+)
+_SMALL_AND_LARGE = regex.compile(r"(?i)(?=.*\b(?:gm?|ml)\b)(?=.*\b(?:kg|ltr|l|lit\w*)\b)")
+_WORD_UNITS = {"litres": regex.compile(r"(?i)l|ltr\.?|lit(?:re|er)s?"), "days": regex.compile(r"(?i)days?")}
+_BLANK = regex.compile(r"[\s.–—_-]*")
+
+
+def name_in(entry: Entry, language: Language) -> str:
+    return ({"mr": entry.marathi, "hi": entry.hindi}.get(language) or entry.forms)[0]
+
+
+def column_of(heading: str) -> str | None:
+    """None for a cell merged across columns, or one whose heading does not say which amount it holds."""
+    found = [name for name, pattern in _COLUMNS.items() if pattern.search(heading)]
+    return found[0] if len(found) == 1 else None
+
+
+@dataclass(frozen=True)
+class DoseLayout:
+    texts: Texts
+    glossary: Glossary
+    language: Language
+
+    def of(self, passage: Passage, row: DoseRow) -> str:
+        named = {"crop": row.crop, "pest": row.pest}
+        lines = [self._line(label, self._glossed(text, f"{label}s")) for label, text in named.items() if text]
+        lines.append(self._line("product", row.product))
+        if passage.band not in ("", row.product):
+            lines.append(passage.band)
+        cells = [cell for cell in passage.cells if not _BLANK.fullmatch(cell.text)]
+        lines += self._amounts([cell for cell in cells if cell.text not in (row.crop, row.pest, row.product)])
+        # A caption such as "Doses per acre" is printed once, for the whole table.
+        captions = passage.context.replace(passage.band, "").splitlines()
+        return "\n".join([*lines, *dict.fromkeys(line for line in captions if _BASIS.search(line))])
+
+    def _amounts(self, cells: list[Cell]) -> Iterator[str]:
+        columns = [(column_of(cell.heading), cell) for cell in cells]
+        dose = next((cell for column, cell in columns if column == "formulation"), None)
+        for column, cell in columns:
+            if column is None:
+                yield f"{cell.heading}: {cell.text}" if cell.heading else cell.text
+            elif column != "active" or dose is None or _qualifies(cell, dose):
+                yield self._line(column, self._amount(cell, column))
+        if dose is None and any(column == "active" for column, _ in columns):
+            yield self._say("no_formulation")
+        elif dose and _is_unclear(dose):
+            yield self._say("unclear_unit")
+        if not any(_COLUMNS["waiting"].search(cell.heading) for cell in cells):
+            yield self._line("waiting", self._say("not_printed"))
+
+    def _amount(self, cell: Cell, column: str) -> str:
+        """What the cell prints outranks its heading: "2 kg" under (g/ml), or "3 g/kg seed" under /ha."""
+        area = next((self._say(name) for name, area in _AREAS.items() if area.search(cell.heading)), "")
+        unit = _unit_of(cell.heading)
+        if _OWN_BASIS.fullmatch(cell.text) or not any(map(str.isdigit, cell.text)):
+            return cell.text
+        if unit is not None and _BARE.fullmatch(cell.text):
+            word = next((self._say(name) for name, word in _WORD_UNITS.items() if word.fullmatch(unit)), unit)
+            return " ".join(filter(None, (cell.text, word, area)))
+        if unit is not None and _WITH_UNITS.fullmatch(cell.text):
+            return f"{cell.text} {area}".strip()
+        if column == "waiting" and "day" in cell.text.lower():
+            return cell.text
+        return self._say("under_heading", text=cell.text, heading=cell.heading)
+
+    def _glossed(self, text: str, kind: str) -> str:
+        """Only a cell that is one known name: half a translation would mislead."""
+        senses = self.glossary.look_up(words(text), kind)
+        if self.language == "en" or len(senses) != 1 or not text.isascii():
+            return text
+        name = name_in(senses[0], self.language)
+        return text if name.isascii() else f"{name} ({text})"
+
+    def _line(self, label: str, text: str) -> str:
+        return f"{self._say(label)}: {text}"
+
+    def _say(self, name: str, **details: str) -> str:
+        return self.texts.say(name, self.language, **details)
+
+
+def _unit_of(heading: str) -> str | None:
+    """None when the heading says more than a label, a unit and an area."""
+    for pattern in (*_AREAS.values(), _LABEL_WORDS):
+        heading = pattern.sub(" ", heading)
+    return regex.sub(r"[\s()]", "", heading).strip("/") if _ONLY_UNITS.fullmatch(heading) else None
+
+
+def _qualifies(active: Cell, dose: Cell) -> bool:
+    """Two amounts invite a mix-up, so the ingredient's is left out unless its words bear on the other."""
+    plain = _WITH_UNITS.fullmatch(active.text.replace("%", "").replace("+", ""))
+    return not plain and bool(_WITH_UNITS.fullmatch(dose.text))
+
+
+def _is_unclear(dose: Cell) -> bool:
+    """A bare 2.5 under "(gm/ml/kg/ltr)" could be out by a thousand."""
+    unit = _unit_of(dose.heading)
+    if unit is None or not _WITH_UNITS.fullmatch(dose.text):
+        return False
+    doubtful = _BARE.fullmatch(dose.text) and (not unit or _SMALL_AND_LARGE.match(unit))
+    return bool(doubtful) or not _BASIS.search(dose.heading)

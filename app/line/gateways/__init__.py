@@ -1,0 +1,1 @@
+"""The services that carry messages to and from phones."""

@@ -1,0 +1,47 @@
+"""What the outbox needs of a gateway."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Protocol
+
+from pydantic import SecretStr
+
+from app.line.message import Message
+from app.settings import Settings
+from index.errors import SandarbhError
+
+TIMEOUT_SECONDS = 15
+
+
+class GatewayError(SandarbhError):
+    """It may work later. The message is shown to staff, so it holds no address and no secret."""
+
+
+class RefusedError(GatewayError):
+    """Trying again will not help."""
+
+
+@dataclass(frozen=True)
+class Sending:
+    address: str
+    message: Message
+    # Opens the message on the public page, and names it in a delivery report.
+    token: str
+    # Since the person last wrote.
+    silence: timedelta
+
+
+class Gateway(Protocol):
+    def send(self, sending: Sending) -> str:
+        """The id under which the gateway will report on the message."""
+
+
+def required(settings: Settings, gateway: str, *names: str) -> list[str] | None:
+    """The values of a gateway's settings, or None if it has none. Half of them is a mistake."""
+    given = {f"{gateway}_{name}": getattr(settings, f"{gateway}_{name}") for name in names}
+    missing = [f"SANDARBH_{name.upper()}" for name, value in given.items() if not value]
+    if len(missing) == len(names):
+        return None
+    if missing:
+        raise SandarbhError(f"The {gateway} gateway also needs {', '.join(missing)}.")
+    return [v.get_secret_value() if isinstance(v, SecretStr) else str(v) for v in given.values()]

@@ -1,0 +1,185 @@
+"""The WhatsApp Cloud API: what its webhook brings, and how a message is sent or a recording fetched."""
+
+import hmac
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+from pydantic import BaseModel, Field, ValidationError
+
+from app.line.gateways.gateway import TIMEOUT_SECONDS, GatewayError, RefusedError, Sending, required
+from app.settings import Settings
+
+# Free text is allowed for 24 hours after the person's last message. The margin is for clocks that differ.
+WINDOW = timedelta(hours=23, minutes=50)
+WINDOW_CLOSED = 131047
+_LONGEST_TEXT = 4096
+# A template's whole body holds 1,024 characters, its own words included.
+_LONGEST_PARAMETER = 900
+# Rate limits, outages and a lapsed token all come as a 400 or 401, like faults that will never pass.
+_PASSING = frozenset((0, 1, 2, 4, 190, 80007, 130429, 131000, 131016, 131048, 131056, WINDOW_CLOSED))
+
+
+class Content(BaseModel):
+    body: str = ""
+    text: str = ""
+    id: str = ""
+
+
+class Incoming(BaseModel):
+    id: str
+    type: str
+    timestamp: datetime
+    phone: str = Field("", alias="from")
+    from_user_id: str = ""
+    text: Content = Content()
+    button: Content = Content()
+    audio: Content = Content()
+    image: dict[str, Any] = {}
+
+    @property
+    def words(self) -> str:
+        return self.text.body or self.button.text or str(self.image.get("caption", ""))
+
+
+class Fault(BaseModel):
+    code: int = -1
+
+
+class Status(BaseModel):
+    id: str
+    status: str
+    errors: list[Fault] = []
+
+
+class Value(BaseModel):
+    metadata: dict[str, Any] = {}
+    messages: list[Incoming] = []
+    statuses: list[Status] = []
+
+
+class _Change(BaseModel):
+    value: Value
+
+
+class _Entry(BaseModel):
+    changes: list[_Change] = []
+
+
+class _Event(BaseModel):
+    entry: list[_Entry] = []
+
+
+class _Answer(BaseModel):
+    messages: list[Content] = []
+    url: str = ""
+    error: Fault = Fault()
+
+
+@dataclass(frozen=True)
+class WhatsApp:
+    url: str
+    phone_id: str
+    token: str = field(repr=False)
+    app_secret: str = field(repr=False)
+    verify_token: str = field(repr=False)
+    template: str | None
+
+    def verifies(self, token: str) -> bool:
+        return hmac.compare_digest(token.encode(), self.verify_token.encode())
+
+    def signed(self, body: bytes, signature: str) -> bool:
+        digest = hmac.digest(self.app_secret.encode(), body, "sha256").hex()
+        return hmac.compare_digest(signature.encode(), f"sha256={digest}".encode())
+
+    def values_in(self, body: bytes) -> list[Value]:
+        """One app's webhook gets the events of all its numbers."""
+        values = (
+            change.value for entry in _Event.model_validate_json(body).entry for change in entry.changes
+        )
+        return [value for value in values if value.metadata.get("phone_number_id") == self.phone_id]
+
+    def send(self, sending: Sending) -> str:
+        # Someone who hides their number is known only by an id.
+        to = "to" if sending.address.lstrip("+").isdigit() else "recipient"
+        content = self._text(sending) if sending.silence < WINDOW else self._template(sending)
+        body = {
+            "messaging_product": "whatsapp",
+            "recipient_type": "individual",
+            to: sending.address,
+            **content,
+        }
+        with self._client() as client:
+            answer = _answer(client.post(f"{self.url}/{self.phone_id}/messages", json=body))
+        if not answer.messages:
+            raise GatewayError("WhatsApp gave no id for the message.")
+        return answer.messages[0].id
+
+    def recording(self, media_id: str, most_bytes: int) -> bytes:
+        """Stops just past `most_bytes`. The address lasts five minutes, so each attempt asks for it again."""
+        with self._client() as client:
+            url = _answer(client.get(f"{self.url}/{quote(media_id, safe='')}")).url
+            if not url.startswith(self.url.partition("//")[0]):
+                raise RefusedError("WhatsApp gave an address that the token may not be sent to.")
+            data = bytearray()
+            with client.stream("GET", url) as response:
+                for chunk in response.raise_for_status().iter_bytes():
+                    data += chunk
+                    if len(data) > most_bytes:
+                        break
+        return bytes(data)
+
+    def _text(self, sending: Sending) -> dict[str, Any]:
+        if len(sending.message.text) > _LONGEST_TEXT:
+            raise RefusedError("It is too long for WhatsApp.")
+        return {"type": "text", "text": {"body": sending.message.text, "preview_url": False}}
+
+    def _template(self, sending: Sending) -> dict[str, Any]:
+        if not self.template:
+            raise RefusedError("After 24 hours WhatsApp needs a template. Set SANDARBH_WHATSAPP_TEMPLATE.")
+        # A parameter may hold no line break, and is never cut: the end may be a unit or the citation.
+        text = " | ".join(
+            " ".join(line.split()) for line in sending.message.text.splitlines() if line.strip()
+        )
+        if len(text) > _LONGEST_PARAMETER:
+            raise RefusedError("It is too long for a WhatsApp template.")
+        template = {
+            "name": self.template,
+            "language": {"code": sending.message.language},
+            "components": [{"type": "body", "parameters": [{"type": "text", "text": text}]}],
+        }
+        return {"type": "template", "template": template}
+
+    @contextmanager
+    def _client(self) -> Iterator[httpx.Client]:
+        headers = {"Authorization": f"Bearer {self.token}"}
+        try:
+            with httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS) as client:
+                yield client
+        except httpx.HTTPError as error:
+            raise GatewayError(f"WhatsApp could not be reached ({type(error).__name__}).") from error
+
+
+def configured_whatsapp(settings: Settings) -> WhatsApp | None:
+    values = required(settings, "whatsapp", "url", "phone_id", "token", "app_secret", "verify_token")
+    if values is None:
+        return None
+    url, phone_id, token, app_secret, verify_token = values
+    return WhatsApp(url.rstrip("/"), phone_id, token, app_secret, verify_token, settings.whatsapp_template)
+
+
+def _answer(response: httpx.Response) -> _Answer:
+    try:
+        answer = _Answer.model_validate_json(response.content)
+    except ValidationError as error:
+        raise GatewayError(f"WhatsApp answered {response.status_code}, and not in JSON.") from error
+    if response.is_success:
+        return answer
+    passing = response.is_server_error or response.status_code == 429 or answer.error.code in _PASSING
+    raise (GatewayError if passing else RefusedError)(
+        f"WhatsApp answered {response.status_code}, error {answer.error.code}."
+    )

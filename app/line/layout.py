@@ -1,0 +1,118 @@
+"""Lays a reply's quotes out for a phone, and packs them into parts that each carry their citation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from app.answer.doses.request import DoseRequest
+from app.answer.outcome import Quote
+from app.line.dose_layout import DoseLayout, name_in
+from app.line.message import Answer, Channel, Item, Message
+from app.line.segments import cut, segments
+from app.line.texts import Texts
+from index.language import products
+from index.language.glossary import Glossary
+from index.language.languages import Language, script_of
+from index.search.dose_rows import dose_row
+
+# More products than this on one screen, and figures get read against the wrong one.
+_ITEMS_IN_A_PART = 3
+# Well inside WhatsApp's 4,096, so that an office's own longer texts still fit.
+_LONGEST_PART = 2000
+_MOST_QUOTES = 30
+_LONGEST_TITLE = 60
+
+
+@dataclass(frozen=True)
+class Layout:
+    texts: Texts
+    glossary: Glossary
+    language: Language
+    channel: Channel
+    # None where an SMS carries only a link.
+    sms_segments: int | None
+
+    def understood(self, request: DoseRequest) -> str:
+        kinds = {"crops": request.crops, products.KIND: request.products, "pests": request.pests}
+        names = [name_in(c.named(kind)[0], self.language) for kind, found in kinds.items() for c in found]
+        return self._say("understood", names=", ".join(names)) if names else ""
+
+    def answer(self, reply_id: str, heading: str, quotes: Sequence[Quote]) -> Answer:
+        empty = Answer(reply_id=reply_id, language=self.language, heading=heading, items=())
+        items = (
+            item for at in range(min(len(quotes), _MOST_QUOTES)) for item in self._items(empty, quotes, at)
+        )
+        return empty.model_copy(update={"items": tuple(items)})
+
+    def next_part(self, answer: Answer, *, offer_more: bool = True) -> tuple[Message, Answer | None]:
+        items, count = answer.items, 1
+        while count < min(len(items), _ITEMS_IN_A_PART) and self._fits(answer, items[: count + 1]):
+            count += 1
+        text = self._text(answer, items[:count], more=offer_more and count < len(items))
+        message = Message(
+            name="answer", language=self.language, text=text, reply_id=answer.reply_id, items=items[:count]
+        )
+        return message, answer.model_copy(update={"items": items[count:]}) if items[count:] else None
+
+    def _items(self, answer: Answer, quotes: Sequence[Quote], position: int) -> Iterator[Item]:
+        quote = quotes[position]
+        passage, document = quote.source.passage, quote.source.document
+        row = dose_row(passage)
+        name = document.number or _shortened(document.facts.title or document.file)
+        page = passage.place or "-".join(map(str, dict.fromkeys(quote.pages)))
+        day = f"{document.facts.date:%d-%m-%Y}" if document.facts.date else ""
+        place = passage.place or self._say("page", page=page)
+        item = Item(
+            text="",
+            document=name,
+            page=page,
+            citation=self._say("source", source=", ".join(filter(None, (name, day, place)))),
+            dose=bool(row or self.glossary.find(f"{passage.context} {quote.text}", products.KIND)),
+            position=position,
+            passage_id=quote.source.id,
+            after=frozenset(earlier.source.id for earlier in quotes[:position]),
+        )
+
+        def saying(text: str) -> Item:
+            return item.model_copy(update={"text": text})
+
+        if row:  # Never cut: a dose must not arrive without its water and its waiting period.
+            yield saying(DoseLayout(self.texts, self.glossary, self.language).of(passage, row))
+            return
+        frame = self._frame(quote)
+        pieces = cut(quote.text, lambda piece: self._fits(answer, [saying(f'{frame}\n"… {piece} …"')]))
+        for at, piece in enumerate(pieces):
+            yield saying(f'{frame}\n"{"… " * (at > 0)}{piece}{" …" * (at < len(pieces) - 1)}"')
+
+    def _frame(self, quote: Quote) -> str:
+        """The nearest heading says which crop or scheme the words are about; a row needs all its context."""
+        passage = quote.source.passage
+        foreign = self.language != "en" and script_of(quote.text) == "latin"
+        about = passage.context if passage.kind == "row" else " > ".join(passage.context.split(" › ")[-2:])
+        frame = self._say("quote_in_english" if foreign else "quote")
+        return f"{frame}\n[{' '.join(about.split())}]" if about else frame
+
+    def _text(self, answer: Answer, items: Sequence[Item], *, more: bool) -> str:
+        blocks = [
+            "\n\n".join(item.text for item in cited) + f"\n{citation}"
+            for citation, cited in groupby(items, lambda item: item.citation)
+        ]
+        closing = [
+            self._say("reply_id", id=answer.reply_id),
+            self._say("more") if more else "",
+            self._say("safety") if any(item.dose for item in items) else "",
+        ]
+        return "\n".join(filter(None, [answer.heading, "\n\n".join(blocks), *closing]))
+
+    def _fits(self, answer: Answer, items: Sequence[Item]) -> bool:
+        text = self._text(answer, items, more=True)
+        if self.channel == "sms" and self.sms_segments:
+            return segments(text) <= self.sms_segments
+        return len(text) <= _LONGEST_PART
+
+    def _say(self, name: str, **details: str) -> str:
+        return self.texts.say(name, self.language, **details)
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "..."

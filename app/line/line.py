@@ -1,0 +1,164 @@
+"""Takes a message from any channel through one turn of the conversation, and stores what comes of it."""
+
+import threading
+from collections.abc import Callable
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, insert, select
+
+from app.answer.desk import Desk
+from app.line.conversation import Conversation, Turn, language_for
+from app.line.gateways.gateway import Gateway
+from app.line.gateways.kannel import configured_kannel
+from app.line.gateways.whatsapp import configured_whatsapp
+from app.line.library import PublicLibrary
+from app.line.message import Channel, Message
+from app.line.outbox import Outbox
+from app.line.people import People, Person
+from app.line.privacy import erase
+from app.line.rates import Rates
+from app.line.talk import command_in, is_emergency, mentions
+from app.line.vault import Vault
+from app.line.voice.listener import Listener, RecordingError
+from app.office import Office
+from index.catalogue.line import waiting
+from index.catalogue.schema import replies
+from index.language.languages import Language
+
+# Enough of an overlong message to find an emergency in.
+LONGEST_READ = 4096
+_LOCKS = 256
+# A mobile operator puts many phones behind one network address.
+_PHONES_AT_AN_ADDRESS = 10
+
+Step = Callable[[Person], Turn]
+
+
+class Line:
+    def __init__(self, office: Office, desk: Desk, stir: Callable[[], None] = lambda: None) -> None:
+        settings = office.settings
+        self.office = office
+        self.library = PublicLibrary(office, desk)
+        self.vault = Vault(settings.line_key_file or settings.data / "line.key")
+        self.people = People(self.vault)
+        self.kannel, self.whatsapp = configured_kannel(settings), configured_whatsapp(settings)
+        offered: dict[Channel, Gateway | None] = {"sms": self.kannel, "whatsapp": self.whatsapp}
+        self.gateways = {channel: gateway for channel, gateway in offered.items() if gateway}
+        self.outbox = Outbox(self.library, self.vault, self.people, self.gateways)
+        self.listener = Listener(settings) if settings.voice else None
+        self.rates = Rates(settings.line_messages_an_hour)
+        self.network_rates = Rates(settings.line_messages_an_hour * _PHONES_AT_AN_ADDRESS)
+        # Tells whatever runs the inbox and the outbox that there is work.
+        self.stir = stir
+        self._locks = [threading.Lock() for _ in range(_LOCKS)]
+
+    def reply(self, channel: Channel, address: str, text: str, *, crowded: bool = False) -> list[Message]:
+        """For a channel that waits for its answer. `crowded` is a limit of the caller's own."""
+        text = clean(text)
+        urgent = self.emergency(channel, address, text)
+        if urgent and not mentions("schemes", text):
+            return urgent
+        if self.excess(channel, address, text) or (crowded and not is_leaving(text)):
+            return urgent or [self.library.fixed("too_many", self.person(channel, address).language)]
+        return urgent + self.turn(channel, address, self.office.now(), self.reading(text))
+
+    def emergency(self, channel: Channel, address: str, text: str) -> list[Message]:
+        """It needs no search, no lock and no write, so nothing that is busy can hold it up."""
+        if not is_emergency(text, self.library.glossary):
+            return []
+        return [self.library.fixed("emergency", language_for(self.person(channel, address), text))]
+
+    def excess(self, channel: Channel, address: str, text: str) -> int:
+        count = self.rates.excess(self.people.id_of(channel, address), self.office.now())
+        return 0 if is_leaving(text) else count
+
+    def person(self, channel: Channel, address: str) -> Person:
+        with self.office.catalogue.reading() as db:
+            return self.people.heard_from(db, channel, address, self.office.now())
+
+    def kept_for(self, channel: Channel, address: str) -> list[Message]:
+        """Notices and officers' replies, for someone who has come back without a question."""
+        person = self.person(channel, address)
+        if not person.knows_privacy:
+            return []
+        with self.office.catalogue.writing() as db:
+            return self.outbox.release(db, person)
+
+    def reading(self, text: str) -> Step:
+        return lambda person: Conversation(self.library, person).read(text)
+
+    def saying(self, name: str, **details: object) -> Step:
+        return lambda person: Conversation(self.library, person).say(name, **details)
+
+    def hearing(self, recording: bytes, language: Language) -> Step:
+        """Transcribes now, since that is too slow to do while the person's other messages wait."""
+        if self.listener is None:
+            return self.saying("text_only")
+        try:
+            transcript = clean(self.listener.transcribe(recording, language))
+        except RecordingError as error:
+            return self.saying(error.text, seconds=self.office.settings.voice_seconds)
+        return lambda person: Conversation(self.library, person).hear(transcript, language)
+
+    def turn(
+        self,
+        channel: Channel,
+        address: str,
+        at: datetime,
+        step: Step,
+        finish: Callable[[Connection], object] = lambda _: None,
+    ) -> list[Message]:
+        """What the caller must pass on itself: nothing, if the channel has a gateway."""
+        with self._locks[hash((channel, address)) % _LOCKS]:
+            with self.office.catalogue.reading() as db:
+                person = self.people.heard_from(db, channel, address, at)
+            was_stopped = person.stopped
+            turn = step(person)
+            with self.office.catalogue.writing() as db:
+                finish(db)
+                messages = self._store(db, person, turn, stopping=person.stopped and not was_stopped)
+        self.stir()
+        return messages
+
+    def _store(self, db: Connection, person: Person, turn: Turn, *, stopping: bool) -> list[Message]:
+        if stopping:
+            self.outbox.hold_unasked(db, person)
+        kept = [] if stopping else self.outbox.release(db, person)
+        messages = turn.messages
+        if turn.erase:
+            erase(db, person.id)
+        else:
+            if not person.knows_privacy:
+                days = self.office.settings.line_keep_days
+                name = "privacy_web" if person.channel == "web" else "privacy"
+                messages = [*messages, self.library.fixed(name, person.language, days=days)]
+            person.knows_privacy = True
+            self.people.save(db, person)
+        if turn.for_staff:
+            _wait_for_staff(db, person, *turn.for_staff)
+        if person.channel not in self.gateways:
+            return kept + [sent for message in messages if (sent := self.outbox.as_it_stands(db, message))]
+        for message in messages:
+            self.outbox.put(db, person, message, erased=turn.erase)
+        return []
+
+
+def clean(text: str) -> str:
+    """A lone surrogate can arrive in JSON, and nothing downstream can encode one."""
+    return " ".join(text[:LONGEST_READ].encode(errors="replace").decode().replace("\0", " ").split())
+
+
+def is_leaving(text: str) -> bool:
+    """Someone over the limit can still stop the messages, or be erased."""
+    found = command_in(text)
+    return found is not None and found[0] in ("stop", "erase")
+
+
+def _wait_for_staff(db: Connection, person: Person, reply_id: str, why: str) -> None:
+    """Asking again replaces the earlier question, so that nobody answers it twice."""
+    question = db.scalar(select(replies.c.question).filter_by(id=reply_id))
+    same = (
+        select(replies.c.id).join(waiting).where(replies.c.asker == person.id, replies.c.question == question)
+    )
+    db.execute(delete(waiting).where(waiting.c.reply_id.in_(db.scalars(same).all())))
+    db.execute(insert(waiting).values(reply_id=reply_id, why=why))

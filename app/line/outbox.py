@@ -1,0 +1,197 @@
+"""Messages on their way out. A crash can repeat one, but never lose one or send withdrawn text."""
+
+import secrets
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, Row, insert, select, update
+
+from app.line.causes import causes
+from app.line.gateways.gateway import Gateway, GatewayError, RefusedError, Sending
+from app.line.library import PublicLibrary
+from app.line.message import Channel, Message
+from app.line.people import People, Person
+from app.line.told import mark_told
+from app.line.vault import Vault, WrongKeyError
+from index.catalogue.line import outbox
+
+# "held" goes with the person's next reply, and so does a notice that has "failed".
+State = Literal["waiting", "held", "sent", "delivered", "failed", "dropped"]
+
+# Doubling from half a minute to an hour, this keeps trying for about a day.
+_FIRST_WAIT, _LONGEST_WAIT, _ATTEMPTS = timedelta(seconds=30), timedelta(hours=1), 30
+_UNASKED = ("officer", "correction")
+# 72 bits cannot be guessed, and leave room in an SMS.
+_TOKEN_BYTES = 9
+_OVERTAKEN = "The library changed before it was sent."
+
+
+class Envelope(BaseModel):
+    address: str
+    message: Message
+    token: str
+    # None once the gateway has said that its window for free text is closed.
+    heard_at: datetime | None
+
+
+class Outbox:
+    def __init__(
+        self, library: PublicLibrary, vault: Vault, people: People, gateways: Mapping[Channel, Gateway]
+    ) -> None:
+        self._library, self._vault, self._people, self._gateways = library, vault, people, gateways
+        self._office = library.office
+
+    def pushes(self, person: Person, message: Message) -> bool:
+        return person.channel in self._gateways and not (person.stopped and message.kind in _UNASKED)
+
+    def put(self, db: Connection, person: Person, message: Message, *, erased: bool = False) -> None:
+        token, now, pushed = (
+            secrets.token_urlsafe(_TOKEN_BYTES),
+            self._office.now(),
+            self.pushes(person, message),
+        )
+        envelope = Envelope(address=person.address, message=message, token=token, heard_at=person.heard_at)
+        db.execute(
+            insert(outbox).values(
+                person=None if erased else person.id,
+                channel=person.channel,
+                kind=message.kind,
+                reply_id=message.reply_id,
+                state="waiting" if pushed else "held",
+                made_at=now,
+                attempts=0,
+                due_at=now if pushed else None,
+                fault="",
+                link=self._vault.hash(token),
+                sealed=self._vault.seal(envelope),
+            )
+        )
+
+    def release(self, db: Connection, person: Person) -> list[Message]:
+        """What was kept for the person's next reply. With a gateway it is queued again, and not returned."""
+        kept = (
+            outbox.c.state.in_(("held", "failed")),
+            outbox.c.kind.in_(_UNASKED),
+            outbox.c.sealed.is_not(None),
+        )
+        messages = []
+        for row in db.execute(select(outbox).filter_by(person=person.id).where(*kept).order_by("id")).all():
+            envelope = self._vault.open(row.sealed, Envelope)
+            if person.channel in self._gateways:
+                envelope.heard_at = person.heard_at
+                self._queue_again(db, row.id, sealed=self._vault.seal(envelope))
+            elif message := self.as_it_stands(db, envelope.message):
+                messages.append(message)
+                _set(db, row.id, "delivered" if message == envelope.message else "dropped")
+            else:
+                _set(db, row.id, "dropped", _OVERTAKEN)
+        return messages
+
+    def hold_unasked(self, db: Connection, person: Person) -> None:
+        theirs = update(outbox).filter_by(person=person.id, state="waiting")
+        db.execute(theirs.where(outbox.c.kind.in_(_UNASKED)).values(state="held", due_at=None))
+
+    def as_it_stands(self, db: Connection, message: Message) -> Message | None:
+        """The last step of every send. `db` is writing, so no withdrawal can come between check and log."""
+        if self.holds(db, message):
+            mark_told(db, message)
+            return message
+        return None if message.cause else self._library.fixed("changed", message.language)
+
+    def holds(self, db: Connection, message: Message) -> bool:
+        if message.cause:
+            return any(cause.key == message.cause for cause, _ in causes(db, self._library, message.reply_id))
+        if message.items:
+            shelf = self._library.shelf(db)
+            return all(item.holds(shelf) for item in message.items)
+        return message.kind != "officer" or not causes(db, self._library, message.reply_id)
+
+    def send_next(self) -> bool:
+        """False when nothing is due."""
+        due = select(outbox).where(
+            outbox.c.due_at <= self._office.now(), outbox.c.channel.in_(self._gateways)
+        )
+        first = due.order_by(outbox.c.kind != "emergency", outbox.c.attempts, outbox.c.id).limit(1)
+        with self._office.catalogue.reading() as db:
+            if not db.execute(first).first():
+                return False
+        with self._office.catalogue.writing() as db:
+            row = db.execute(first).first()
+            sending = self._claim(db, row) if row else None
+        if row and sending:
+            self._send(row, sending)
+        return True
+
+    def report(
+        self, channel: Channel, receipt: str, fault: str | None, *, window_closed: bool = False
+    ) -> None:
+        """Reports come in any order, so a failure never undoes a delivery."""
+        ours = select(outbox).filter_by(channel=channel, receipt=self._vault.hash(receipt))
+        with self._office.catalogue.writing() as db:
+            if (row := db.execute(ours.where(outbox.c.state != "delivered")).first()) is None:
+                return
+            envelope = self._vault.open(row.sealed, Envelope) if row.sealed else None
+            if window_closed and envelope and envelope.heard_at:
+                envelope.heard_at = None
+                self._queue_again(db, row.id, sealed=self._vault.seal(envelope), receipt=None)
+            else:
+                _set(db, row.id, "failed" if fault else "delivered", fault or "")
+
+    def retry(self, db: Connection, delivery_id: int) -> None:
+        failed = (
+            select(outbox.c.id).filter_by(id=delivery_id, state="failed").where(outbox.c.sealed.is_not(None))
+        )
+        if db.scalar(failed):
+            self._queue_again(db, delivery_id)
+
+    def linked(self, db: Connection, token: str) -> Message | None:
+        sealed = db.scalar(select(outbox.c.sealed).filter_by(link=self._vault.hash(token)))
+        if sealed is None:
+            return None
+        message = self._vault.open(sealed, Envelope).message
+        return message if self.holds(db, message) else self._library.fixed("changed", message.language)
+
+    def _claim(self, db: Connection, row: Row[Any]) -> Sending | None:
+        """The next attempt is booked before this one is made, which is all that surviving a crash takes."""
+        try:
+            envelope = self._vault.open(row.sealed, Envelope)
+        except WrongKeyError as error:
+            _set(db, row.id, "failed", str(error))
+            return None
+        person = self._people.load(db, [row.person]).get(row.person) if row.person else None
+        message, now = self.as_it_stands(db, envelope.message), self._office.now()
+        if message != envelope.message:
+            _set(db, row.id, "dropped", _OVERTAKEN)
+            if message and person:
+                self.put(db, person, message.model_copy(update={"kind": "reply"}))
+            return None
+        wait = min(_FIRST_WAIT * 2 ** min(row.attempts, _ATTEMPTS), _LONGEST_WAIT)
+        db.execute(update(outbox).filter_by(id=row.id).values(attempts=row.attempts + 1, due_at=now + wait))
+        heard_at = person.heard_at if person and envelope.heard_at else envelope.heard_at
+        silence = now - (heard_at or datetime.min.replace(tzinfo=UTC))
+        return Sending(envelope.address, envelope.message, envelope.token, silence)
+
+    def _send(self, row: Row[Any], sending: Sending) -> None:
+        try:
+            receipt = self._gateways[row.channel].send(sending)
+        except GatewayError as error:
+            with self._office.catalogue.writing() as db:
+                db.execute(update(outbox).filter_by(id=row.id).values(fault=str(error)))
+                if isinstance(error, RefusedError) or row.attempts + 1 >= _ATTEMPTS:
+                    _set(db, row.id, "failed", str(error))
+            return
+        with self._office.catalogue.writing() as db:
+            _set(db, row.id, "sent")
+            db.execute(update(outbox).filter_by(id=row.id).values(receipt=self._vault.hash(receipt)))
+
+    def _queue_again(self, db: Connection, delivery_id: int, **values: object) -> None:
+        again = {"state": "waiting", "attempts": 0, "due_at": self._office.now(), **values}
+        db.execute(update(outbox).filter_by(id=delivery_id).values(again))
+
+
+def _set(db: Connection, delivery_id: int, state: State, fault: str = "") -> None:
+    db.execute(update(outbox).filter_by(id=delivery_id).values(state=state, fault=fault, due_at=None))
+    # Someone who has been erased leaves no address behind once their last message has gone.
+    db.execute(update(outbox).filter_by(id=delivery_id, person=None).values(sealed=None))

@@ -1,0 +1,72 @@
+"""What the line remembers of a person."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, delete, insert, select
+
+from app.line.message import Answer, Channel
+from app.line.vault import Vault
+from index.catalogue.line import people
+from index.language.languages import Language
+
+# Marks the line's askers in the log of replies.
+PREFIX = "line:"
+# After this long a message starts a new conversation, which may well be about another field.
+MEMORY = timedelta(hours=6)
+_DIGITS_SHOWN = 4
+
+
+class Memory(BaseModel):
+    # A question that waits for its crop, and the crop last given in reply.
+    question: str | None = None
+    crop: str | None = None
+    # A transcript that waits to be confirmed.
+    transcript: str | None = None
+    rest: Answer | None = None
+
+
+class Person(BaseModel):
+    id: str
+    channel: Channel
+    address: str
+    heard_at: datetime
+    language: Language = "mr"
+    chose_language: bool = False
+    knows_privacy: bool = False
+    # Nothing is sent unasked. A notice waits for their next question.
+    stopped: bool = False
+    memory: Memory = Memory()
+
+    @property
+    def masked(self) -> str:
+        return "" if self.channel == "web" else f"…{self.address[-_DIGITS_SHOWN:]}"
+
+
+class People:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+
+    def id_of(self, channel: Channel, address: str) -> str:
+        return PREFIX + self._vault.hash(channel, address)
+
+    def heard_from(self, db: Connection, channel: Channel, address: str, at: datetime) -> Person:
+        """Nothing is stored until `save`."""
+        person_id = self.id_of(channel, address)
+        person = self.load(db, [person_id]).get(person_id)
+        if person is None:
+            return Person(id=person_id, channel=channel, address=address, heard_at=at)
+        if at - person.heard_at > MEMORY:
+            person.memory = Memory()
+        person.heard_at = max(at, person.heard_at)
+        return person
+
+    def load(self, db: Connection, ids: Collection[str]) -> dict[str, Person]:
+        rows = (db.execute(select(people).filter_by(id=person_id)).first() for person_id in set(ids))
+        return {row.id: self._vault.open(row.sealed, Person) for row in rows if row}
+
+    def save(self, db: Connection, person: Person) -> None:
+        db.execute(delete(people).filter_by(id=person.id))
+        sealed = self._vault.seal(person)
+        db.execute(insert(people).values(id=person.id, heard_at=person.heard_at, sealed=sealed))

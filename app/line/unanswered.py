@@ -1,0 +1,147 @@
+"""The questions that wait for an officer, who picks a passage, writes a reply, or closes them."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, Connection, delete, func, select
+
+from app.answer.cautions import with_cautions
+from app.answer.log import Asking, log_reply, new_reply_id
+from app.answer.outcome import Answered, Quote
+from app.answer.reply import Reply, SentQuote
+from app.line.line import Line, clean
+from app.line.message import Answer, Message
+from app.line.people import Person
+from app.line.told import take_quotes
+from app.translating import N_
+from index.catalogue.audit import Act, record
+from index.catalogue.line import waiting
+from index.catalogue.passages import StoredPassage
+from index.catalogue.schema import replies
+from index.errors import NotFoundError, SandarbhError
+from index.language import products
+
+# With its frame, this fits a WhatsApp template.
+LONGEST_WRITTEN = 600
+_LONGEST_REMINDER = 60
+
+
+class UnsendableError(SandarbhError):
+    pass
+
+
+@dataclass(frozen=True)
+class Waiting:
+    reply_id: str
+    asked_at: datetime
+    question: str
+    why: str
+    person: Person
+
+
+def count_waiting(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(waiting)) or 0
+
+
+def list_waiting(db: Connection, line: Line, *conditions: ColumnElement[bool]) -> list[Waiting]:
+    query = select(replies, waiting.c.why).join(waiting).where(*conditions).order_by(replies.c.made_at)
+    rows = db.execute(query).all()
+    people = line.people.load(db, [row.asker for row in rows])
+    return [Waiting(r.id, r.made_at.replace(tzinfo=UTC), r.question, r.why, people[r.asker]) for r in rows]
+
+
+def find_waiting(db: Connection, line: Line, reply_id: str) -> Waiting:
+    if found := list_waiting(db, line, replies.c.id == reply_id):
+        return found[0]
+    raise NotFoundError(N_("That question is no longer waiting. Someone may have answered it."))
+
+
+def candidates(line: Line, search: str) -> list[StoredPassage]:
+    """Only what a farmer may be sent. The search is not logged, since nobody is told anything."""
+    with line.office.catalogue.reading() as db:
+        shelf = line.library.shelf(db)
+    finder = line.library.desk.finder
+    outcome = finder.find(clean(search), shelf)
+    quoted = [quote.source for quote in outcome.quotes] if isinstance(outcome, Answered) else []
+    found = {source.id: source for source in (*quoted, *outcome.nearest) if shelf.answers(source.id)}
+    return list(found.values())
+
+
+def send_passage(line: Line, reply_id: str, passage_id: int, by: str) -> None:
+    library = line.library
+    with line.office.catalogue.reading() as db:
+        shelf = library.shelf(db)
+    stacks = library.desk.finder.stacks(shelf)
+    picked = Answered(tuple(map(Quote.whole, stacks.fetch([passage_id] if passage_id > 0 else []))), 1)
+    outcome = with_cautions(picked, shelf, stacks)
+    quotes = outcome.quotes if isinstance(outcome, Answered) else ()
+    if not quotes:
+        raise UnsendableError(N_("That passage is not in force in a public collection."))
+    if any(quote.unchecked for quote in quotes):
+        raise UnsendableError(N_("That passage has figures that nobody has checked against the page."))
+    with line.office.catalogue.writing() as db:
+        asked = find_waiting(db, line, reply_id)
+        sent = [SentQuote.of(quote, shelf) for quote in quotes]
+        new_id = _log(db, line, asked, by, "", quotes, sent)
+        layout = library.layout(asked.person.channel, asked.person.language)
+        rest: Answer | None = layout.answer(new_id, _heading(line, asked), take_quotes(db, new_id))
+        while rest:  # Every part goes, since the farmer may be in the middle of another question.
+            message, rest = layout.next_part(rest, offer_more=False)
+            line.outbox.put(db, asked.person, message.model_copy(update={"kind": "officer"}))
+    line.stir()
+
+
+def send_written(line: Line, reply_id: str, text: str, by: str) -> None:
+    text = clean(text)
+    if not 0 < len(text) <= LONGEST_WRITTEN:
+        raise UnsendableError(N_("The reply is empty, or too long."))
+    with line.office.catalogue.writing() as db:
+        asked = find_waiting(db, line, reply_id)
+        new_id, language, say = _log(db, line, asked, by, text), asked.person.language, line.library.texts.say
+        lines = [_heading(line, asked), text, say("reply_id", language, id=new_id)]
+        lines += [say("safety", language)] if line.library.glossary.find(text, products.KIND) else []
+        message = Message(
+            name="officer", language=language, text="\n".join(lines), kind="officer", reply_id=new_id
+        )
+        line.outbox.put(db, asked.person, message)
+    line.stir()
+
+
+def close_question(line: Line, reply_id: str, by: str) -> None:
+    with line.office.catalogue.writing() as db:
+        find_waiting(db, line, reply_id)
+        db.execute(delete(waiting).filter_by(reply_id=reply_id))
+        record(db, Act(by, line.office.now()), "farmer's question closed", reply_id)
+
+
+def _heading(line: Line, asked: Waiting) -> str:
+    question = asked.question
+    if len(question) > _LONGEST_REMINDER:
+        question = question[:_LONGEST_REMINDER].rsplit(" ", 1)[0] + "..."
+    return line.library.texts.say("officer", asked.person.language, question=question)
+
+
+def _log(
+    db: Connection,
+    line: Line,
+    asked: Waiting,
+    by: str,
+    text: str,
+    quotes: tuple[Quote, ...] = (),
+    sent: list[SentQuote] | None = None,
+) -> str:
+    """As a reply like any other, so that it can be looked up and corrected."""
+    reply = Reply(
+        id=new_reply_id(db),
+        status="answered",
+        language=asked.person.language,
+        message=text,
+        confidence=1,
+        quotes=sent or [],
+        passages=[],
+    )
+    asking, now = Asking(asked.question, asked.person.id, line.library.scope(db)), line.office.now()
+    log_reply(db, asking, reply, quotes, {"officer": by}, now)
+    db.execute(delete(waiting).filter_by(reply_id=asked.reply_id))
+    record(db, Act(by, now), "farmer's question answered", f"{asked.reply_id} by {reply.id}")
+    return reply.id

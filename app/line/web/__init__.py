@@ -1,0 +1,1 @@
+"""The line's routes: for gateways, for the public and for staff."""

@@ -1,0 +1,84 @@
+"""Joins the line to the site: its routes, its menu entries and its background work."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sqlalchemy import Connection, func, select
+
+from app.line.corrections import owed
+from app.line.inbox import answer_next
+from app.line.line import Line
+from app.line.privacy import forget_old
+from app.line.unanswered import count_waiting
+from app.line.voice.listener import MOST_BYTES
+from app.line.web import public, staff, text, webhooks
+from app.line.web.access import serving
+from app.translating import N_
+from app.web.site import Job, MenuEntry, Part, Site
+from index.catalogue.changes import latest_change
+from index.catalogue.collections import public_collections
+from index.catalogue.line import notices, outbox, people
+
+# New work wakes its job. Looking is only for retries, and for what was left by a crash.
+_LOOK_SECONDS = 5
+_FORGET_SECONDS = 3600
+
+
+def line_part(site: Site) -> Part:
+    jobs: list[Job] = []
+
+    def stir() -> None:
+        for job in jobs:
+            site.worker.wake(job.name)
+
+    line = Line(site.office, site.desk, stir)
+    # Each has a thread, so that an emergency text waits for no search and a typed question for no recording.
+    steps: dict[str, Callable[[], bool]] = {
+        "outbox": line.outbox.send_next,
+        "inbox": partial(answer_next, line, spoken=False),
+        "recordings": partial(answer_next, line, spoken=True),
+    }
+    jobs += [Job(name, _LOOK_SECONDS, partial(_drain, step)) for name, step in steps.items() if line.gateways]
+    routers = [text.router, public.router, staff.officers, staff.administrators]
+    routers += [webhooks.kannel] if line.kannel else []
+    routers += [webhooks.whatsapp] if line.whatsapp else []
+    menu = [
+        MenuEntry(N_("Farmers’ questions"), staff.QUEUE, count_waiting, _is_in_use),
+        MenuEntry(N_("Corrections to farmers"), staff.CORRECTIONS, _OwedCount(line), _is_in_use),
+        MenuEntry(N_("Deliveries"), staff.DELIVERIES, _count_failed, _is_in_use),
+    ]
+    retention = Job("retention", _FORGET_SECONDS, _forget)
+    return Part([serving(line, routers)], menu, [*jobs, retention], {public.VOICE: 2 * MOST_BYTES})
+
+
+def _drain(step: Callable[[], bool], site: Site) -> None:
+    while not site.worker.stopping.is_set() and step():
+        pass
+
+
+def _forget(site: Site) -> None:
+    with site.office.catalogue.writing() as db:
+        forget_old(db, site.office.now(), site.office.settings.line_keep_days)
+
+
+def _is_in_use(db: Connection) -> bool:
+    return bool(public_collections(db) or db.scalar(select(people.c.id).limit(1)))
+
+
+def _count_failed(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(outbox).filter_by(state="failed")) or 0
+
+
+class _OwedCount:
+    """Every administrator's page shows it, so it is worked out again only when it may have changed."""
+
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._known: tuple[object, int] = (None, 0)
+
+    def __call__(self, db: Connection) -> int:
+        sizes = [db.scalar(select(func.count()).select_from(table)) for table in (notices, people)]
+        key = (latest_change(db), self._line.office.today(), sizes)
+        if self._known[0] != key:
+            self._known = key, sum(map(len, owed(db, self._line).values()))
+        return self._known[1]
