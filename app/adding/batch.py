@@ -61,6 +61,18 @@ def add_files(
     return summary
 
 
+def take_file(office: Office, name: str, data: bytes, collection: str, by: str) -> Document:
+    """Stores the bytes. A document that comes back with no passages has still to be read."""
+    with office.catalogue.writing() as db:
+        document = register(db, name, data, office.now())
+        if add_to_collection(db, document.id, collection):
+            record(db, Act(by, office.now()), "added", f"to {collection}", document_id=document.id)
+            resettle(db, document.id, office.now())
+    if not document.passages:
+        store_original(office.catalogue, document.id, data)
+    return document
+
+
 def _take_in(
     office: Office, files: Sequence[Path], collection: str, summary: Summary, by: str
 ) -> tuple[dict[int, Document], dict[int, list[Path]]]:
@@ -73,16 +85,11 @@ def _take_in(
         except ReadError as error:
             summary.failed.append((str(path), str(error)))
             continue
-        with office.catalogue.writing() as db:
-            document = register(db, name_of(path), data, office.now())
-            if add_to_collection(db, document.id, collection):
-                record(db, Act(by, office.now()), "added", f"to {collection}", document_id=document.id)
-                resettle(db, document.id, office.now())
+        document = take_file(office, name_of(path), data, collection, by)
         documents[document.id] = document
         if document.passages:
             summary.known.append(path)
         else:
-            store_original(office.catalogue, document.id, data)
             unread.setdefault(document.id, []).append(path)
     return documents, unread
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 
+from app.figures.checks import load_checks, mark_published
+from app.figures.findings import with_findings
 from app.office import Office
 from app.settings import Settings
 from app.standing.settling import prepare_settling
@@ -63,16 +65,28 @@ def read_again(office: Office, documents: list[Document], by: str) -> Iterator[t
 
 def embed_again(office: Office, stale: Iterable[Document]) -> None:
     for document in stale:
+        store_reading(office, document, _current_reading(office, document))
+
+
+def publish_checks(office: Office, document_id: int) -> None:
+    """Publishes a new reading, with the figures that have been checked or corrected since the last."""
+    while True:
         with office.catalogue.reading() as db:
-            passages = tuple(stored.passage for stored in passages_of(db, document))
-            reading = Reading(document.as_read, tuple(load_pages(db, document.id)), passages)
-        store_reading(office, document, reading)
+            document, checks = load_document(db, document_id), load_checks(db, document_id, published=False)
+        if not checks:
+            return
+        if store_reading(
+            office, document, with_findings(_current_reading(office, document), checks.values())
+        ):
+            with office.catalogue.writing() as db:
+                mark_published(db, checks)
 
 
-def store_reading(office: Office, document: Document, reading: Reading) -> None:
+def store_reading(office: Office, document: Document, reading: Reading) -> bool:
+    """False when another reading was published first."""
     with office.catalogue.reading() as db:
         facts = corrected(reading.facts, load_document(db, document.id).corrections)
-    publish(
+    return publish(
         office.catalogue,
         document,
         reading,
@@ -84,6 +98,12 @@ def store_reading(office: Office, document: Document, reading: Reading) -> None:
     )
 
 
+def _current_reading(office: Office, document: Document) -> Reading:
+    with office.catalogue.reading() as db:
+        passages = tuple(stored.passage for stored in passages_of(db, document))
+        return Reading(document.as_read, tuple(load_pages(db, document.id)), passages)
+
+
 def _keep(office: Office, document: Document, work: "Future[Reading]") -> str | None:
     try:
         reading = finish(work)
@@ -91,8 +111,10 @@ def _keep(office: Office, document: Document, work: "Future[Reading]") -> str | 
         with office.catalogue.writing() as db:
             record_failure(db, document.id, str(error))
         return str(error)
+    with office.catalogue.reading() as db:
+        checks = load_checks(db, document.id, published=True)
     try:
-        store_reading(office, document, reading)
+        store_reading(office, document, with_findings(reading, checks.values()))
     except UnknownDocumentError:
         return "It was purged while it was being read."
     return None

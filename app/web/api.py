@@ -1,22 +1,20 @@
 """The JSON API."""
 
+from dataclasses import replace
 from datetime import date
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
 from pydantic import BaseModel
 
 from app.answer.log import Asking
 from app.answer.reply import Reply
 from app.listing import Listed, list_documents
-from app.web import standing_api
-from app.web.access import TheSite, TokenHolder, collections_for
-from index.catalogue.standing import Scope
+from app.web.access import TheSite, TokenHolder, scope_for
+from app.web.rendering import render
 
-router = APIRouter()
-router.include_router(standing_api.router)
-
-DocumentId = Annotated[int, Path(ge=1, lt=2**31)]
+router = APIRouter(tags=["Asking"])
 
 
 class Question(BaseModel):
@@ -40,9 +38,16 @@ def health(site: TheSite) -> dict[str, Any]:
 
 @router.post("/api/v1/ask")
 def ask(body: Question, caller: TokenHolder, site: TheSite) -> Reply:
-    return site.desk.ask(Asking(body.question, caller.name, Scope(body.as_of, collections_for(site, caller))))
+    return site.desk.ask(
+        Asking(body.question, caller.name, replace(scope_for(site, caller), as_of=body.as_of))
+    )
 
 
 @router.get("/api/v1/documents")
 def documents(caller: TokenHolder, site: TheSite) -> list[Listed]:
-    return list_documents(site.office, Scope(collections=collections_for(site, caller)))
+    return list_documents(site.office, scope_for(site, caller))
+
+
+@router.get("/api/docs", include_in_schema=False)
+def docs(request: Request) -> Response:
+    return render(request, "pages/api_docs.html")

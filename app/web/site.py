@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from app.accounts.throttle import Throttle
 from app.answer.desk import Desk
+from app.marking.recalibrating import Recalibration
 from app.office import Office
 from app.worker.jobs import Worker
 
@@ -19,6 +20,7 @@ class Site:
     desk: Desk
     worker: Worker = field(default_factory=Worker)
     throttle: Throttle = field(default_factory=Throttle)
+    recalibration: Recalibration = field(default_factory=Recalibration)
     # Printed for whoever runs the server, and good only while there is no administrator.
     first_code: str = field(default_factory=secrets.token_urlsafe)
 

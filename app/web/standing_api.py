@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Path
+from fastapi import APIRouter, HTTPException
 from fastapi.responses import Response
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
@@ -14,21 +14,21 @@ from app.standing import deciding, withdrawing
 from app.standing.audit_export import audit_csv
 from app.standing.deciding import ListedLink
 from app.standing.purging import Purged, purge
-from app.standing.told import LoggedReply, Told, look_up_reply, told_of_link
+from app.standing.told import LoggedReply, Told, told_of_link
 from app.standing.withdrawing import ListedWithdrawal, Preview, Reached, Target
-from app.web.access import Administrator, Site, TheSite, TokenHolder
-from index.catalogue.audit import Act, AuditEntry, audit_entries
+from app.web.access import Administrator, TheSite, TokenHolder, act_of
+from app.web.forms import Id
+from app.web.staff.quotes import visible_reply
+from index.catalogue.audit import AuditEntry, audit_entries
 from index.catalogue.database import CatalogueError
 from index.catalogue.documents import load_document
 from index.catalogue.links import LinkKind, LinkState
 from index.catalogue.passages import passages_of
-from index.catalogue.tokens import Caller
 from index.catalogue.withdrawals import WithdrawalState
 from index.errors import NotFoundError, SandarbhError
 
-router = APIRouter(prefix="/api/v1")
+router = APIRouter(prefix="/api/v1", tags=["Standing and records"])
 
-Id = Annotated[int, Path(ge=1, lt=2**53)]
 Number = Annotated[int, Field(ge=1, lt=2**53)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Reason = Annotated[Text, StringConstraints(min_length=1)]
@@ -85,10 +85,6 @@ def _refusals() -> Iterator[None]:
         raise HTTPException(404 if isinstance(error, NotFoundError) else 422, str(error)) from error
 
 
-def _act(site: Site, caller: Caller) -> Act:
-    return Act(caller.name, site.office.now())
-
-
 @router.post("/documents/{document_id}/withdraw")
 def withdraw_document(
     document_id: Id, body: Reasoned, caller: Administrator, site: TheSite
@@ -102,7 +98,9 @@ def reinstate_document(
     document_id: Id, caller: Administrator, site: TheSite, body: Note | None = None
 ) -> dict[str, Any]:
     with _refusals(), site.office.catalogue.writing() as db:
-        withdrawing.reinstate_target(db, Target(document_id), body.reason if body else "", _act(site, caller))
+        withdrawing.reinstate_target(
+            db, Target(document_id), body.reason if body else "", act_of(site, caller)
+        )
     return {"id": document_id, "withdrawn": False}
 
 
@@ -116,7 +114,7 @@ def passages(document_id: Id, _: Administrator, site: TheSite) -> list[Reached]:
 def correct(document_id: Id, body: Correction, caller: Administrator, site: TheSite) -> dict[str, Any]:
     with _refusals(), site.office.catalogue.writing() as db:
         given = corrections_from(body.facts)
-        retitled = deciding.correct_facts(db, document_id, given, body.reason, _act(site, caller))
+        retitled = deciding.correct_facts(db, document_id, given, body.reason, act_of(site, caller))
     embed_again(site.office, retitled)
     return {"id": document_id, "corrected": given}
 
@@ -154,7 +152,7 @@ def preview(body: Aim, _: Administrator, site: TheSite) -> Preview:
 @router.post("/withdrawals")
 def withdraw(body: Aim, caller: Administrator, site: TheSite) -> ListedWithdrawal:
     with _refusals(), site.office.catalogue.writing() as db:
-        return withdrawing.withdraw(db, body.target(), body.reason, _act(site, caller))
+        return withdrawing.withdraw(db, body.target(), body.reason, act_of(site, caller))
 
 
 @router.get("/withdrawals/{withdrawal_id}")
@@ -171,7 +169,7 @@ def decide_withdrawal(
     site: TheSite,
     body: Note | None = None,
 ) -> ListedWithdrawal:
-    reason, act = body.reason if body else "", _act(site, caller)
+    reason, act = body.reason if body else "", act_of(site, caller)
     with _refusals(), site.office.catalogue.writing() as db:
         if decision == "reinstate":
             return withdrawing.lift(db, withdrawal_id, reason, act)
@@ -190,7 +188,7 @@ def links(
 def link(body: NewLink, caller: Administrator, site: TheSite) -> ListedLink:
     with _refusals(), site.office.catalogue.writing() as db:
         return deciding.make_link(
-            db, body.later_id, body.kind, body.earlier_id, body.reason, _act(site, caller)
+            db, body.later_id, body.kind, body.earlier_id, body.reason, act_of(site, caller)
         )
 
 
@@ -210,7 +208,7 @@ def decide_link(
 ) -> ListedLink:
     with _refusals(), site.office.catalogue.writing() as db:
         return deciding.decide_link(
-            db, link_id, decision == "confirm", body.reason if body else "", _act(site, caller)
+            db, link_id, decision == "confirm", body.reason if body else "", act_of(site, caller)
         )
 
 
@@ -218,8 +216,8 @@ def decide_link(
 def reply(reply_id: str, caller: TokenHolder, site: TheSite) -> LoggedReply:
     if caller.role == "gateway":
         raise HTTPException(403, "This needs the officer or admin role.")
-    with _refusals(), site.office.catalogue.reading() as db:
-        return look_up_reply(db, reply_id)
+    with _refusals():
+        return visible_reply(site, caller, reply_id)
 
 
 @router.get("/audit")

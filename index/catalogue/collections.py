@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from index.catalogue.audit import Act, record
 from index.catalogue.changes import record_change
@@ -21,6 +21,20 @@ def add_to_collection(db: Connection, document_id: int, name: str) -> bool:
     db.execute(insert(memberships).values(document_id=document_id, collection=name))
     record_change(db)
     return True
+
+
+def remove_from_collection(db: Connection, document_id: int, name: str) -> bool:
+    """False when it was not there."""
+    if collections_of(db, [document_id])[document_id] == {name}:
+        raise SandarbhError("A document must stay in at least one collection.")
+    removed = db.execute(delete(memberships).filter_by(document_id=document_id, collection=name)).rowcount
+    record_change(db)
+    return bool(removed)
+
+
+def collection_sizes(db: Connection) -> dict[str, int]:
+    counted = select(collections.c.name, func.count(memberships.c.document_id)).outerjoin(memberships)
+    return {name: size for name, size in db.execute(counted.group_by(collections.c.name).order_by("name"))}
 
 
 def collections_of(db: Connection, ids: Collection[int] | None = None) -> dict[int, frozenset[str]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,8 @@ class Scope:
     collections: frozenset[str] | None = None
     # A farmer gets no dose for a product on a ban list until an administrator has decided.
     for_farmers: bool = False
+    # The first and last dates of issue to search.
+    issued: tuple[date, date] | None = None
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,7 @@ class Shelf:
         return passage_id < len(self.answering) and bool(self.answering[passage_id])
 
 
-def load_shelf(db: Connection, scope: Scope, today: date | None = None) -> Shelf:
-    """`today` is the office's. Left out, it is the day in UTC."""
-    today = today or datetime.now(UTC).date()
+def load_shelf(db: Connection, scope: Scope, today: date) -> Shelf:
     library, day, past = Library(db), scope.as_of or today, scope.as_of is not None
     standings = {
         at: library.standing(at, today, scope.collections) for at in library.visible(scope.collections)
@@ -98,6 +98,9 @@ def load_shelf(db: Connection, scope: Scope, today: date | None = None) -> Shelf
     answering[[at for at in out if at < len(answering)]] = False
     bans = _bans(db, library, answering, day if scope.for_farmers else None)
     amendments = _amendments(db, library, scope, answering, then)
+    if scope.issued:
+        cautions = [*bans.values(), *(at for later in amendments.values() for at in later)]
+        _keep_issued(library, answering, scope.issued, cautions)
 
     holding = load_withdrawals(db, HOLDING, withdrawals.c.kind.in_(("product", "page")))
     products = tuple(WithdrawnProduct(w.use, w.reason) for w in reversed(holding) if w.use)
@@ -110,6 +113,16 @@ def load_shelf(db: Connection, scope: Scope, today: date | None = None) -> Shelf
     return Shelf(
         latest_change(db), day, standings, answering, amendments, copy_of, products, bans, out, pages
     )
+
+
+def _keep_issued(
+    library: Library, answering: NDArray[np.bool_], issued: tuple[date, date], cautions: list[int]
+) -> None:
+    """Amendments and ban entries stay whatever their date, so that nothing is shown without them."""
+    for row in library.rows.values():
+        if not (row.date and issued[0] <= row.date <= issued[1]):
+            answering[row.first_passage : row.first_passage + row.passages] = False
+    answering[cautions] = True
 
 
 def _copies_shown(library: Library, visible: Collection[int], in_force: Collection[int]) -> dict[int, int]:

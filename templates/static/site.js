@@ -29,3 +29,9 @@ for (const form of document.querySelectorAll("form[role=search]")) {
 
 // A page that Back brings out of memory may hold an answer that has since been withdrawn.
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 5000);
+
+// On a phone the administrators' menu scrolls sideways.
+const current = document.querySelector(".side [aria-current]");
+if (current) current.parentElement.scrollLeft = current.offsetLeft - 60;

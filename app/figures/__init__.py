@@ -1,0 +1,1 @@
+"""Figures that OCR read, as an administrator checked or corrected them."""

@@ -1,0 +1,1 @@
+"""What staff say of the answers, and what the office learns from it."""

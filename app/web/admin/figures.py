@@ -1,0 +1,92 @@
+"""Checking and correcting the figures that OCR read, beside the picture of each."""
+
+from dataclasses import replace
+
+from fastapi import HTTPException, Request
+from fastapi.responses import Response
+from pydantic import ValidationError
+
+from app.figures.checks import FINDING, doubts_on, load_checks, record_check, unchecked_pages
+from app.figures.findings import occurrences
+from app.translating import N_
+from app.web.access import AdminUser, TheSite, act_of, admin_router, shelf_for
+from app.web.admin.uploads import SentForm
+from app.web.forms import Id, Screen, Screenful
+from app.web.rendering import redirect, render
+from app.worker.queue import READING_JOB, enqueue
+from index.catalogue.documents import documents_by_id, load_document, load_pages
+from index.errors import SandarbhError
+
+router = admin_router()
+
+
+@router.get("/figures")
+def pages_to_check(request: Request, caller: AdminUser, site: TheSite, screen: Screen = 1) -> Response:
+    shelf = shelf_for(site, caller)
+    pages: dict[int, list[int]] = {}
+    with site.office.catalogue.reading() as db:
+        for document_id, page in sorted(unchecked_pages(db, shelf)):
+            pages.setdefault(document_id, []).append(page)
+        screenful = Screenful.of(request, list(documents_by_id(db, pages).values()), screen)
+    return render(request, "pages/admin/figures.html", screenful=screenful, pages=pages)
+
+
+@router.get("/figures/{document_id}/{number}")
+def figures_on_page(
+    request: Request,
+    document_id: Id,
+    number: Id,
+    caller: AdminUser,
+    site: TheSite,
+    every: bool = False,
+    screen: Screen = 1,
+) -> Response:
+    shelf = shelf_for(site, caller)
+    with site.office.catalogue.reading() as db:
+        document = load_document(db, document_id)
+        # Text that was not read by OCR is the document's own, and nobody may alter it.
+        if number > document.pages or not document.scanned:
+            raise HTTPException(404, N_("There is no such page."))
+        scanned = load_pages(db, document_id, number)[0].method == "ocr"
+        doubts = doubts_on(db, document, number, sure_too=every and scanned)
+        later = (page for at, page in unchecked_pages(db, shelf) if at == document_id and page > number)
+        return render(
+            request,
+            "pages/admin/check_figures.html",
+            document=document,
+            number=number,
+            every=every or not scanned,
+            screenful=Screenful.of(request, doubts, screen),
+            waiting=len(load_checks(db, document_id, published=False)),
+            next_page=min(later, default=None),
+            occurrences=occurrences,
+            as_json=lambda finding: FINDING.dump_json(finding).decode(),
+        )
+
+
+@router.post("/figures/{document_id}/{number}")
+def check(
+    request: Request, document_id: Id, number: Id, form: SentForm, caller: AdminUser, site: TheSite
+) -> Response:
+    """A figure counts as checked only if it was ticked or changed."""
+    findings, act = [], act_of(site, caller)
+    for at, sent in enumerate(form.getlist("as_read")):
+        try:
+            as_read = FINDING.validate_json(str(sent))
+        except ValidationError as error:
+            raise HTTPException(
+                422, N_("Something in the address or the form is missing or not valid.")
+            ) from error
+        values = tuple(" ".join(str(value).split()) for value in form.getlist(f"value{at}"))
+        if values != as_read.values or f"checked{at}" in form:
+            findings.append(replace(as_read, values=values))
+    if not findings:
+        raise SandarbhError(N_("Tick or correct at least one figure."))
+    with site.office.catalogue.writing() as db:
+        if not load_document(db, document_id).scanned:
+            raise HTTPException(404, N_("There is no such page."))
+        for finding in findings:
+            record_check(db, document_id, finding, act)
+        enqueue(db, document_id, "figures", act)
+    site.worker.wake(READING_JOB)
+    return redirect(request, f"/admin/figures/{document_id}/{number}", N_("Saved."))

@@ -1,0 +1,107 @@
+"""What makes answers better: the unanswered questions, the glossary, and calibration."""
+
+from typing import Annotated, Literal
+
+from fastapi import Form, HTTPException, Request
+from fastapi.responses import Response
+
+from app.answer.finder import GLOSSARY_FOLDER
+from app.marking import own_terms
+from app.marking.marks import marked_wrong
+from app.marking.recalibrating import CALIBRATING_JOB, office_labels, restore_shipped
+from app.marking.unanswered import unanswered
+from app.translating import N_
+from app.web.access import AdminUser, TheSite, act_of, admin_router
+from app.web.forms import PER_SCREEN, Field, Screen, Screenful
+from app.web.rendering import redirect, render
+from index.catalogue.audit import record
+from index.language.folding import fold
+from index.language.glossary import default_glossary, read_entries
+from index.search.calibration import FILE_NAME
+
+router = admin_router()
+
+
+@router.get("/unanswered")
+def unanswered_questions(request: Request, site: TheSite, screen: Screen = 1) -> Response:
+    with site.office.catalogue.reading() as db:
+        screenful = Screenful.of(request, unanswered(db, site.office.now()), screen)
+        wrong = marked_wrong(db)[:PER_SCREEN]
+    return render(request, "pages/admin/unanswered.html", screenful=screenful, wrong=wrong)
+
+
+@router.get("/glossary")
+def glossary(request: Request, site: TheSite, term: str = "", screen: Screen = 1) -> Response:
+    shipped, wanted = default_glossary().entries, fold(term.strip())
+    found = [e for e in shipped if wanted and wanted in fold(" ".join((*e.forms, *e.romanised)))]
+    own = list(read_entries(site.office.settings.data / GLOSSARY_FOLDER))
+    return render(
+        request,
+        "pages/admin/glossary.html",
+        screenful=Screenful.of(request, own, screen),
+        term=term,
+        found=found[:PER_SCREEN],
+        cells_of=own_terms.cells_of,
+    )
+
+
+@router.post("/glossary")
+def change_glossary(
+    request: Request,
+    caller: AdminUser,
+    site: TheSite,
+    kind: Field,
+    english: Field = "",
+    marathi: Field = "",
+    hindi: Field = "",
+    romanised: Field = "",
+    remove: Annotated[bool, Form()] = False,
+) -> Response:
+    folder = site.office.settings.data / GLOSSARY_FOLDER
+    # A kind is a file's name, so only those that exist are taken.
+    if kind not in {entry.kind for entry in (*read_entries(folder), *default_glossary().entries)}:
+        raise HTTPException(422, N_("Something in the address or the form is missing or not valid."))
+    entry = own_terms.entry_from(kind, (english, marathi, hindi, romanised))
+    with site.office.catalogue.writing() as db:
+        record(db, act_of(site, caller), "term removed" if remove else "term added", ", ".join(entry.forms))
+        (own_terms.remove_entry if remove else own_terms.add_entry)(folder, entry)
+    site.desk.finder.reload()
+    return redirect(request, "/admin/glossary", N_("Saved."))
+
+
+@router.get("/calibration")
+def calibration(request: Request, site: TheSite) -> Response:
+    return render(
+        request,
+        "pages/admin/calibration.html",
+        labels=office_labels(site.office, site.desk),
+        in_use=site.desk.finder.calibration,
+        own=(site.office.settings.data / FILE_NAME).exists(),
+        trial=site.recalibration,
+    )
+
+
+@router.post("/calibration")
+def calibrate(
+    request: Request,
+    caller: AdminUser,
+    site: TheSite,
+    step: Annotated[Literal["try", "apply", "restore"], Form()],
+    name: Field = "",
+) -> Response:
+    if step == "try":
+        site.recalibration.want()
+        site.worker.wake(CALIBRATING_JOB)
+        return redirect(request, "/admin/calibration")
+    if step == "apply":
+        site.recalibration.apply(site.office, site.desk, name, act_of(site, caller))
+    else:
+        restore_shipped(site.office, site.desk, act_of(site, caller))
+    return redirect(request, "/admin/calibration", N_("Saved."))
+
+
+@router.get("/labels.jsonl")
+def labels(site: TheSite) -> Response:
+    lines = "".join(f"{label.model_dump_json()}\n" for label in office_labels(site.office, site.desk))
+    headers = {"Content-Disposition": "attachment; filename=labels.jsonl"}
+    return Response(lines, media_type="application/jsonl", headers=headers)

@@ -1,0 +1,137 @@
+"""Withdrawals, the bans that lists propose, and the links between documents."""
+
+from typing import Annotated, Literal
+
+from fastapi import Form, Query, Request
+from fastapi.responses import Response
+from sqlalchemy import Connection
+
+from app.standing import deciding, withdrawing
+from app.standing.told import told_of_link
+from app.translating import N_
+from app.web.access import AdminUser, TheSite, act_of, admin_router
+from app.web.forms import Field, Id, Screen, Screenful
+from app.web.rendering import came_from, redirect, render
+from app.web.standing_api import Aim
+from index.catalogue.database import CatalogueError
+from index.catalogue.documents import documents_by_id, load_document
+from index.catalogue.links import LinkState, load_links
+from index.catalogue.schema import links
+from index.catalogue.withdrawals import WithdrawalState
+from index.errors import SandarbhError
+
+router = admin_router()
+
+
+class AimInForm(Aim):
+    csrf: str = ""
+
+    def target(self) -> withdrawing.Target:
+        return withdrawing.Target(
+            self.document_id, self.page, self.passage_id, self.product, self.crop or None
+        )
+
+
+def proposed_links(db: Connection) -> int:
+    return len(load_links(db, links.c.state == "proposed"))
+
+
+@router.get("/withdrawals")
+def list_withdrawals(
+    request: Request, site: TheSite, state: WithdrawalState = "holding", screen: Screen = 1
+) -> Response:
+    with site.office.catalogue.reading() as db:
+        found = withdrawing.list_withdrawals(db, state, site.office.today())
+        proposed = len(withdrawing.list_withdrawals(db, "proposed", site.office.today()))
+    screenful = Screenful.of(request, found if state == "proposed" else found[::-1], screen)
+    return render(
+        request, "pages/admin/withdrawals.html", state=state, screenful=screenful, proposed=proposed
+    )
+
+
+@router.get("/withdrawals/new")
+def preview(request: Request, site: TheSite, aim: Annotated[AimInForm, Query()]) -> Response:
+    try:
+        with site.office.catalogue.reading() as db:
+            reach = withdrawing.preview(db, aim.target())
+            document = load_document(db, aim.document_id) if aim.document_id else None
+    except CatalogueError:
+        raise
+    except SandarbhError as error:
+        return redirect(request, "/admin/withdrawals", str(error), fault=True)
+    return render(request, "pages/admin/withdraw.html", target=aim.target(), document=document, reach=reach)
+
+
+@router.post("/withdrawals/new")
+def withdraw(
+    request: Request, caller: AdminUser, site: TheSite, aim: Annotated[AimInForm, Form()]
+) -> Response:
+    with site.office.catalogue.writing() as db:
+        made = withdrawing.withdraw(db, aim.target(), aim.reason, act_of(site, caller))
+    return redirect(
+        request, f"/admin/withdrawals/{made.id}", N_("Withdrawn. It is in no answer from now on.")
+    )
+
+
+@router.get("/withdrawals/{withdrawal_id}")
+def show_withdrawal(request: Request, withdrawal_id: Id, site: TheSite) -> Response:
+    with site.office.catalogue.reading() as db:
+        state = withdrawing.find_withdrawal(db, withdrawal_id).state
+        alike = withdrawing.list_withdrawals(db, state, site.office.today())
+        reach = withdrawing.reach_of(db, withdrawal_id)
+    for withdrawal in (one for one in alike if one.id == withdrawal_id):
+        return render(request, "pages/admin/withdrawal.html", withdrawal=withdrawal, reach=reach)
+    return redirect(
+        request, "/admin/withdrawals", N_("The ban list that proposed this is no longer in force.")
+    )
+
+
+@router.post("/withdrawals/{withdrawal_id}")
+def decide_withdrawal(
+    request: Request,
+    withdrawal_id: Id,
+    caller: AdminUser,
+    site: TheSite,
+    decision: Annotated[Literal["reinstate", "confirm", "dismiss"], Form()],
+    reason: Field = "",
+) -> Response:
+    with site.office.catalogue.writing() as db:
+        if decision == "reinstate":
+            withdrawing.lift(db, withdrawal_id, reason, act_of(site, caller))
+        else:
+            withdrawing.decide_ban(db, withdrawal_id, decision == "confirm", reason, act_of(site, caller))
+    return redirect(request, f"/admin/withdrawals/{withdrawal_id}", N_("Saved."))
+
+
+@router.get("/links")
+def list_links(
+    request: Request, site: TheSite, state: LinkState | None = None, screen: Screen = 1
+) -> Response:
+    with site.office.catalogue.reading() as db:
+        state = state or ("proposed" if proposed_links(db) else "found")
+        screenful = Screenful.of(request, deciding.list_links(db, state=state)[::-1], screen)
+        named = documents_by_id(
+            db, (at for link in screenful.rows for at in (link.later_id, link.earlier_id))
+        )
+    return render(request, "pages/admin/links.html", state=state, screenful=screenful, named=named)
+
+
+@router.get("/links/{link_id}")
+def show_link(request: Request, link_id: Id, site: TheSite) -> Response:
+    with site.office.catalogue.reading() as db:
+        link = deciding.find_link(db, link_id)
+        named, told = documents_by_id(db, link.ends), told_of_link(db, link)
+    return render(request, "pages/admin/link.html", link=link, named=named, told=told)
+
+
+@router.post("/links/{link_id}")
+def decide_link(
+    request: Request,
+    link_id: Id,
+    caller: AdminUser,
+    site: TheSite,
+    decision: Annotated[Literal["confirm", "undo"], Form()],
+) -> Response:
+    with site.office.catalogue.writing() as db:
+        deciding.decide_link(db, link_id, decision == "confirm", "", act_of(site, caller))
+    return redirect(request, came_from(request), N_("Saved."))

@@ -1,0 +1,202 @@
+"""The printed page behind a quote, its picture, and the original file."""
+
+from dataclasses import astuple, dataclass
+from typing import Annotated
+from urllib.parse import quote as url_quote
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.responses import Response
+
+from app.answer.outcome import Quote
+from app.translating import N_
+from app.web.access import TheSite, Visitor, open_router, shelf_for
+from app.web.forms import PER_SCREEN, Id, Number, Screenful
+from app.web.page_image import as_jpeg, crop, has_image, page_picture
+from app.web.rendering import render
+from app.web.staff.since import Watch
+from index.catalogue.documents import Document, load_document, load_original, load_pages
+from index.catalogue.passages import StoredPassage, load_passages, passages_by_id
+from index.catalogue.schema import passages
+from index.catalogue.standing import Shelf, Standing
+from index.reading import Region
+
+router = open_router()  # Each route takes an `Opened`, which needs a user or a token.
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    shelf: Shelf
+    # An administrator must see what was withdrawn, to judge whether to reinstate it.
+    sees_withdrawn: bool
+
+    @property
+    def standing(self) -> Standing:
+        return self.shelf.standings[self.document.id]
+
+    @property
+    def withdrawn_in_part(self) -> bool:
+        pages = (at for at, _ in self.shelf.withdrawn_pages)
+        return self.document.id in pages or not self.shelf.withheld.isdisjoint(self.document.passages)
+
+    @property
+    def downloadable(self) -> bool:
+        return self.sees_withdrawn or not (self.standing.state == "withdrawn" or self.withdrawn_in_part)
+
+
+def _opened(document_id: Id, caller: Visitor, site: TheSite) -> Opened:
+    shelf = shelf_for(site, caller)
+    if document_id not in shelf.standings:
+        raise HTTPException(404, N_("There is no such document."))
+    with site.office.catalogue.reading() as db:
+        return Opened(load_document(db, document_id), shelf, caller.role == "admin")
+
+
+TheDocument = Annotated[Opened, Depends(_opened)]
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """One page, as one visitor may see it."""
+
+    opened: Opened
+    number: int
+    passages: list[StoredPassage]
+    quote: Quote | None
+
+    @property
+    def withdrawn_because(self) -> str | None:
+        standing, document = self.opened.standing, self.opened.document
+        if standing.state == "withdrawn":
+            return standing.reason
+        return self.opened.shelf.withdrawn_pages.get((document.id, self.number))
+
+    @property
+    def closed(self) -> bool:
+        return self.withdrawn_because is not None and not self.opened.sees_withdrawn
+
+    @property
+    def withheld(self) -> list[StoredPassage]:
+        return [stored for stored in self.passages if stored.id in self.opened.shelf.withheld]
+
+    @property
+    def pictured(self) -> bool:
+        """Not if something on it is withdrawn and we do not know where it is printed."""
+        can_blank = self.opened.sees_withdrawn or all(stored.passage.regions for stored in self.withheld)
+        return has_image(self.opened.document.file) and can_blank and not self.closed
+
+    @property
+    def blanks(self) -> list[Region]:
+        """A merged cell stays while any of its rows does."""
+        standing = (stored for stored in self.passages if stored.id not in self.opened.shelf.withheld)
+        kept = {astuple(region)[2:] for stored in standing for region in stored.passage.regions}
+        regions = (region for stored in self.withheld for region in stored.passage.regions)
+        return [
+            region for region in regions if region.page == self.number and astuple(region)[2:] not in kept
+        ]
+
+    @property
+    def marks(self) -> list[Region]:
+        if not (quote := self.quote) or quote.source.id in self.opened.shelf.withheld:
+            return []
+        regions = quote.source.passage.regions
+        return [r for r in regions if r.page == self.number and r.start < quote.end and r.end > quote.start]
+
+
+def _leaf(
+    opened: TheDocument, number: Id, site: TheSite, passage: Number = 0, start: Number = 0, end: Number = 0
+) -> Leaf:
+    document = opened.document
+    if number > document.pages:
+        raise HTTPException(404, N_("There is no such page."))
+    current = passages.c.id.between(document.passages.start, document.passages.stop - 1)
+    here = (current, passages.c.page <= number, passages.c.last_page >= number)
+    with site.office.catalogue.reading() as db:
+        # A format with no pages may have 100,000 rows, and they are loaded a screen at a time.
+        found = load_passages(db, *here) if has_image(document.file) else []
+        stored = passages_by_id(db, [passage]).get(passage)
+    ours = stored and stored.document.id == document.id
+    return Leaf(
+        opened,
+        number,
+        found,
+        Quote(stored, start, end or len(stored.passage.text)) if stored and ours else None,
+    )
+
+
+TheLeaf = Annotated[Leaf, Depends(_leaf)]
+
+
+@router.get("/documents/{document_id}/pages/{number}")
+def printed_page(request: Request, leaf: TheLeaf, site: TheSite, screen: Number = 0) -> Response:
+    document, shelf, quote = leaf.opened.document, leaf.opened.shelf, leaf.quote
+    listed, screenful = leaf.passages, None
+    with site.office.catalogue.reading() as db:
+        if not has_image(document.file):
+            at = quote.source.id - document.passages.start if quote else 0
+            screenful = Screenful.of(request, document.passages, screen or max(at, 0) // PER_SCREEN + 1)
+            listed = list(passages_by_id(db, screenful.rows).values())
+        watch, (page,) = Watch(db, shelf), load_pages(db, document.id, leaf.number)
+        concerned = [*listed, *([quote.source] if quote else [])]
+        changes = {stored.id: since for stored in concerned if (since := watch.since(stored, [document.id]))}
+    return render(
+        request,
+        "pages/page.html",
+        410 if leaf.closed else 200,
+        leaf=leaf,
+        document=document,
+        page=page,
+        listed=listed,
+        screenful=screenful,
+        changes=changes,
+        notices=list(
+            {(s.kind, s.reason, s.document and s.document.id): s for s in changes.values()}.values()
+        ),
+        query=f"?passage={quote.source.id}&start={quote.start}&end={quote.end}" if quote else "",
+    )
+
+
+@router.get("/documents/{document_id}/pages/{number}/image")
+def image(leaf: TheLeaf, site: TheSite) -> Response:
+    return _picture(site, leaf, cropped=False)
+
+
+@router.get("/documents/{document_id}/pages/{number}/crop")
+def cropped_image(leaf: TheLeaf, site: TheSite) -> Response:
+    if leaf.quote and leaf.quote.source.id in leaf.opened.shelf.withheld:
+        raise HTTPException(410, N_("This has been withdrawn."))
+    return _picture(site, leaf, cropped=True)
+
+
+@router.get("/documents/{document_id}/original")
+def original(opened: TheDocument, site: TheSite) -> Response:
+    """Always as a download of no particular type, so that an uploaded HTML file never runs as a page."""
+    if not opened.downloadable:
+        raise HTTPException(
+            410, N_("All or part of this document has been withdrawn, so it cannot be downloaded.")
+        )
+    with site.office.catalogue.reading() as db:
+        data = load_original(db, opened.document.id)
+    state = opened.standing.state
+    # The file will be passed on without the notice that stood above it.
+    name = (
+        f"{state.upper()} {opened.document.file}"
+        if state in ("replaced", "withdrawn", "expired")
+        else opened.document.file
+    )
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{url_quote(name, safe='')}"}
+    return Response(data, media_type="application/octet-stream", headers=headers)
+
+
+def _picture(site: TheSite, leaf: Leaf, *, cropped: bool) -> Response:
+    document = leaf.opened.document
+    if not has_image(document.file):
+        raise HTTPException(404, N_("There is no such page."))
+    if not leaf.pictured:
+        raise HTTPException(410, N_("This has been withdrawn."))
+    blanked = [] if leaf.opened.sees_withdrawn else leaf.blanks
+    picture = page_picture(site.office.catalogue, document, leaf.number, blanked)
+    if cropped and leaf.quote and leaf.marks:
+        whole_row = leaf.quote.source.passage.kind == "row" and leaf.quote.start == 0
+        picture = crop(picture, leaf.marks, of_row=whole_row)
+    return Response(as_jpeg(picture), media_type="image/jpeg")

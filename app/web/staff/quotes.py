@@ -1,0 +1,157 @@
+"""Lays out a logged reply for a page: why each quote is there, and how it stands today."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from fastapi import HTTPException
+
+from app.answer.reply import SentQuote
+from app.standing.told import LoggedReply, look_up_reply
+from app.translating import N_
+from app.web.access import scope_for, shelf_for
+from app.web.page_image import has_image
+from app.web.site import Site
+from app.web.staff.since import Since, Watch
+from index.catalogue.passages import StoredPassage, passages_by_id
+from index.catalogue.standing import Shelf, State
+from index.catalogue.tokens import Caller
+from index.language.figures import figures_in
+from index.search.dose_rows import dose_row
+
+Why = Literal["answer", "amendment", "amended", "ban", "banned", "later", "earlier", "differs", "also"]
+_CAUTIONS = ("amendment", "ban")
+
+
+@dataclass(frozen=True)
+class Shown:
+    position: int
+    sent: SentQuote
+    source: StoredPassage
+    state: State
+    since: Since | None
+    why: Why = "answer"
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.since is not None and self.since.kind == "withdrawn"
+
+    @property
+    def pictured(self) -> bool:
+        return has_image(self.sent.file)
+
+    @property
+    def crop_url(self) -> str | None:
+        located = self.pictured and self.source.passage.regions and not self.withdrawn
+        return self.sent.url.replace("?", "/crop?") if located else None
+
+
+@dataclass(frozen=True)
+class Layout:
+    reply: LoggedReply
+    # The answer, after whatever must be read before it.
+    leading: list[Shown]
+    # Further dose rows, in tables that each have one document and one set of columns and units.
+    tables: list[list[Shown]]
+    following: list[Shown]
+    nearest: list[Shown]
+    purged: bool
+
+    @property
+    def quotes(self) -> list[Shown]:
+        return [*self.leading, *(row for table in self.tables for row in table), *self.following]
+
+
+def visible_reply(site: Site, caller: Caller, reply_id: str) -> LoggedReply:
+    """As it was sent, each quote with what has become of it, less what the caller may not see."""
+    return _open(site, caller, reply_id)[0]
+
+
+def lay_out(site: Site, caller: Caller, reply_id: str) -> Layout:
+    reply, quotes, nearest = _open(site, caller, reply_id)
+    scope = replace(scope_for(site, caller), as_of=reply.as_of)
+    with site.office.catalogue.reading() as db:
+        quotes = _with_reasons(quotes, site.desk.shelf(db, scope))
+        nearest = _with_cautions(nearest, site.desk.shelf(db, scope))
+    cut = next((at for at, quote in enumerate(quotes, 1) if quote.why not in _CAUTIONS), len(quotes))
+    tables: dict[object, list[Shown]] = {}
+    following = []
+    for quote in quotes[cut:]:
+        passage = quote.source.passage
+        if quote.why == "also" and not quote.since and dose_row(passage):
+            columns = tuple(cell.heading for cell in passage.cells)
+            units = passage.context.removeprefix(passage.band)
+            tables.setdefault((quote.sent.document_id, columns, units, bool(passage.band)), []).append(quote)
+        else:
+            following.append(quote)
+    given = {quote.source.id for quote in quotes}
+    others = [near for near in nearest if near.source.id not in given]
+    return Layout(
+        reply, quotes[:cut], list(tables.values()), following, others, len(quotes) < len(reply.quotes)
+    )
+
+
+def _open(site: Site, caller: Caller, reply_id: str) -> tuple[LoggedReply, list[Shown], list[Shown]]:
+    limited, shelf = scope_for(site, caller).collections is not None, shelf_for(site, caller)
+    with site.office.catalogue.reading() as db:
+        reply = look_up_reply(db, reply_id)
+        logged = [*reply.quotes, *reply.passages]
+        sources = passages_by_id(db, (sent.get("passage_id", 0) for sent in logged))
+        watch, count = Watch(db, shelf), len(reply.quotes)
+        shown = []
+        for position, sent in enumerate(logged):
+            if (source := sources.get(sent.get("passage_id", 0))) and source.document.id in shelf.standings:
+                given = {
+                    other.get("document_id", 0) for other in (reply.quotes if position < count else logged)
+                }
+                state = shelf.standings[source.document.id].state
+                shown.append(Shown(position, SentQuote(**sent), source, state, watch.since(source, given)))
+    quotes = [one for one in shown if one.position < count]
+    # Withdrawn text is shown only as the record of what someone was told.
+    nearest = [one for one in shown if one.position >= count and not one.withdrawn]
+    if limited and len(quotes) < count:
+        raise HTTPException(404, N_("That reply quotes a collection that you cannot open."))
+    now = {one.position: {"since": one.since and one.since.kind} for one in shown}
+    visible: dict[str, Any] = {
+        "quotes": [sent | now.get(position, {}) for position, sent in enumerate(reply.quotes)],
+        "passages": [logged[one.position] | now[one.position] for one in nearest],
+        # A refusal may name documents of any collection that its asker could see.
+        "message": "" if limited and reply.asker != caller.name else reply.message,
+    }
+    return reply.model_copy(update=visible), quotes, nearest
+
+
+def _with_cautions(quotes: Sequence[Shown], shelf: Shelf) -> list[Shown]:
+    ids = {quote.source.id for quote in quotes}
+    reasons: dict[int, Why] = {}
+    for at in ids:
+        if later := ids.intersection(shelf.amendments.get(at, ())):
+            reasons = dict.fromkeys(later, "amendment") | reasons | {at: "amended"}
+        if shelf.bans.get(at) in ids:
+            reasons |= {shelf.bans[at]: "ban", at: "banned"}
+    return [replace(quote, why=reasons.get(quote.source.id, "answer")) for quote in quotes]
+
+
+def _with_reasons(quotes: Sequence[Shown], shelf: Shelf) -> list[Shown]:
+    quotes = _with_cautions(quotes, shelf)
+    plain = [quote for quote in quotes if quote.why == "answer"]
+    return [replace(quote, why=_among(quote, plain)) if quote.why == "answer" else quote for quote in quotes]
+
+
+def _among(quote: Shown, plain: Sequence[Shown]) -> Why:
+    rivals = [other for other in plain if _is_rival(quote, other)]
+    if not rivals:
+        return "answer" if quote is plain[0] else "also"
+    days = [one.sent.updated_on or one.sent.date for one in (quote, *rivals)]
+    dated = [day for day in days if day]
+    if len(set(dated)) < len(days):
+        return "differs"
+    return "later" if dated[0] == max(dated) else "earlier"
+
+
+def _is_rival(one: Shown, other: Shown) -> bool:
+    rules = all(q.sent.kind == "prose" and q.source.passage.part != "heading" for q in (one, other))
+    if not rules or one.sent.document_id == other.sent.document_id:
+        return False
+    ours, theirs = figures_in(one.sent.text), figures_in(other.sent.text)
+    return bool(ours and theirs) and ours != theirs

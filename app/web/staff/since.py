@@ -1,0 +1,76 @@
+"""What has happened to a passage since it was quoted."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from app.standing.reach import same_text
+from index.catalogue.documents import Document, load_document
+from index.catalogue.passages import StoredPassage, passages_by_id, passages_of
+from index.catalogue.schema import withdrawals, withheld
+from index.catalogue.standing import Shelf
+from index.catalogue.withdrawals import HOLDING
+from index.language.tokens import words
+
+
+@dataclass(frozen=True)
+class Since:
+    kind: Literal["withdrawn", "replaced", "expired", "amended", "banned", "corrected"]
+    reason: str = ""
+    # Where to read what holds now.
+    document: Document | None = None
+    page: int = 1
+
+
+class Watch:
+    def __init__(self, db: Connection, shelf: Shelf) -> None:
+        self._db, self._shelf = db, shelf
+        self._current: dict[int, list[StoredPassage]] = {}
+
+    def since(self, quoted: StoredPassage, given_with: Collection[int] = ()) -> Since | None:
+        """An amendment or a ban entry is no news if its document is among `given_with`."""
+        standing = self._shelf.standings[quoted.document.id]
+        if standing.state == "withdrawn":
+            return Since("withdrawn", standing.reason or "")
+        if quoted.id in self._shelf.withheld:
+            reasons = (
+                select(withdrawals.c.reason).join(withheld).where(HOLDING, withheld.c.passage_id == quoted.id)
+            )
+            return Since("withdrawn", self._db.scalar(reasons) or "")
+        if standing.successor_id:
+            return Since("replaced", document=load_document(self._db, standing.successor_id))
+        if standing.state == "expired":
+            return Since("expired")
+        return self._in_part(quoted, given_with) if standing.state == "in_force" else None
+
+    def _in_part(self, quoted: StoredPassage, given_with: Collection[int]) -> Since | None:
+        shelf, now = self._shelf, self._as_now_read(quoted)
+        for stored in now:
+            if ban := self._news([shelf.bans.get(stored.id, 0)], given_with):
+                return Since("banned", document=ban.document, page=ban.passage.page)
+            if later := self._news(shelf.amendments.get(stored.id, ()), given_with):
+                return Since("amended", document=later.document, page=later.passage.page)
+            if not shelf.answers(stored.id):  # Its amendment can no longer be shown.
+                return Since("amended")
+        if now and now[0].document.id == quoted.document.id and _figures([quoted]) - _figures(now):
+            return Since("corrected", document=quoted.document, page=quoted.passage.page)
+        return None
+
+    def _as_now_read(self, quoted: StoredPassage) -> list[StoredPassage]:
+        shown = self._shelf.copy_of.get(quoted.document.id, quoted.document.id)
+        if shown == quoted.document.id and quoted.id in quoted.document.passages:
+            return [quoted]
+        if shown not in self._current:
+            self._current[shown] = passages_of(self._db, load_document(self._db, shown))
+        return same_text(quoted, self._current[shown])
+
+    def _news(self, ids: Collection[int], given_with: Collection[int]) -> StoredPassage | None:
+        found = passages_by_id(self._db, ids).values() if any(ids) else ()
+        return next((stored for stored in found if stored.document.id not in given_with), None)
+
+
+def _figures(found: list[StoredPassage]) -> set[str]:
+    said = (word for stored in found for word in words(f"{stored.passage.band} {stored.passage.text}"))
+    return {word for word in said if word[0].isdigit()}
