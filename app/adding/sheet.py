@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
+from unicodedata import normalize
 
 from sqlalchemy import Connection
 
@@ -25,6 +26,7 @@ _SHEET = "An administrator's sheet."
 _LANGUAGES = {"english": "en", "marathi": "mr", "hindi": "hi", "मराठी": "mr", "हिंदी": "hi", "हिन्दी": "hi"}
 # A spreadsheet set to American dates saves them with slashes, month first.
 _EITHER_ORDER = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|1[0-2])/\d+")
+_YEAR_FIRST = re.compile(r"^(\d{4})[/.](\d\d)[/.](\d\d)")
 
 
 class SheetError(SandarbhError):
@@ -95,7 +97,9 @@ def corrections_from(given: Mapping[str, str]) -> dict[str, Any]:
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
     given = {}
     for at, cell in enumerate(cells):
-        if value := " ".join(cell.replace("\n", ";" if _is_list(headings, at) else " ").split()):
+        if value := " ".join(
+            normalize("NFC", cell).replace("\n", ";" if _is_list(headings, at) else " ").split()
+        ):
             if at >= len(headings) or not headings[at]:
                 raise SheetError(f"'{value}' is under no heading.")
             given[headings[at]] = value
@@ -126,6 +130,6 @@ def _language(cell: str) -> str:
 def _date(cell: str) -> str:
     if (match := _EITHER_ORDER.match(cell)) and int(match[1]) != int(match[2]):
         raise SheetError(f"'{cell}' could have the day or the month first. Write it as YYYY-MM-DD.")
-    if len(dates := find_dates(cell)) != 1:
+    if len(dates := find_dates(_YEAR_FIRST.sub(r"\1-\2-\3", cell))) != 1:
         raise SheetError(f"'{cell}' is not a date. Write it as YYYY-MM-DD.")
     return dates[0].date.isoformat()

@@ -30,7 +30,7 @@ def link_document(db: Connection, document_id: int, act: Act) -> None:
 def neighbours(db: Connection, profile: Profile) -> set[int]:
     """The documents whose links may depend on this one."""
     citing = _all(documents_under(db, profile.held_keys(), sought=True).values())
-    namesakes = _all(documents_under(db, profile.title_keys).values())
+    namesakes = set() if profile.traits.recurring else _all(documents_under(db, profile.title_keys).values())
     return citing | namesakes | {link.later_id for link in links_of(db, profile.id)}
 
 

@@ -22,6 +22,7 @@ _CONSOLIDATION_LIST = regex.compile(r"(?i)\bconsolidated\b")
 _ANNEX = regex.compile(
     r"(?i)\b(annex|appendix|schedule)(?:ure)?\b(?:[ –-]{0,3}(\d{1,2}|[ivx]{1,4}|[a-h])\b)?"
 )
+_CAPTION = regex.compile(r"(?i)[^.]{0,40}\b(?:list of|the following)\b[^.]{0,160}\.?")
 _OF_ANOTHER = regex.compile(r"(?i) (?:of|to) (?!this|these)")
 _ITEM = regex.compile(r"(?i)\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)] |[•–-] ")
 # An entry begins with its number. A sentence that gets to one later is about something else.
@@ -30,10 +31,8 @@ _NUMBER_WITHIN = 60
 
 def annex_claims(passages: Sequence[Passage], sentences: Sequence[Sentence]) -> Iterator[Claim]:
     repealing = {annex: effect for sentence in sentences for annex, effect in _annexes_ended(sentence.text)}
-    for at, passage in enumerate(passages):
-        if passage.part != "body":
-            continue
-        lead = _effect_under(passage.context, repealing)
+    for at, passage, above in _with_captions(passages):
+        lead = _effect_under(above, repealing)
         for line in [passage.text] if passage.kind == "row" else passage.text.split("\n"):
             if passage.kind == "prose" and line.endswith((":", ":-", "-")):
                 lead = _effect_under(line, {}) or lead
@@ -42,6 +41,20 @@ def annex_claims(passages: Sequence[Passage], sentences: Sequence[Sentence]) -> 
                 effect = "amends" if lead == "replaces" and PART.search(scope) else lead
                 if not _KEPT.search(scope) or effect == "amends":
                     yield Sentence(at, passage.page, line).claim(effect, cited, listed=True)
+
+
+def _with_captions(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage, str]]:
+    """Each passage of the body with its headings, and for a row any caption that was read as text."""
+    caption, table = "", None
+    for at, passage in enumerate(passages):
+        if passage.part != "body":
+            continue
+        if passage.kind == "prose":
+            last = passage.text.rpartition("\n")[2]
+            caption, table = last if _CAPTION.fullmatch(last) else "", None
+        elif table is None:
+            table = passage.context
+        yield at, passage, f"{passage.context}\n{caption}" if passage.context == table else passage.context
 
 
 def _annexes_ended(sentence: str) -> Iterator[tuple[tuple[str, str], Effect]]:

@@ -14,7 +14,7 @@ from ingest.links.copies import signature_of
 from ingest.links.english import english_claims
 from ingest.links.marathi import marathi_claims
 from ingest.links.reference_list import reference_list
-from ingest.links.titles import is_amendment, is_draft, is_recurring
+from ingest.links.titles import is_amendment, is_consolidated, is_draft, is_recurring
 
 _WITHDRAWN = regex.compile(r"(?i)\W*(?:withdrawn|cancell?ed|superseded|repealed|रद्द|अधिक्रमित|निरस्त)\b")
 # An order gets to its point within this many passages.
@@ -35,6 +35,8 @@ def traits_of(reading: Reading) -> Traits:
     heading = " ".join([reading.facts.title, *(p.text for p in passages if p.part == "heading")])
     listed = reference_list("\n".join(page.text for page in reading.pages[:2]))
     sentences = list(_sentences(passages))
+    # Rules may well speak of releasing funds, so they are judged by their heading alone.
+    opening = () if is_consolidated(reading.facts.title) else passages[:_OPENING_PASSAGES]
     claims = [
         *english_claims([s for s in sentences if regex.search(r"[a-z]{3}", s.text)], listed),
         *marathi_claims([s for s in sentences if not s.text.isascii()], listed),
@@ -48,7 +50,7 @@ def traits_of(reading: Reading) -> Traits:
         signature=signature_of(reading.pages),
         length=sum(len(page.text) for page in reading.pages),
         amendment=is_amendment(heading),
-        recurring=is_recurring(" ".join([heading, *(p.text for p in passages[:_OPENING_PASSAGES])])),
+        recurring=is_recurring(" ".join([heading, *(p.text for p in opening)])),
     )
 
 

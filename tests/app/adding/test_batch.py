@@ -2,6 +2,7 @@ import os
 import shutil
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
 from app.adding.batch import add_files
@@ -14,7 +15,6 @@ from ingest.errors import OverLimitError
 from ingest.limits import MOST_BYTES
 from tests.app.standing.shelves import links, withdraw
 from tests.library import SAMPLE
-from tests.pdfs import picture_of
 
 
 def write(path: Path, text: str) -> Path:
@@ -86,8 +86,11 @@ def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(office, tmp_path)
 
 def test_a_real_scan_is_a_copy_and_goes_with_its_twin(office, tmp_path):
     original = SAMPLE / "locker-rules.pdf"
-    name, picture = picture_of(original.read_bytes())
-    (tmp_path / name).write_bytes(picture)
+    name = "scan.png"
+    with pypdfium2.PdfDocument(original) as pdf:
+        pdf[0].render(scale=200 / 72, grayscale=True).to_pil().rotate(0.6, fillcolor=255).save(
+            tmp_path / name
+        )
     (first,) = add_files(office, [original], "main").added
     withdraw(office, first)
     add_files(office, [tmp_path / name], "main")

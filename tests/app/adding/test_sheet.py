@@ -15,7 +15,7 @@ def rows(path):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("file,title,expires,replaces\nnew.pdf,पीक कर्ज,2026-03-31,a.pdf; b.pdf\n", "utf-8"),
+        ("file,title,expires,replaces\nnew.pdf,पीक कर्ज,2026/03/31,a.pdf; b.pdf\n", "utf-8"),
         (
             'File;Title;Expires;Replaces\r\nD:\\in\\new.pdf;पीक कर्ज;31.03.2026;"a.pdf\nb.pdf"\r\n;;;\r\n',
             "utf-8-sig",

@@ -128,6 +128,11 @@ def test_annexes(entry, effect):
     assert found == ([(effect, OLD)] if effect else [])
 
 
+def test_a_caption_that_was_read_as_text_leads_only_its_own_table():
+    found = summary("Annex 7 List of circulars hereby repealed", row("Forms", OLD), row("Annex 8", OTHER))
+    assert found == [("replaces", OLD)]
+
+
 def test_a_longer_title_is_another_document():
     name = "Please refer to our Master Circular on Locker Rent for Rural Branches dated "
     assert is_named("Master Circular - Locker Rent for Rural Branches", name)
