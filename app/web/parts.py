@@ -1,5 +1,6 @@
 """Everything that the site is made of."""
 
+from app.line.web.part import line_part
 from app.marking.recalibrating import CALIBRATING_JOB
 from app.translating import N_
 from app.web import api, signing_in, standing_api
@@ -66,4 +67,5 @@ def parts_of(site: Site) -> list[Part]:
         _STAFF,
         _DOCUMENTS,
         _OFFICE,
+        line_part(site),
     ]
