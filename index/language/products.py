@@ -11,7 +11,7 @@ from index.language.folding import fold
 from index.language.glossary import Entry, Glossary
 from index.language.sounds import sound_key
 from index.language.tokens import words
-from index.language.word_lists import word_list
+from index.language.word_lists import folded_word_list, word_list
 
 KIND = "products"
 
@@ -20,7 +20,7 @@ LONG_SPELLING = 7
 _LONG_SOUND = 7
 SHORTEST_SOUND = 4
 _STRENGTH = regex.compile(r"(\d+(?:\.\d+)?) ?(?:%|g ?/ ?l\b|टक्के|(?=[a-z]{2,3}\b))")
-_BRACKETED = regex.compile(r"\([^()]*\)?")
+_BRACKETED = regex.compile(r"(?<!^)\([^()]*\)?")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ def without_formulation(label: str) -> str:
 def identity(name: list[str], glossary: Glossary) -> str:
     """The glossary's name for a product, or else the sound of its distinctive words."""
     if mentions := glossary.find_in(name, KIND):
-        return mentions[0].entries[0].forms[0]
+        isomer = folded_word_list("isomers").intersection(name[: mentions[0].start][-1:])
+        return " ".join([*isomer, mentions[0].entries[0].forms[0]])
     distinctive = "".join(w for w in name if w not in word_list("salts") and not formulation_code(w))
     entry = misspelt_product(distinctive, glossary)
     return entry.forms[0] if entry else sound_key(distinctive)

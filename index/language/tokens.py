@@ -13,9 +13,10 @@ WORD = regex.compile(r"\d+(?:,\d{2,3}(?!\d))*(?:\.\d+)?|\p{L}[\p{L}\p{M}]*")
 _LATIN_ACCENT = regex.compile(r"[\u0300-\u036f]")
 _ENGLISH = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
 # What a noun's last syllable becomes before an ending: पिका-, योजने-, शेतकऱ्या-, बँकां-, फसलों.
-_OBLIQUE = regex.compile(r"(?:्य[ाे]?|ियो|िया|ाओ|ाए|[ािुेो])?ं?$")
+_OBLIQUE = regex.compile(r"(?:्य[ाे]?|िय[ाेो]|ाओ|ाए|[ािुेो])?ं?$")
 # These are also the last letters of many words, so they count only after an oblique vowel.
 _SHORT_ENDING = regex.compile(r"(?<=..[ाे]ं?|....[िु])त$|(?<=....[ािे]ं?)स$")
+_ONLY_VERBS = ("ेगा", "ेगि", "ेंगे", "लाय", "ायचे", "ायचा", "ायचि", "ायचं", "ायला")
 _SHORTEST_STEM = 2
 _SHORTEST_ROOT = 3
 
@@ -51,7 +52,7 @@ def stem(word: str) -> str:
 
 
 def is_verb(word: str) -> bool:
-    return _verb_root(word) is not None
+    return _verb_root(word) is not None or word.endswith(_ONLY_VERBS)
 
 
 def _verb_root(word: str) -> str | None:

@@ -5,6 +5,7 @@ from index.reading import Facts, Passage
 # Characters of the title and of the headings. A resolution's subject can run to 400, and the embedder
 # reads only 128 tokens in all.
 _EMBEDDED = (80, 80)
+_ROW_TITLE = 40
 _RERANKED = (120, 160)
 
 
@@ -13,6 +14,10 @@ def for_words(facts: Facts, passage: Passage) -> str:
 
 
 def for_embedder(facts: Facts, passage: Passage) -> str:
+    if passage.cells:
+        # Column headings and figures are alike in every row, and would only triple the time.
+        named = (cell.text for cell in passage.cells if any(map(str.isalpha, cell.text)))
+        return f"{passage.band or facts.title[:_ROW_TITLE]}: {', '.join(named)}"
     return _introduced(facts, passage, passage.text, *_EMBEDDED)
 
 

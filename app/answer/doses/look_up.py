@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from app.answer.doses.request import DoseRequest, dose_request
 from app.answer.doses.uses import Use, use_of
@@ -20,13 +21,18 @@ def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outc
     request = dose_request(question, glossary)
     if request.asks_if_banned or not (request.products or request.pests):
         return None
-    found = stacks.naming(request.products or request.crops or request.pests, _MOST_CANDIDATES)
+    found = stacks.naming(request.products or (*request.crops, *request.pests), _MOST_CANDIDATES)
     uses = [use for source in found if (use := use_of(source, glossary))]
     request = _with_words_from_tables(request, uses)
     strangers = [concept for concept in request.others if concept.unfamiliar]
     # Short of a product and a crop, any further word makes it a question about traps, symptoms or insurance.
     if not (request.products and request.crops) and len(request.others) > len(strangers):
         return None
+    if request.products and request.crops and request.pests:
+        # All that picks a row is named, so only a word that makes the pest another ("woolly aphid") matters.
+        pests = {pest.said[0] for pest in request.pests}
+        qualifiers = {before for before, word in pairwise(question.words) if word in pests}
+        strangers = [concept for concept in strangers if concept.said[-1] in qualifiers]
     if strangers:
         return Refused("not_found", ("unknown_name",), {"name": strangers[0].label})
     if not request.crops:

@@ -8,7 +8,8 @@ from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from index.language import products
 from index.language.glossary import Glossary
-from index.language.tokens import terms, words
+from index.language.tokens import is_verb, terms, words
+from index.language.word_lists import folded_word_list
 
 WEEDS = frozenset(("weed", "weeds", "herbicide", "weedicide"))
 _PER_CENT = "per cent"
@@ -47,16 +48,10 @@ def dose_request(question: Question, glossary: Glossary) -> DoseRequest:
         crops=tuple(crops),
         pests=tuple(pests),
         products=tuple(named),
-        ingredients=frozenset(
-            products.identity(words(concept.named(products.KIND)[0].forms[0]), glossary) for concept in named
-        ),
+        ingredients=frozenset(_ingredient(concept, question, glossary) for concept in named),
         strengths=frozenset(_strengths(question, named, glossary)),
         code=next(iter(codes.values()), None) if named else None,
-        others=tuple(
-            concept
-            for concept in rest
-            if not (concept in codes or concept.said[0][0].isdigit() or concept.is_among("remedy-talk"))
-        ),
+        others=tuple(concept for concept in rest if concept not in codes and not _is_filler(concept)),
         asks_if_banned=any(concept.is_among("ban-talk") for concept in rest),
     )
 
@@ -73,6 +68,12 @@ def _crops(question: Question, pests: list[Concept]) -> list[Concept]:
     return plain or named or [part for pest in pests for part in pest.parts if part.named("crops")]
 
 
+def _ingredient(concept: Concept, question: Question, glossary: Glossary) -> str:
+    before = [first for first, second in pairwise(question.words) if second == concept.said[0]]
+    isomer = folded_word_list("isomers").intersection(before)
+    return products.identity([*isomer, *words(concept.named(products.KIND)[0].forms[0])], glossary)
+
+
 def _strengths(question: Question, named: list[Concept], glossary: Glossary) -> Iterator[str]:
     said = question.words
     ends = {concept.said[-1] for concept in named}
@@ -86,6 +87,12 @@ def _strengths(question: Question, named: list[Concept], glossary: Glossary) -> 
         marked = _PER_CENT in senses or any(map(products.formulation_code, (*senses, *following)))
         if marked or (at and said[at - 1] in ends) or "%" in question.text:
             yield word
+
+
+def _is_filler(concept: Concept) -> bool:
+    word = concept.said[0]
+    everyday_verb = is_verb(word) and concept.entries == concept.named("everyday")
+    return word[0].isdigit() or everyday_verb or concept.is_among("remedy-talk")
 
 
 def _code(concept: Concept) -> str | None:

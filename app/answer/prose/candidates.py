@@ -52,7 +52,7 @@ def candidates_for(
     for source in sources:
         script = script if (script := script_of(source.passage.text)) in wanted else next(iter(wanted))
         quote = choose_quote(source, wanted[script].weights, figure)
-        signals = word_signals(wanted[script], quote) | {
+        signals = word_signals(wanted[script], quote, glossary) | {
             "bm25": by_words.get(source.id, min(by_words.values(), default=0)),
             "fused": fused[source.id],
             "cosine": float(found.vectors[script] @ vectors[source.id]) if source.id in vectors else 0,

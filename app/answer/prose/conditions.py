@@ -1,5 +1,8 @@
 """What a question names rules passages out, whatever a model thinks of them."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 import regex
 
 from app.answer.prose.coverage import terms_of
@@ -36,44 +39,56 @@ def rules_out(question: Question, source: StoredPassage, glossary: Glossary, ask
     # A dose is only ever given by the look-up, which holds every part of the row to the question.
     if dose_row(source.passage):
         return True
-    return _other_year(asked_years, source) or any(
-        _other_one(concepts, kind, source, glossary)
-        for kind in _EXCLUSIVE
-        if (concepts := [c for c in question.concepts if c.entries and c.named(kind) == c.entries])
+    return _other_year(asked_years, source, glossary) or any(
+        names_another(question.concepts, kind, source, glossary) for kind in _EXCLUSIVE
     )
 
 
-def _other_year(asked: set[Years], source: StoredPassage) -> bool:
+def is_seasonal(title: str, glossary: Glossary) -> bool:
+    """Whether a document is for one season or financial year, and not a standing rule."""
+    years = years_in(title)
+    return any(first != last for first, last in years) or bool(years and _named(title, "seasons", glossary))
+
+
+def names_another(concepts: Iterable[Concept], kind: str, source: StoredPassage, glossary: Glossary) -> bool:
+    """Whether the passage is about some other thing of a kind that the question names."""
+    if not (asked := [c for c in concepts if c.entries and c.named(kind) == c.entries]):
+        return False
+    passage, title = source.passage, source.document.facts.title
+    text = f"{passage.context}\n{passage.text}"
+    if any(terms_of(text).where(concept) for concept in asked):
+        return False
+    if any(terms_of(title).where(concept) for concept in asked):
+        # Under a title that names the crop, a paragraph may mention another in passing; a row may not.
+        return passage.kind == "row" and _named(text, kind, glossary)
+    return _named(text, kind, glossary) or _named(title, kind, glossary)
+
+
+def _other_year(asked: set[Years], source: StoredPassage, glossary: Glossary) -> bool:
     if not asked:
         return False
     facts, passage = source.document.facts, source.passage
     titled, written = years_in(facts.title), years_in(f"{passage.context}\n{passage.text}")
-    issued = {(facts.date.year,) * 2} if facts.date else set()
-    if any(_same_years(years, other) for years in asked for other in titled | written):
+    if _any_same(asked, titled):
         return False
+    # An order for one season recounts other years, and decides nothing for them.
+    if titled and _named(facts.title, "seasons", glossary):
+        return True
+    issued = {(facts.date.year,) * 2} if facts.date else set()
     # A standing rule names no year of its own, and holds for any.
     dated = titled or any(first != last for first, last in written)
-    return bool(dated) and asked.isdisjoint(issued)
+    return bool(dated) and not _any_same(asked, written) and asked.isdisjoint(issued)
 
 
-def _same_years(asked: Years, other: Years) -> bool:
-    if asked[0] != asked[1] and other[0] != other[1]:
-        return asked == other
-    return not {*asked}.isdisjoint(other)
-
-
-def _other_one(asked: list[Concept], kind: str, source: StoredPassage, glossary: Glossary) -> bool:
-    """The nearest of text, headings and title that names any of the kind decides."""
-    passage = source.passage
-    texts = (f"{passage.context}\n{passage.text}", source.document.facts.title)
-    if any(terms_of(texts[0]).match(concept) for concept in asked):
-        return False
-    titled = any(terms_of(texts[1]).match(concept) for concept in asked)
-    # Under a title that names the crop, a paragraph may mention another in passing; a row may not.
-    if titled and passage.kind != "row":
-        return False
+def _any_same(asked: set[Years], named: set[Years]) -> bool:
+    """2024 is within 2023-24 and 2024-25, but those two are different years."""
     return any(
-        mention.entries == tuple(entry for entry in mention.entries if entry.kind == kind)
-        for text in texts[: 1 if titled else 2]
-        for mention in glossary.find(text)
+        one == other if one[0] != one[1] and other[0] != other[1] else not {*one}.isdisjoint(other)
+        for one in asked
+        for other in named
     )
+
+
+@lru_cache(20_000)
+def _named(text: str, kind: str, glossary: Glossary) -> bool:
+    return any(all(entry.kind == kind for entry in mention.entries) for mention in glossary.find(text))

@@ -16,8 +16,8 @@ _OWN_SCRIPT_LEEWAY = 1.5
 UNCALIBRATED_THRESHOLD = 0.9
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
-    "constant", "support", "reranker", "reader", "covered", "covered_by_text", "term_missing", "word_missing",
-    "name_missing", "figure_missing", "same_script",
+    "constant", "support", "reranker", "reranker_against", "reader", "covered_by_text", "term_missing",
+    "name_missing", "evidence", "year_in_title", "scheme_in_title", "heading_unasked", "fused",
 )  # fmt: skip
 
 
@@ -36,24 +36,40 @@ def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
     agreeing = [candidate for candidate in ordered if agree(ordered[0], candidate)]
     own = (c for c in agreeing if c.signals["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
     leader = next(own, ordered[0])
-    support = sum(math.exp(-behind[c]) for c in agreeing) / sum(math.exp(-gap) for gap in behind.values())
-    rest = [candidate for candidate in ordered if candidate is not leader]
-    return Standings([leader, *rest], {**ordered[0].signals, "support": support, "constant": 1})
+    odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
+    nearby = [candidate for candidate in ordered if candidate in agreeing or _beside(ordered[0], candidate)]
+    signals = {
+        **ordered[0].signals,
+        "constant": 1,
+        "support": sum(odds[candidate] for candidate in agreeing) / sum(odds.values()),
+        "support_nearby": sum(odds[candidate] for candidate in nearby) / sum(odds.values()),
+        "reranker_against": min(0, ordered[0].signals["reranker"]),
+    }
+    return Standings([leader, *(candidate for candidate in ordered if candidate is not leader)], signals)
 
 
 def agree(one: Candidate, other: Candidate) -> bool:
     """Whether they give the same answer, so that the second is no reason to doubt the first."""
     if one is other:
         return True
-    figures = [figures_in(candidate.quote.text) for candidate in (one, other)]
-    if all(figures):
-        return figures[0] <= figures[1] or figures[1] <= figures[0]
+    ours, theirs = (figures_in(candidate.quote.text) for candidate in (one, other))
+    if ours and theirs and (ours <= theirs or theirs <= ours):
+        return True
     first, second = (terms_of(candidate.quote.text).places.keys() for candidate in (one, other))
-    numbers = [{term for term in side if term[0].isdigit()} for side in (first, second)]
-    rows = "row" in (one.quote.source.passage.kind, other.quote.source.passage.kind)
-    return len(first & second) >= _ALIKE * max(1, min(len(first), len(second))) and not (
-        rows and numbers[0] != numbers[1]
-    )
+    if len(first & second) < _ALIKE * max(1, min(len(first), len(second))):
+        return False
+    if "row" in (one.quote.source.passage.kind, other.quote.source.passage.kind):
+        return all(term in first and term in second for term in first | second if term[0].isdigit())
+    # One rule with other figures in another document is no doubt either: the reply will show both.
+    apart = one.quote.source.document.id != other.quote.source.document.id
+    return not (ours and theirs) or (apart and not one.signals["seasonal"] and not one.wanted.years)
+
+
+def _beside(one: Candidate, other: Candidate) -> bool:
+    """Prose under the same heading. The next row of a table is another answer."""
+    ours, theirs = one.quote.source, other.quote.source
+    same_section = ours.document.id == theirs.document.id and ours.passage.context == theirs.passage.context
+    return same_section and ours.passage.kind == theirs.passage.kind == "prose"
 
 
 def confidence(signals: Signals, calibration: Calibration | None) -> float:

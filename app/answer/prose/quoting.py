@@ -14,11 +14,11 @@ from index.language.tokens import words
 from index.language.word_lists import folded_word_list
 
 # The share of what the whole passage says of the question that the quote must keep.
-KEPT = 0.9
+_KEPT = 0.9
 # A concept that the title or headings already name says little about which sentence answers.
 _INHERITED = 0.3
-# A sentence this close before the end of its paragraph's reach is kept: the answer often follows the topic.
-SHORT = 300
+# A quote shorter than this takes in more of its paragraph: the answer is often beside the topic's words.
+_SHORT = 300
 _MARKER = regex.compile(r"\s*(?:[•▪*-]|\(?(?:[\d.]+|[ivx]+|\p{L}\p{M}?)[.)]|\d+(?:\.\d+)+)\s")
 _OPEN_ENDED = regex.compile(
     r"(?:[:;,–—-]|\b(?:and|or|under|follows|below|खालीलप्रमाणे\b.{0,30}|पुढीलप्रमाणे\b.{0,30})\.?)\s*$"
@@ -40,7 +40,7 @@ def choose_quote(source: StoredPassage, weights: Mapping[Concept, float], figure
     def gain(first: int, last: int) -> float:
         return sum(map(max, zip(*gains[first : last + 1], strict=True)))
 
-    enough = KEPT * gain(0, len(spans) - 1)
+    enough = _KEPT * gain(0, len(spans) - 1)
     if not enough:
         return Quote.whole(source)
     runs = [
@@ -62,14 +62,20 @@ def _completed(text: str, spans: list[tuple[int, int]], first: int, last: int) -
     def same_paragraph(at: int) -> bool:
         return "\n" not in text[spans[at - 1][1] : spans[at][0]]
 
-    while first and (_runs_on(sentence(first)) or _OPEN_ENDED.search(sentence(first - 1))):
+    def short() -> bool:
+        return spans[last][1] - spans[first][0] < _SHORT
+
+    while first and (
+        _runs_on(sentence(first))
+        or _OPEN_ENDED.search(sentence(first - 1))
+        or (same_paragraph(first) and short())
+    ):
         first -= 1
     listing = False
     while last + 1 < len(spans):
         following = sentence(last + 1)
         listing = bool(_OPEN_ENDED.search(sentence(last))) or (listing and bool(_MARKER.match(following)))
-        short = same_paragraph(last + 1) and spans[last][1] - spans[first][0] < SHORT
-        if not (listing or short or _runs_on(following)):
+        if not (listing or _runs_on(following) or (same_paragraph(last + 1) and short())):
             break
         last += 1
     return first, last

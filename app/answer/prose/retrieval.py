@@ -38,7 +38,7 @@ def retrieve(question: Question, stacks: Stacks) -> Retrieval:
             continue
 
         def weight(concept: Concept, script: Script = script) -> float:
-            return float(stacks.rarity(concept, script) ** _RARITY_POWER)
+            return float(concept.importance * stacks.rarity(concept, script) ** _RARITY_POWER)
 
         weights[script] = {concept: weight(concept) for concept in question.concepts}
         wholes = [(c, counts * (_WHOLE if c.parts else 1)) for c, counts in weights[script].items()]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from app.answer.outcome import Quote
 from app.answer.prose.candidates import Candidate
-from app.answer.prose.conditions import rules_out, years_in
+from app.answer.prose.conditions import is_seasonal, rules_out
 from app.answer.prose.coverage import share, terms_of
 from app.answer.prose.quoting import choose_quote
 from app.answer.question.concepts import Concept
@@ -20,7 +20,7 @@ from index.language.sentences import sentence_spans
 from index.language.tokens import terms
 
 # The share of the answering sentence's wording, by rarity, that a restatement of it keeps.
-RESTATED = 0.7
+_RESTATED = 0.7
 # And the share of what that sentence says of the question.
 _ANSWERS_AS_WELL = 0.9
 _FEWEST_TERMS = 4
@@ -59,7 +59,7 @@ def _rivals(question: Question, leader: Candidate, stacks: Stacks, glossary: Glo
         restating = [
             sentence
             for sentence in _sentences(other.passage.text)
-            if share(rarities, terms_of(sentence)) >= RESTATED
+            if share(rarities, terms_of(sentence)) >= _RESTATED
             and share(asked, terms_of(sentence)) >= _ANSWERS_AS_WELL * share(asked, terms_of(rule))
         ]
         if _differ(figures, figures_in(" ".join(restating))) and _same_subject(leader, other, glossary):
@@ -78,12 +78,8 @@ def _same_subject(leader: Candidate, other: StoredPassage, glossary: Glossary) -
     schemes = [
         {entry for m in glossary.find(title, "schemes") for entry in m.entries} for title in (ours, theirs)
     ]
-    seasonal = any(_is_seasonal(title, glossary) for title in (ours, theirs))
+    seasonal = any(is_seasonal(title, glossary) for title in (ours, theirs))
     return other.passage.part == "body" and not seasonal and schemes[1] <= schemes[0]
-
-
-def _is_seasonal(title: str, glossary: Glossary) -> bool:
-    return any(first != last for first, last in years_in(title)) or bool(glossary.find(title, "seasons"))
 
 
 def _displaces(rival: Document, ours: Document) -> bool:

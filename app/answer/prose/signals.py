@@ -7,10 +7,11 @@ from datetime import date
 from itertools import pairwise
 
 from app.answer.outcome import Quote
-from app.answer.prose.conditions import Years, years_in
+from app.answer.prose.conditions import Years, is_seasonal, names_another, years_in
 from app.answer.prose.coverage import Terms, share, terms_of
 from app.answer.question.concepts import Concept
 from index.language.figures import Figure, holds_figure
+from index.language.glossary import Glossary
 from index.language.languages import Script
 from index.language.sentences import sentence_spans
 
@@ -35,7 +36,7 @@ class Wanted:
     day: date
 
 
-def word_signals(wanted: Wanted, quote: Quote) -> dict[str, float]:
+def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, float]:
     passage, facts = quote.source.passage, quote.source.document.facts
     weights, script = wanted.weights, wanted.script
     text, headings, title = terms_of(quote.text), terms_of(passage.context), terms_of(facts.title)
@@ -70,12 +71,23 @@ def word_signals(wanted: Wanted, quote: Quote) -> dict[str, float]:
             (max(title.match(c), headings.match(c)) for c in weights if c.named("schemes")), default=0
         ),
         "year_in_title": float(not wanted.years.isdisjoint(years_in(facts.title))),
+        "other_scheme": float(names_another(weights, "schemes", quote.source, glossary)),
+        "seasonal": float(not wanted.years and is_seasonal(facts.title, glossary)),
+        "lapsed": 0
+        if wanted.years
+        else _lapsed(f"{facts.title}\n{passage.context}\n{quote.text}", wanted.day),
         "same_script": float(script == wanted.asked_in),
         "length": math.log(max(len(quote.text), _USUAL_LENGTH / 10) / _USUAL_LENGTH),
         "age": math.log1p(max(0, (wanted.day - facts.date).days / 365) if facts.date else _UNDATED_AGE),
         "row": float(passage.kind == "row"),
         **{part: float(passage.part == part) for part in ("heading", "preamble", "footnote")},
     }
+
+
+def _lapsed(text: str, day: date) -> float:
+    """How long ago the last financial year that a text is about ended."""
+    ended = [last for first, last in years_in(text) if first != last]
+    return math.log(max(1, day.year - max(ended))) if ended else 0
 
 
 def _has_figure(quote: Quote, figure: Figure) -> bool:

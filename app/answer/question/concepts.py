@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from index.language import products
 from index.language.glossary import Entry, Glossary
@@ -17,6 +18,7 @@ _SYNONYM = 0.8
 _SOUND_ALIKE = 0.8
 _LONGER_FORM = 0.6
 _MENDED = 0.7
+_INCIDENTAL, _EVERYDAY = 0.4, 0.75
 _MOST_GUESSES = 4
 _SHORTEST_PREFIX = 4
 _SHORTEST_HALF = 3
@@ -40,6 +42,13 @@ class Concept:
     @property
     def label(self) -> str:
         return " ".join(self.said)
+
+    @cached_property
+    def importance(self) -> float:
+        """How much it matters, whatever its rarity, that a passage speaks of it."""
+        if self.is_among("asking-talk") or (not self.entries and is_verb(self.said[0])):
+            return _INCIDENTAL
+        return _EVERYDAY if self.entries and self.entries == self.named("everyday") else 1
 
     def can_be_said_in(self, script: Script) -> bool:
         return any(term[0].isdigit() or term.isascii() == (script == "latin") for term, *_ in self.wordings)
@@ -142,7 +151,9 @@ class ConceptFinder:
         yield from (((stem(other) if other.isascii() else other,), _SOUND_ALIKE) for other in alike)
         if word.isascii():
             yield from ((tuple(terms(long)), _TRANSLATION) for long in self._abbreviations([word]))
-        elif len(root := stem(word)) >= _SHORTEST_PREFIX:
+        # Marathi inflects beyond what stemming undoes, and English at a counter is clipped ("agri").
+        clipped = not word.isascii() or self._lexicon.frequency(word) < _FAMILIAR
+        if clipped and len(root := stem(word)) >= _SHORTEST_PREFIX:
             yield from (((term,), _LONGER_FORM) for term in self._lexicon.extending(root)[:_MOST_GUESSES])
         if not self._lexicon.frequency(word):
             halves = ((word[:cut], word[cut:]) for cut in range(_SHORTEST_HALF, len(word) - 1))

@@ -60,12 +60,17 @@ def _by_sound(key: str, glossary: Glossary, lexicon: Lexicon) -> Iterator[str]:
         yield from glossary.spoken_as(key)
         yield from lexicon.spoken_as(key)
     # The ending carries only grammar, so the word can do without it.
-    rests = [key.removesuffix(ending) for ending in _ending_keys() if key.endswith(ending)]
+    rests = _without_ending(key)
+    rests += [root for rest in rests for root in _without_ending(rest)]
     for source, shortest in ((glossary, _SHORTEST_KEY - 1), (lexicon, _SHORTEST_KEY)):
         for rest in (rest for rest in rests if len(rest) >= shortest):
             bare = rest.rstrip("ye")
             for form in (rest, bare, f"{bare}i", f"{bare}e", f"{bare}ne"):
                 yield from source.spoken_as(form)
+
+
+def _without_ending(key: str) -> list[str]:
+    return [key.removesuffix(ending) for ending in _ending_keys() if key.endswith(ending)]
 
 
 @cache
