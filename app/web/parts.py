@@ -66,6 +66,6 @@ def parts_of(site: Site) -> list[Part]:
     return [
         _STAFF,
         _DOCUMENTS,
-        _OFFICE,
         line_part(site),
+        _OFFICE,
     ]
