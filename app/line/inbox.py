@@ -41,7 +41,7 @@ def receive(line: Line, message_id: str, received: Received) -> None:
         wanted = not excess and (not at_once or mentions("schemes", text))
         # Each message costs the office money, so a flood is told only once.
         if excess == 1 and not at_once:
-            at_once = [line.library.fixed("too_many", person.language)]
+            at_once = [line.fixed_for("too_many", channel, address, text)]
         for message in at_once:
             line.outbox.put(db, person, message)
         row = {"receipt": receipt, "person": person.id, "received_at": now, "spoken": bool(received.media_id)}

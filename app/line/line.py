@@ -59,14 +59,17 @@ class Line:
         if urgent and not mentions("schemes", text):
             return urgent
         if self.excess(channel, address, text) or (crowded and not is_leaving(text)):
-            return urgent or [self.library.fixed("too_many", self.person(channel, address).language)]
+            return urgent or [self.fixed_for("too_many", channel, address, text)]
         return urgent + self.turn(channel, address, self.office.now(), self.reading(text))
 
     def emergency(self, channel: Channel, address: str, text: str) -> list[Message]:
         """It needs no search, no lock and no write, so nothing that is busy can hold it up."""
         if not is_emergency(text, self.library.glossary):
             return []
-        return [self.library.fixed("emergency", language_for(self.person(channel, address), text))]
+        return [self.fixed_for("emergency", channel, address, text)]
+
+    def fixed_for(self, name: str, channel: Channel, address: str, text: str) -> Message:
+        return self.library.fixed(name, language_for(self.person(channel, address), text))
 
     def excess(self, channel: Channel, address: str, text: str) -> int:
         count = self.rates.excess(self.people.id_of(channel, address), self.office.now())

@@ -1,0 +1,114 @@
+import re
+from datetime import date
+
+import pytest
+
+from app.line.corrections import send_notices
+from app.line.unanswered import UnsendableError, candidates, list_waiting, send_passage, send_written
+from app.standing.purging import purge
+from index.catalogue.audit import Act
+from index.catalogue.links import state_link
+from index.catalogue.withdrawals import reinstate
+from index.errors import NotFoundError
+from tests.app.line.phones import PINK_BOLLWORM, notices, say, sms, states, take_back, work
+from tests.library import shelve
+
+
+def confirm(line):
+    (cause,) = notices(line)
+    return send_notices(line, cause.key, "admin")
+
+
+def waiting_id(line):
+    with line.office.catalogue.reading() as db:
+        (asked,) = list_waiting(db, line)
+    return asked.reply_id
+
+
+def test_only_those_who_got_the_text_are_told_once_with_their_next_reply(line):
+    first = say(line, "aphids on cotton")
+    (unsent,) = {"Zentrofos", "Mavolidrin", "Korvathrin", "Delquinate"} - set(re.findall(r"\w+", first))
+    for _ in range(2):
+        say(line, f"{unsent} for aphids on cotton", "919000000002")
+    take_back(line.office, product=unsent)
+    ((cause, (notice,)),) = notices(line).items()
+    assert (notice.person.masked, len(notice.reply_ids), notice.pushed) == ("…0002", 2, False)
+    assert "CORRECTION" not in say(line, "hello", "919000000002")
+    assert confirm(line) == 1
+    with pytest.raises(NotFoundError):
+        send_notices(line, cause.key, "admin")
+    assert say(line, "hello", "919000000002").startswith(notice.message.text)
+    assert "CORRECTION" not in say(line, "hello", "919000000002") + say(line, "hello")
+
+
+def replace(office):
+    later = shelve(office, "new.pdf", "A new list will follow.", collection="farming", date=date(2026, 6, 20))
+    with office.catalogue.writing() as db:
+        state_link(db, later.id, 1, "replaces", "A new edition", Act("admin", office.now()))
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda office: take_back(office, document_id=1), "(KAC/PP/2026/04) has been withdrawn"),
+        (lambda office: take_back(office, document_id=1, page=2), "Reason: Residues were found."),
+        (replace, "KAC/PP/2026/04 has been replaced"),
+        (lambda office: purge(office, 1, "A mistake", "admin"), "has been removed"),
+    ],
+)
+def test_each_kind_of_change_is_owed_a_notice(line, change, said):
+    say(line, "pink bollworm on cotton")
+    assert notices(line) == {}
+    change(line.office)
+    confirm(line)
+    assert said in say(line, "hello")
+
+
+def test_a_notice_is_dropped_if_the_withdrawal_is_undone_first(line):
+    say(line, PINK_BOLLWORM)
+    take_back(line.office, document_id=1)
+    confirm(line)
+    with line.office.catalogue.writing() as db:
+        reinstate(db, 1, "admin", line.office.now())
+    assert "दुरुस्ती" not in say(line, "hello")
+    assert states(line) == ["dropped"]
+
+
+def test_after_stop_a_notice_waits_until_they_write(line, carrier):
+    sms(line, PINK_BOLLWORM)
+    sms(line, "थांबा")
+    work(line)
+    take_back(line.office, product="Zentrofos")
+    confirm(line)
+    work(line)
+    assert states(line, kind="correction") == ["held"]
+    sms(line, "मदत")
+    work(line)
+    assert carrier.sent[-2].startswith("दुरुस्ती")
+
+
+def test_an_officer_picks_only_a_public_checked_passage_and_it_is_corrected_like_any_other(line):
+    say(line, "aphids on wheat")
+    reply_id = waiting_id(line)
+    (unchecked,), (wanted,) = candidates(line, "thrips on onion"), candidates(line, "pink bollworm on cotton")
+    for refused in (unchecked.id, unchecked.id + 1, 10**9):
+        with pytest.raises(UnsendableError):
+            send_passage(line, reply_id, refused, "officer")
+    send_passage(line, reply_id, wanted.id, "officer")
+    with pytest.raises(NotFoundError):
+        send_written(line, reply_id, "A second answer", "officer")
+    assert re.match('An officer\'s reply to "aphids on wheat":.*700 ml', say(line, "hello"), re.DOTALL)
+    take_back(line.office, product="Zentrofos")
+    assert confirm(line) == 1
+
+
+@pytest.mark.parametrize("fetched_first", [True, False])
+def test_an_officers_own_words_follow_the_withdrawal_of_a_product_that_they_name(line, clock, fetched_first):
+    say(line, "aphids on wheat")
+    send_written(line, waiting_id(line), "Spray Zentrofos as its label says.", "officer")
+    if fetched_first:
+        assert "Spray Zentrofos as its label says." in say(line, "hello")
+    clock.wait(minutes=1)
+    take_back(line.office, product="Zentrofos")
+    assert "Spray Zentrofos" not in say(line, "hello")
+    assert confirm(line) == 1

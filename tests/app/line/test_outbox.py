@@ -1,0 +1,87 @@
+import pytest
+
+from app.line.gateways.gateway import GatewayError, RefusedError
+from app.line.inbox import answer_next
+from index.catalogue.line import outbox
+from tests.app.line.phones import PINK_BOLLWORM, sms, states, take_back, work
+
+
+def test_retries_back_off_and_end(line, carrier, clock):
+    carrier.fault = GatewayError("Down.")
+    sms(line, "poisoning")
+    waits = []
+    while line.outbox.send_next():
+        assert not line.outbox.send_next()
+        with line.office.catalogue.reading() as db:
+            delivery = db.execute(outbox.select()).one()
+        if delivery.due_at:
+            waits.append((delivery.due_at - clock().replace(tzinfo=None)).total_seconds())
+            clock.wait(seconds=waits[-1])
+    assert (waits[:3], waits[-1], delivery.state, delivery.fault) == ([30, 60, 120], 3600, "failed", "Down.")
+    carrier.fault = None
+    with line.office.catalogue.writing() as db:
+        line.outbox.retry(db, delivery.id)
+    work(line)
+    assert states(line) == ["sent"]
+
+
+def test_a_refusal_is_not_retried(line, carrier):
+    carrier.fault = RefusedError("No such number.")
+    sms(line, "poisoning")
+    work(line)
+    assert states(line) == ["failed"]
+
+
+def test_a_crash_while_sending_loses_nothing(line, carrier, clock, make_line):
+    sms(line, PINK_BOLLWORM)
+    carrier.fault = KeyboardInterrupt()
+    with pytest.raises(KeyboardInterrupt):
+        work(line)
+    carrier.fault, restarted = None, make_line()
+    restarted.gateways["sms"] = carrier
+    clock.wait(minutes=1)
+    work(restarted)
+    assert sum("700 ml" in text for text in carrier.sent) == 1
+
+
+def test_a_retry_never_carries_withdrawn_text(line, carrier, clock):
+    carrier.fault = GatewayError("Down.")
+    sms(line, "pink bollworm on cotton")
+    work(line)
+    take_back(line.office, product="Zentrofos")
+    carrier.fault = None
+    clock.wait(minutes=1)
+    work(line)
+    assert states(line) == ["dropped", "sent", "sent"]
+    assert "700" not in " ".join(carrier.sent)
+    assert "no longer in force" in " ".join(carrier.sent)
+
+
+def test_an_emergency_overtakes_the_queue_and_a_flood_is_answered_once(line, carrier):
+    for _ in range(65):
+        sms(line, "hello")
+    sms(line, "he swallowed insecticide")
+    while line.outbox.send_next():
+        pass
+    assert [text[:13] for text in carrier.sent] == ["EMERGENCY: ta", "You have sent"]
+
+
+def test_a_message_that_cannot_be_answered_gets_an_apology_in_the_end(line, carrier, clock):
+    line.library.desk.ask = None
+    sms(line, "aphids on cotton")
+    for _ in range(3):
+        with pytest.raises(TypeError):
+            answer_next(line, spoken=False)
+        clock.wait(minutes=3)
+    work(line)
+    assert states(line) == ["sent", "sent"]
+    assert carrier.sent[0] == line.library.texts.say("trouble", "mr")
+
+
+def test_erasure_is_confirmed_and_then_leaves_no_address(line, carrier):
+    for text in ("aphids on cotton", "erase"):
+        sms(line, text)
+        work(line)
+    assert "erased" in carrier.sent[-1]
+    with line.office.catalogue.reading() as db:
+        assert [(row.person, row.sealed) for row in db.execute(outbox.select())] == [(None, None)]
