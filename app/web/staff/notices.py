@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert, select
 
 from app.web.staff.since import Since, Watch
 from index.catalogue.accounts_schema import notices_read
-from index.catalogue.passages import load_passages
+from index.catalogue.passages import passages_by_id
 from index.catalogue.schema import passages, quotations, replies
 from index.catalogue.standing import Shelf
 
@@ -32,23 +32,30 @@ def unread_notices(db: Connection, name: str, shelf: Shelf, now: datetime) -> li
     """Latest first. An answer that was given as history is news only if it is withdrawn or corrected."""
     theirs = (replies.c.asker == name, replies.c.made_at > now - _LOOK_BACK, quotations.c.answered)
     quoting = select(quotations.c.passage_id).join(replies).where(*theirs)
-    quoted = {
-        stored.id: stored
-        for stored in load_passages(db, passages.c.id.in_(quoting))
-        if stored.document.id in shelf.standings
-    }
+    owned = (
+        quoting.join(passages, passages.c.id == quotations.c.passage_id)
+        .add_columns(passages.c.document_id)
+        .distinct()
+    )
+    owners = {at: document for at, document in db.execute(owned) if document in shelf.standings}
+    # This runs at every question, so the many passages that still answer as they did are never loaded.
+    doubtful = (at for at in owners if not shelf.answers(at) or at in shelf.bans or at in shelf.amendments)
     watch = Watch(db, shelf)
-    if not (changed := {at for at, stored in quoted.items() if watch.since(stored)}):
-        return []
-    details = quoting.add_columns(quotations.c.sent, replies.c["id", "question", "made_at", "as_of"])
-    rows = [row for row in db.execute(details.order_by(replies.c.made_at.desc())) if row.passage_id in quoted]
+    changed = {at: stored for at, stored in passages_by_id(db, doubtful).items() if watch.since(stored)}
+    affected = replies.c.id.in_(
+        select(quotations.c.reply_id).where(quotations.c.passage_id.in_(changed)).correlate(None)
+    )
+    details = quoting.add_columns(quotations.c.sent, replies.c["id", "question", "made_at", "as_of"]).where(
+        affected
+    )
+    rows = [row for row in db.execute(details.order_by(replies.c.made_at.desc())) if row.passage_id in owners]
     given = defaultdict(set)
     for row in rows:
-        given[row.id].add(quoted[row.passage_id].document.id)
+        given[row.id].add(owners[row.passage_id])
     read = set(map(tuple, db.execute(select(notices_read).join(replies).where(replies.c.asker == name))))
     notices: dict[str, Notice] = {}
     for row in (row for row in rows if row.passage_id in changed):
-        since = watch.since(quoted[row.passage_id], given[row.id])
+        since = watch.since(changed[row.passage_id], given[row.id])
         history = row.as_of or row.sent["standing"] != "in_force"
         if (
             since

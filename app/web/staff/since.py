@@ -64,11 +64,18 @@ class Watch:
             return [quoted]
         if shown not in self._current:
             self._current[shown] = passages_of(self._db, load_document(self._db, shown))
-        return same_text(quoted, self._current[shown])
+        current, printed_at = self._current[shown], _boxes(quoted)
+        # Once a figure is corrected, the next row of a table may be as like the old text as its own row is.
+        in_place = [stored for stored in current if printed_at and _boxes(stored) == printed_at]
+        return in_place or same_text(quoted, current)
 
     def _news(self, ids: Collection[int], given_with: Collection[int]) -> StoredPassage | None:
         found = passages_by_id(self._db, ids).values() if any(ids) else ()
         return next((stored for stored in found if stored.document.id not in given_with), None)
+
+
+def _boxes(stored: StoredPassage) -> list[tuple[int, float, float]]:
+    return [(region.page, region.left, region.top) for region in stored.passage.regions]
 
 
 def _figures(found: list[StoredPassage]) -> set[str]:

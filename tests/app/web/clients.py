@@ -8,7 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from app.accounts.users import User, add_user, hash_password
 from app.office import Office
+from app.worker.queue import work_through
 from index.catalogue.audit import Act
+from index.catalogue.tokens import Caller, issue_token
 
 PASSWORD = "four plain words here"
 
@@ -48,3 +50,21 @@ def texts(response, selector: str) -> list[str]:
 
 def text(response, selector: str = "main") -> str:
     return " ".join(texts(response, selector))
+
+
+def bearer(office: Office, role: str, name: str = "") -> dict[str, str]:
+    with office.catalogue.writing() as db:
+        return {"Authorization": f"Bearer {issue_token(db, Caller(name or role, role), office.now())}"}
+
+
+def search(client: TestClient, question: str, **filters):
+    return client.get("/", params={"q": question, **filters})
+
+
+def reply_id(response) -> str:
+    return text(response, ".reply-id code")
+
+
+def work(site) -> None:
+    """Does now what the reading job would do in the background."""
+    work_through(site.office, site.worker.stopping)

@@ -1,0 +1,38 @@
+from contextlib import ExitStack, closing
+
+import pytest
+from fastapi.testclient import TestClient
+
+from app.answer.desk import Desk
+from app.web.server import make_app
+from app.web.site import Site
+from tests.app.web.clients import sign_in
+
+
+@pytest.fixture
+def site(office):
+    with closing(Desk(office)) as desk:
+        yield Site(office, desk)
+
+
+@pytest.fixture
+def visit(site):
+    """Makes a client, signed in if it is given a name. No background job runs: see `clients.work`."""
+    app = make_app(site)
+    with ExitStack() as stack:
+
+        def visit(name=None, role="officer", collections=None):
+            client = stack.enter_context(closing(TestClient(app)))
+            return sign_in(client, site.office, name, role, collections) if name else client
+
+        yield visit
+
+
+@pytest.fixture
+def admin(visit):
+    return visit("asha", "admin")
+
+
+@pytest.fixture
+def officer(visit):
+    return visit("vijay")

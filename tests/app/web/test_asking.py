@@ -1,0 +1,167 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.answer.outcome import Answered, Quote
+from app.calibrating.judging import holds
+from app.calibrating.labels import GoldPage, read_labels
+from app.web.staff.wording import pieces
+from index.catalogue.passages import passages_of
+from index.language.tokens import terms
+from index.reading import Passage
+from tests.app.standing.shelves import RULES, circular, dose, read_again, reinstate, supersedes, withdraw
+from tests.app.web.clients import bearer, post, reply_id, search, text, texts
+from tests.library import shelve
+
+DOSE = "Zentrofos on cotton"
+
+
+@pytest.fixture
+def bulletin(office):
+    rows = (
+        dose("Zentrofos 25% EC", "Cotton"),
+        dose("Mavolidrin 10% SC", "Cotton"),
+        dose("Quorin 5% SG", "Cotton"),
+    )
+    return circular(office, 2023, *rows, addressees="All taluka officers")
+
+
+def test_a_row_is_a_table_with_its_source_and_matching_words(bulletin, officer):
+    page = search(officer, "कापूस Zentrofos")
+    assert texts(page, ".quote .cells th") == ["Crop", "Pest", "Dose (ml/ha)"]
+    assert texts(page, ".quote mark") == ["Zentrofos", "Cotton"]
+    for fact in (
+        "Notice of 2023",
+        "In force",
+        "KCB/AGR/2023/01",
+        "1 April 2023",
+        "All taluka officers",
+        "Page 1",
+    ):
+        assert fact in text(page, ".quote")
+
+
+def test_a_list_of_doses_is_one_card_and_a_table(bulletin, officer):
+    page = search(officer, "fruit borer on cotton")
+    assert texts(page, ".quote .band") == ["Zentrofos 25% EC"]
+    assert texts(page, ".scroll tbody th") == ["Mavolidrin 10% SC", "Quorin 5% SG"]
+
+
+def test_a_refusal_has_no_quote_and_labels_the_nearest(office, officer):
+    circular(office, 2024, *RULES)
+    page = search(officer, "Which branch sells telescopes for watching comets?")
+    assert (text(page, ".refusal h2"), texts(page, ".quote")) == ("No answer found", [])
+    assert "not an answer" in text(page, ".nearest summary")
+    assert officer.get(f"/replies/{reply_id(page)}/slip").status_code == 404
+
+
+def test_a_ban_entry_leads_and_says_why_whatever_the_filter(office, bulletin, officer):
+    entry = Passage("prose", "1. Zentrofos", "Pesticides banned for manufacture, import and use", 1, 1)
+    shelve(office, "bans.pdf", entry, title="List of banned pesticides", date=date(2015, 1, 1))
+    for filters in ({}, {"issued_from": "2020-01-01"}):
+        headings = texts(search(officer, DOSE, **filters), ".quote h2")
+        assert headings == ["On a ban list: read this first", "Named on a ban list"]
+
+
+def test_rules_that_differ_are_told_apart_by_date(office, site, officer, monkeypatch):
+    documents = [circular(office, year, f"The limit is ₹ {year - 2000},000.") for year in (2024, 2017)]
+    with office.catalogue.reading() as db:
+        quotes = tuple(Quote.whole(passages_of(db, document)[1]) for document in documents)
+    monkeypatch.setattr(site.desk.finder, "find", lambda *_: Answered(quotes, 1))
+    headings = texts(search(officer, "What is the limit?"), ".quote h2")
+    assert headings == ["The later rule", "An earlier rule, with other figures"]
+
+
+def test_filters_narrow_the_search_and_blank_ones_do_not(office, bulletin, officer):
+    circular(office, 2025, supersedes(2023), dose("Zentrofos 50% SC", "Cotton"))
+    shelve(office, "other.pdf", *RULES, collection="loans")
+
+    def found(**filters):
+        return texts(search(officer, DOSE, **filters), ".quote .band")
+
+    assert found(collection="", issued_from="", issued_to="", as_of="") == ["Zentrofos 50% SC"]
+    assert found(issued_from="2025-04-01", issued_to="2025-04-01") == ["Zentrofos 50% SC"]
+    assert found(issued_to="2025-03-31") == found(collection="loans") == []
+    assert found(as_of="2024-01-01") == ["Zentrofos 25% EC"]
+    assert "See KCB/AGR/2025/01" in text(search(officer, DOSE, as_of="2024-01-01"), ".quote .notice")
+    assert search(officer, DOSE, as_of="soon").status_code == 422
+
+
+@given(st.text("aZ1. ,<&कापूसंो\u200d\n"), st.text("aZ1 कापूस"))
+def test_marking_never_changes_the_text(written, asked):
+    marked = pieces(written, [tuple(terms(asked)), *((term,) for term in terms(asked))], asked.split())
+    assert "".join(piece for _, piece in marked) == written
+
+
+def test_only_a_whole_unchecked_figure_is_marked():
+    marked = pieces("125 or 25.5 or 25 ml", [], ["25"])
+    assert marked == [("plain", "125 or 25.5 or "), ("unchecked", "25"), ("plain", " ml")]
+
+
+def test_a_reply_is_found_as_its_id_is_read_out_and_shows_a_later_withdrawal(
+    office, bulletin, officer, visit
+):
+    known_as, colleague = reply_id(search(officer, DOSE)), visit("seema")
+    found = colleague.get("/replies", params={"typed": f"{known_as[:3].lower()} {known_as[3:]}"})
+    assert "Zentrofos 25% EC" in text(found, ".quote")
+    assert "KCB/AGR/2023/01" in text(colleague.get(f"/replies/{known_as}/slip"), ".slip")
+    assert colleague.get("/replies?typed=nothing").status_code == 404
+    withdraw(office, product="Zentrofos")
+    again = colleague.get(f"/replies/{known_as}")
+    assert "Withdrawn. Reason: Wrong" in text(again, ".quote .notice")
+    assert "400" in text(again, ".struck")
+    assert colleague.get(f"/replies/{known_as}/slip").status_code == 410
+    logged = colleague.get(f"/api/v1/replies/{known_as}", headers=bearer(office, "officer")).json()
+    assert ([quote["since"] for quote in logged["quotes"]], logged["passages"]) == (["withdrawn"], [])
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (lambda office, old: withdraw(office, old), "Withdrawn. Reason: Wrong"),
+        (lambda office, old: withdraw(office, old, page=1), "Withdrawn."),
+        (lambda office, old: (read_again(office, old), withdraw(office, product="Zentrofos")), "Withdrawn."),
+        (lambda office, old: circular(office, 2025, supersedes(2023)), "Replaced by a later document."),
+    ],
+)
+def test_whoever_was_answered_is_told_of_a_change_until_they_have_read_it(
+    office, bulletin, officer, admin, change, told
+):
+    known_as = reply_id(search(officer, DOSE))
+    assert not text(officer.get("/"), ".notices")
+    change(office, bulletin)
+    assert told in text(officer.get("/"), ".notices")
+    assert not text(admin.get("/"), ".notices")
+    assert not text(
+        post(officer, "/notices", seen=[f"{known_as} {told.split()[0].strip('.').lower()}"]), ".notices"
+    )
+
+
+def test_nobody_is_told_of_what_has_not_changed(office, bulletin, officer):
+    search(officer, DOSE)
+    read_again(office, bulletin)
+    withdraw(office, bulletin)
+    reinstate(office, bulletin)
+    assert not text(officer.get("/"), ".notices")
+
+
+def test_marks_become_labels_that_the_evaluation_reads(office, bulletin, officer, admin, tmp_path):
+    def mark(question, **given):
+        return post(officer, f"/replies/{reply_id(search(officer, question))}/mark", **given)
+
+    mark(DOSE, verdict="right")
+    mark("fruit borer on cotton", verdict="picked", position=1)
+    mark("Who sells telescopes?", verdict="absent")
+    assert "Marked wrong" in text(mark("Quorin on cotton", verdict="wrong"))
+    assert mark(DOSE, verdict="picked", position=99).status_code == 422
+    (file := tmp_path / "labels.jsonl").write_bytes(admin.get("/admin/labels.jsonl").content)
+    right, picked, absent = read_labels(file)
+    assert (right.question, right.gold, absent.gold) == (DOSE, (GoldPage(file="2023.pdf", page=1),), ())
+    row = dose("Mavolidrin 10% SC", "Cotton")
+    fits = [all(holds(f"{row.context} {row.text}", must) for must in label.must) for label in (right, picked)]
+    assert fits == [False, True]
+    assert "Quorin on cotton" in text(admin.get("/admin/unanswered"))
+    withdraw(office, bulletin)
+    assert admin.get("/admin/labels.jsonl").text.count("\n") == 1
