@@ -5,7 +5,9 @@ from itertools import takewhile
 
 from app.answer.doses.request import DoseRequest
 from app.answer.log import Asking
+from app.answer.outcome import Quote
 from app.answer.reply import Reply
+from app.line.dose_layout import names_its_product
 from app.line.library import PublicLibrary
 from app.line.message import Answer, Message
 from app.line.people import Memory, Person
@@ -131,7 +133,7 @@ class Conversation:
         with self._library.office.catalogue.writing() as db:
             quotes = take_quotes(db, reply.id)
         # Stopping at the first doubt, rather than skipping it, keeps an amendment ahead of what it amends.
-        checked = list(takewhile(lambda quote: not quote.unchecked, quotes))
+        checked = list(takewhile(_is_sound, quotes))
         if not checked:
             return self._refusal("unchecked", reply, heading, "unchecked")
         return self._next_part(layout.answer(reply.id, heading, checked))
@@ -154,6 +156,10 @@ class Conversation:
         layout = self._library.layout(self._person.channel, answer.language)
         message, self._person.memory.rest = layout.next_part(answer.model_copy(update={"items": items}))
         return Turn([message])
+
+
+def _is_sound(quote: Quote) -> bool:
+    return not quote.unchecked and names_its_product(quote.source.passage)
 
 
 def _only_a_crop(request: DoseRequest, text: str) -> bool:

@@ -8,9 +8,10 @@ import regex
 from app.line.texts import Texts
 from index.language.glossary import Entry, Glossary
 from index.language.languages import Language
+from index.language.products import formulation_code
 from index.language.tokens import words
 from index.reading import Cell, Passage
-from index.search.dose_rows import DoseRow
+from index.search.dose_rows import DoseRow, dose_row
 
 _COLUMNS = {
     "active": regex.compile(r"(?i)\ba\.? ?i\b|active|technical|सक्रिय|क्रियाशील"),
@@ -29,19 +30,33 @@ _AREAS = {
 }
 _UNIT = r"(?<!\p{L})(?:kgs?|gms?|grams?|g|ml|lit(?:re|er)s?|lit|ltrs?|lts?|l|days?)(?!\p{L})\.?"
 _ONLY_UNITS = regex.compile(rf"(?i)(?:{_UNIT}|[\s/%()])*+")
-_BARE = regex.compile(r"(?i)(?:[\d\s.,–—-]|to)++")
-_WITH_UNITS = regex.compile(rf"(?i)(?:[\d\s.,–—-]|to|{_UNIT})++")
+_BARE = regex.compile(r"(?i)(?:[\d\s.,;–—-]|to)++")
+_WITH_UNITS = regex.compile(rf"(?i)(?:[\d\s.,;–—-]|to|{_UNIT})++")
 _OWN_BASIS = regex.compile(rf"(?i)(?:[\d\s.,–—-]|to)++(?:%|{_UNIT} ?(?:/|per\b)\D*+(?:\d++\D++)?)")
 _BASIS = regex.compile(
     r"(?i)(?:/ ?|\bper )(?:ha|hectare|acre|\d|l|kg|m\b|m[2²3³]|sq|tree|plant)|प्रति|हेक्टर|एकर|एकड़"
 )
 _SMALL_AND_LARGE = regex.compile(r"(?i)(?=.*\b(?:gm?|ml)\b)(?=.*\b(?:kg|ltr|l|lit\w*)\b)")
 _WORD_UNITS = {"litres": regex.compile(r"(?i)l|ltr\.?|lit(?:re|er)s?"), "days": regex.compile(r"(?i)days?")}
+_LARGE_UNIT = regex.compile(r"(?i)(?<!\p{L})(?:kg|l)")
+_FIGURE = regex.compile(r"\d+(?:,\d+)*(?:\.\d+)?")
+# Hardly any product covers a field with fewer grams or millilitres: the table meant another unit or basis.
+_LEAST_FOR_A_FIELD = 15
+_SEED_TREATMENT = regex.compile(r"(?i)seed ?(?:dress|treat)")
 _BLANK = regex.compile(r"[\s.–—_-]*")
 
 
 def name_in(entry: Entry, language: Language) -> str:
     return ({"mr": entry.marathi, "hi": entry.hindi}.get(language) or entry.forms)[0]
+
+
+def names_its_product(passage: Passage) -> bool:
+    """False for a dose row whose band was read as only "36% SL". No ban or withdrawal could reach it."""
+    row = dose_row(passage)
+    if row is None:
+        return True
+    named = (word for word in words(row.product) if not (word[0].isdigit() or formulation_code(word)))
+    return len("".join(named)) > len("ww")  # "w/w" is no name.
 
 
 def column_of(heading: str) -> str | None:
@@ -78,7 +93,7 @@ class DoseLayout:
                 yield self._line(column, self._amount(cell, column))
         if dose is None and any(column == "active" for column, _ in columns):
             yield self._say("no_formulation")
-        elif dose and _is_unclear(dose):
+        elif dose and _is_unclear(dose, cells):
             yield self._say("unclear_unit")
         if not any(_COLUMNS["waiting"].search(cell.heading) for cell in cells):
             yield self._line("waiting", self._say("not_printed"))
@@ -91,7 +106,7 @@ class DoseLayout:
             return cell.text
         if unit is not None and _BARE.fullmatch(cell.text):
             word = next((self._say(name) for name, word in _WORD_UNITS.items() if word.fullmatch(unit)), unit)
-            return " ".join(filter(None, (cell.text, word, area)))
+            return " ".join(filter(None, (cell.text, f"({word})" if "/" in word else word, area)))
         if unit is not None and _WITH_UNITS.fullmatch(cell.text):
             return f"{cell.text} {area}".strip()
         if column == "waiting" and "day" in cell.text.lower():
@@ -122,14 +137,22 @@ def _unit_of(heading: str) -> str | None:
 
 def _qualifies(active: Cell, dose: Cell) -> bool:
     """Two amounts invite a mix-up, so the ingredient's is left out unless its words bear on the other."""
-    plain = _WITH_UNITS.fullmatch(active.text.replace("%", "").replace("+", ""))
+    plain = _WITH_UNITS.fullmatch(regex.sub(r"[%+*()]", "", active.text))
     return not plain and bool(_WITH_UNITS.fullmatch(dose.text))
 
 
-def _is_unclear(dose: Cell) -> bool:
+def _is_unclear(dose: Cell, cells: list[Cell]) -> bool:
     """A bare 2.5 under "(gm/ml/kg/ltr)" could be out by a thousand."""
     unit = _unit_of(dose.heading)
     if unit is None or not _WITH_UNITS.fullmatch(dose.text):
         return False
-    doubtful = _BARE.fullmatch(dose.text) and (not unit or _SMALL_AND_LARGE.match(unit))
-    return bool(doubtful) or not _BASIS.search(dose.heading)
+    bare = _BARE.fullmatch(dose.text)
+    if not _BASIS.search(dose.heading) or (bare and (not unit or _SMALL_AND_LARGE.match(unit))):
+        return True
+    if not any(area.search(dose.heading) for area in _AREAS.values()):
+        return False
+    figures = [float(figure.replace(",", "")) for figure in _FIGURE.findall(dose.text)]
+    tiny = max(figures, default=0) < _LEAST_FOR_A_FIELD and not _LARGE_UNIT.search(
+        unit if bare else dose.text
+    )
+    return tiny or any(_SEED_TREATMENT.search(cell.text) for cell in cells)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.answer.outcome import Quote
-from app.line.dose_layout import DoseLayout
+from app.line.dose_layout import DoseLayout, names_its_product
 from app.line.layout import Layout
 from app.line.segments import cut, segments
 from app.line.texts import Texts
@@ -29,17 +29,19 @@ def texts(tmp_path):
     ("cells", "lines"),
     [
         ({"a.i. (g/ha)": "100", "Formulation (ml/ha)": "400"}, ["Amount of product: 400 ml per hectare"]),
-        ({"Formulation (g) per acre": "०५.५०"}, ["Amount of product: ०५.५० g per acre"]),
+        ({"Formulation (g) per acre": "०५०.५०"}, ["Amount of product: ०५०.५० g per acre"]),
         ({"Dosage/ha Formulation (g/ml)": "1.5-2 kg"}, ["Amount of product: 1.5-2 kg per hectare"]),
         ({"Dosage/ha Formulation (g/ml)": "3 g/kg seed"}, ["Amount of product: 3 g/kg seed"]),
         ({"Dosage/ha Formulation (g/ml)": "0.2%"}, ["Amount of product: 0.2%"]),
         ({"Formulation (ml)": "400"}, ["Amount of product: 400 ml", UNCLEAR]),
         ({"Dosage/ha (Formulation)": "500"}, ["Amount of product: 500 per hectare", UNCLEAR]),
-        ({"Dosage/ha Formulation (g/kg)": "2.5"}, ["Amount of product: 2.5 g/kg per hectare", UNCLEAR]),
+        ({"Dosage/ha Formulation (g/kg)": "2.5"}, ["Amount of product: 2.5 (g/kg) per hectare", UNCLEAR]),
         (
             {"Dosage/m2 Formulation (ml)": "0.1"},
             ["Amount of product: 0.1 (column: Dosage/m2 Formulation (ml))"],
         ),
+        ({"Dosage/ha Formulation (g)": "2.5"}, ["Amount of product: 2.5 g per hectare", UNCLEAR]),
+        ({"Dosage/ha Formulation (kg)": "2.5"}, ["Amount of product: 2.5 kg per hectare"]),
         ({"Dose": "25 g a.i./ha"}, ["Dose: 25 g a.i./ha"]),
         ({"Dose a.i. (g) / Dose Formulation (g)": "40"}, ["Dose a.i. (g) / Dose Formulation (g): 40"]),
         (
@@ -73,6 +75,16 @@ def test_an_amount_has_only_the_unit_and_basis_that_are_printed(texts, cells, li
 )
 def test_segments(text, count):
     assert segments(text) == count
+
+
+def test_a_row_whose_band_lost_its_name_is_not_fit_to_send():
+    bands = ("36% SL", "25 % w/w EC", "Zentrofos 36% SL", "NPV 2% AS")
+    assert [names_its_product(row(band, "Cotton", "Aphids", "1", "2")) for band in bands] == [
+        False,
+        False,
+        True,
+        True,
+    ]
 
 
 AMOUNTS = ("Rs. 1,60,000", "2.5 ml. per litre of water", "१० ते १५ ग्रॅम प्रति १० लिटर पाणी")

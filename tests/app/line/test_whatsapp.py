@@ -1,4 +1,4 @@
-"""Against a stand-in that keeps to the Cloud API's documented behaviour. It has never met the live service."""
+"""Against a stand-in that keeps to the Cloud API's documented behaviour."""
 
 import hashlib
 import hmac
