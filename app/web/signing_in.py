@@ -16,6 +16,7 @@ from app.web.forms import Field
 from app.web.rendering import LANGUAGE_COOKIE, language_for, redirect, render
 from app.web.site import Site
 from index.catalogue.audit import Act
+from index.catalogue.collections import public_collections
 from index.catalogue.tokens import digest
 from index.errors import SandarbhError
 
@@ -60,9 +61,11 @@ def set_up(
 @router.get("/login")
 def login_form(request: Request, site: TheSite, then: str = "/") -> Response:
     with site.office.catalogue.reading() as db:
-        fresh = not users.has_administrator(db)
+        fresh, public = not users.has_administrator(db), bool(public_collections(db))
     fault = N_("There is no administrator yet. Open the link that Sandarbh printed when it started.")
-    return render(request, "pages/login.html", then=then, name="", fault=fault if fresh else "")
+    return render(
+        request, "pages/login.html", then=then, name="", fault=fault if fresh else "", public=public
+    )
 
 
 @router.post("/login")
@@ -74,7 +77,9 @@ def sign_in(
     then: Annotated[str, Form()] = "/",
 ) -> Response:
     if refusal := _refusal(request, site, users.plain_name(name), password):
-        return render(request, "pages/login.html", refusal[0], then=then, name=name, fault=refusal[1])
+        return render(
+            request, "pages/login.html", refusal[0], then=then, name=name, fault=refusal[1], public=False
+        )
     _begin(request, site, users.plain_name(name))
     return redirect(request, then)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import Form, Query, Request
 from fastapi.responses import Response
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from app.standing import deciding, withdrawing
 from app.standing.told import told_of_link
@@ -16,7 +16,7 @@ from app.web.standing_api import Aim
 from index.catalogue.database import CatalogueError
 from index.catalogue.documents import documents_by_id, load_document
 from index.catalogue.links import LinkState, load_links
-from index.catalogue.schema import links
+from index.catalogue.schema import documents, links, passages, withheld
 from index.catalogue.withdrawals import WithdrawalState
 from index.errors import SandarbhError
 
@@ -43,9 +43,17 @@ def list_withdrawals(
     with site.office.catalogue.reading() as db:
         found = withdrawing.list_withdrawals(db, state, site.office.today())
         proposed = len(withdrawing.list_withdrawals(db, "proposed", site.office.today()))
-    screenful = Screenful.of(request, found if state == "proposed" else found[::-1], screen)
+        reach = _passages_reached(db) if state == "proposed" else {}
+    # Most banned products have no dose in the library, and those can wait.
+    ordered = sorted(found, key=lambda one: -reach.get(one.id, 0)) if state == "proposed" else found[::-1]
+    screenful = Screenful.of(request, ordered, screen)
     return render(
-        request, "pages/admin/withdrawals.html", state=state, screenful=screenful, proposed=proposed
+        request,
+        "pages/admin/withdrawals.html",
+        state=state,
+        screenful=screenful,
+        proposed=proposed,
+        reach=reach,
     )
 
 
@@ -135,3 +143,12 @@ def decide_link(
     with site.office.catalogue.writing() as db:
         deciding.decide_link(db, link_id, decision == "confirm", "", act_of(site, caller))
     return redirect(request, came_from(request), N_("Saved."))
+
+
+def _passages_reached(db: Connection) -> dict[int, int]:
+    """By withdrawal, in the documents' current readings."""
+    counted = select(withheld.c.withdrawal_id, func.count()).select_from(
+        withheld.join(passages).join(documents)
+    )
+    current = counted.where(passages.c.id >= documents.c.first_passage).group_by(withheld.c.withdrawal_id)
+    return dict(db.execute(current).all())

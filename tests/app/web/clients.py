@@ -3,10 +3,11 @@
 import re
 from functools import cache
 
+from argon2 import PasswordHasher
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
 
-from app.accounts.users import User, add_user, hash_password
+from app.accounts.users import User, add_user
 from app.office import Office
 from app.worker.queue import work_through
 from index.catalogue.audit import Act
@@ -17,7 +18,8 @@ PASSWORD = "four plain words here"
 
 @cache
 def _hashed() -> str:
-    return hash_password(PASSWORD)
+    """At the least cost, since nearly every test signs in."""
+    return PasswordHasher(1, 8, 1).hash(PASSWORD)
 
 
 def make_user(office: Office, name: str, role: str = "officer", collections: set[str] | None = None) -> None:

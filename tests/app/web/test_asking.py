@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from app.answer.outcome import Answered, Quote
 from app.calibrating.judging import holds
 from app.calibrating.labels import GoldPage, read_labels
+from app.standing.deciding import make_link
 from app.web.staff.wording import pieces
 from index.catalogue.passages import passages_of
 from index.language.tokens import terms
 from index.reading import Passage
-from tests.app.standing.shelves import RULES, circular, dose, read_again, reinstate, supersedes, withdraw
+from tests.app.standing.shelves import RULES, circular, do, dose, read_again, reinstate, supersedes, withdraw
 from tests.app.web.clients import bearer, post, reply_id, search, text, texts
 from tests.library import shelve
 
@@ -57,12 +58,28 @@ def test_a_refusal_has_no_quote_and_labels_the_nearest(office, officer):
     assert officer.get(f"/replies/{reply_id(page)}/slip").status_code == 404
 
 
-def test_a_ban_entry_leads_and_says_why_whatever_the_filter(office, bulletin, officer):
+def test_a_ban_entry_leads_and_says_why_whatever_the_filter(office, bulletin, officer, admin):
     entry = Passage("prose", "1. Zentrofos", "Pesticides banned for manufacture, import and use", 1, 1)
     shelve(office, "bans.pdf", entry, title="List of banned pesticides", date=date(2015, 1, 1))
     for filters in ({}, {"issued_from": "2020-01-01"}):
         headings = texts(search(officer, DOSE, **filters), ".quote h2")
         assert headings == ["On a ban list: read this first", "Named on a ban list"]
+    proposed = admin.get("/admin/withdrawals?state=proposed")
+    assert texts(proposed, "li .badge") == ["Passages that advise it: 1"]
+    post(admin, "/admin/withdrawals/1", decision="confirm", reason="Banned in 2015")
+    assert "Banned in 2015" in text(search(officer, DOSE), ".refusal")
+
+
+def test_an_amendment_leads_and_those_told_the_old_text_hear_of_it(office, officer):
+    circular(office, 2023, *RULES)
+    question = "Up to what amount is no collateral taken on a crop loan?"
+    assert texts(search(officer, question), ".quote h2") == ["Answer"]
+    later = circular(office, 2024, "No collateral is taken on a crop loan of up to ₹ 2,00,000 per borrower.")
+    do(office, make_link, later.id, "amends", 1, "")
+    page = search(officer, question, issued_to="2023-12-31")
+    assert "2,00,000" in texts(page, ".quote blockquote")[0]
+    assert texts(page, ".notices li strong") == ["Amended."]
+    assert "Amended. See KCB/AGR/2024/01" in text(officer.get("/documents/1/pages/1"))
 
 
 def test_rules_that_differ_are_told_apart_by_date(office, site, officer, monkeypatch):

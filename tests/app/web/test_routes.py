@@ -3,14 +3,15 @@
 import re
 
 import pytest
-from fastapi.routing import APIRoute
+from fastapi.routing import iter_route_contexts
 
-from app.web.parts import parts_of
 from tests.app.standing.shelves import RULES, circular
 from tests.app.web.clients import bearer, csrf_of, nodes, post, search, text, texts
 from tests.library import shelve
 
 OPEN = {"/healthz", "/api/docs", "/login", "/logout", "/language/{code}", "/emblem.png"}
+OPEN |= {"/farmers", "/farmers/voice", "/m/{token}"}
+OPEN |= {"/farmers", "/farmers/voice", "/m/{token}"}
 # Refused to everyone who lacks the printed code.
 BY_CODE = {"/setup"}
 ANY_TOKEN = {"/api/v1/ask", "/api/v1/documents"}
@@ -38,10 +39,10 @@ def admitted_to(path):
     return {"admin token"} if path.startswith("/api/") else {"admin"} if path.startswith("/admin") else USERS
 
 
-def every_route(site):
-    routes = [route for part in parts_of(site) for router in part.routers for route in router.routes]
+def every_route(client):
+    routes = [route for route in iter_route_contexts(client.app.routes) if route.methods]
+    routes = [route for route in routes if route.path != "/api/openapi.json"]  # FastAPI's own, and open.
     assert len(routes) > 70
-    assert all(isinstance(route, APIRoute) for route in routes)
     # Signing out would spoil the rest of the walk.
     for route in sorted(routes, key=lambda route: route.path == "/logout"):
         for method in route.methods:
@@ -53,14 +54,14 @@ def is_refused(response):
     return to_sign_in or response.status_code in (401, 403)
 
 
-def test_every_route_admits_only_its_roles(site, office, visit, officer, admin):
+def test_every_route_admits_only_its_roles(office, visit, officer, admin):
     circular(office, 2024, *RULES, file="2024.txt")
     clients = {"stranger": visit(), "officer": officer, "admin": admin}
     for name in TOKENS:
         clients[name] = visit()
         clients[name].headers.update(bearer(office, name.split()[0]))
     csrf = {name: csrf_of(client) for name, client in clients.items()}
-    for method, path, address in every_route(site):
+    for method, path, address in every_route(admin):
         admitted = set()
         for name, client in clients.items():
             body = {"json": {}} if path.startswith("/api/") else {"data": {"csrf": csrf[name]}}
@@ -73,9 +74,9 @@ def test_every_route_admits_only_its_roles(site, office, visit, officer, admin):
         assert admitted == admitted_to(path), (method, path)
 
 
-def test_every_form_needs_its_own_sessions_csrf_token(site, admin, officer):
+def test_every_form_needs_its_own_sessions_csrf_token(admin, officer):
     anothers = csrf_of(officer)
-    for method, path, address in every_route(site):
+    for method, path, address in every_route(admin):
         if method == "POST" and "admin" in admitted_to(path):
             for sent in ({}, {"csrf": anothers}, {"csrf": "चूक"}):
                 assert admin.post(address, data=sent).status_code == 403, path
