@@ -5,9 +5,8 @@ from itertools import takewhile
 
 from app.answer.doses.request import DoseRequest
 from app.answer.log import Asking
-from app.answer.outcome import Quote
 from app.answer.reply import Reply
-from app.line.dose_layout import names_its_product
+from app.line.layout import is_sound
 from app.line.library import PublicLibrary
 from app.line.message import Answer, Message
 from app.line.people import Memory, Person
@@ -133,7 +132,7 @@ class Conversation:
         with self._library.office.catalogue.writing() as db:
             quotes = take_quotes(db, reply.id)
         # Stopping at the first doubt, rather than skipping it, keeps an amendment ahead of what it amends.
-        checked = list(takewhile(_is_sound, quotes))
+        checked = list(takewhile(is_sound, quotes))
         if not checked:
             return self._refusal("unchecked", reply, heading, "unchecked")
         return self._next_part(layout.answer(reply.id, heading, checked))
@@ -156,10 +155,6 @@ class Conversation:
         layout = self._library.layout(self._person.channel, answer.language)
         message, self._person.memory.rest = layout.next_part(answer.model_copy(update={"items": items}))
         return Turn([message])
-
-
-def _is_sound(quote: Quote) -> bool:
-    return not quote.unchecked and names_its_product(quote.source.passage)
 
 
 def _only_a_crop(request: DoseRequest, text: str) -> bool:

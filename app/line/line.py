@@ -129,6 +129,7 @@ class Line:
         kept = [] if stopping else self.outbox.release(db, person)
         messages = turn.messages
         if turn.erase:
+            self.outbox.disown_notices(db, person)
             erase(db, person.id)
         else:
             if not person.knows_privacy:

@@ -93,6 +93,11 @@ class Outbox:
         theirs = update(outbox).filter_by(person=person.id, state="waiting")
         db.execute(theirs.where(outbox.c.kind.in_(_UNASKED)).values(state="held", due_at=None))
 
+    def disown_notices(self, db: Connection, person: Person) -> None:
+        """A correction that is on its way still goes to someone who is being erased."""
+        theirs = update(outbox).filter_by(person=person.id, state="waiting", kind="correction")
+        db.execute(theirs.values(person=None))
+
     def as_it_stands(self, db: Connection, message: Message) -> Message | None:
         """The last step of every send. `db` is writing, so no withdrawal can come between check and log."""
         if self.holds(db, message):
@@ -169,7 +174,9 @@ class Outbox:
             return None
         wait = min(_FIRST_WAIT * 2 ** min(row.attempts, _ATTEMPTS), _LONGEST_WAIT)
         db.execute(update(outbox).filter_by(id=row.id).values(attempts=row.attempts + 1, due_at=now + wait))
-        heard_at = person.heard_at if person and envelope.heard_at else envelope.heard_at
+        heard_at = (
+            max(person.heard_at, envelope.heard_at) if person and envelope.heard_at else envelope.heard_at
+        )
         silence = now - (heard_at or datetime.min.replace(tzinfo=UTC))
         return Sending(envelope.address, envelope.message, envelope.token, silence)
 

@@ -1,13 +1,14 @@
 """What the line remembers of a person."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 from sqlalchemy import Connection, delete, insert, select
 
 from app.line.message import Answer, Channel
-from app.line.vault import Vault
+from app.line.vault import Vault, WrongKeyError
 from index.catalogue.line import people
 from index.language.languages import Language
 
@@ -63,8 +64,17 @@ class People:
         return person
 
     def load(self, db: Connection, ids: Collection[str]) -> dict[str, Person]:
-        rows = (db.execute(select(people).filter_by(id=person_id)).first() for person_id in set(ids))
-        return {row.id: self._vault.open(row.sealed, Person) for row in rows if row}
+        """Those stored under a lost key are left out, so that the line goes on for everyone else."""
+        found = {}
+        for person_id in set(ids):
+            if sealed := db.scalar(select(people.c.sealed).filter_by(id=person_id)):
+                with suppress(WrongKeyError):
+                    found[person_id] = self._vault.open(sealed, Person)
+        return found
+
+    def key_is_lost(self, db: Connection) -> bool:
+        oldest = db.scalars(select(people.c.id).order_by(people.c.heard_at).limit(1)).all()
+        return bool(oldest) and not self.load(db, oldest)
 
     def save(self, db: Connection, person: Person) -> None:
         db.execute(delete(people).filter_by(id=person.id))

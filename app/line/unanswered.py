@@ -9,6 +9,7 @@ from app.answer.cautions import with_cautions
 from app.answer.log import Asking, log_reply, new_reply_id
 from app.answer.outcome import Answered, Quote
 from app.answer.reply import Reply, SentQuote
+from app.line.layout import is_sound
 from app.line.line import Line, clean
 from app.line.message import Answer, Message
 from app.line.people import Person
@@ -47,7 +48,11 @@ def list_waiting(db: Connection, line: Line, *conditions: ColumnElement[bool]) -
     query = select(replies, waiting.c.why).join(waiting).where(*conditions).order_by(replies.c.made_at)
     rows = db.execute(query).all()
     people = line.people.load(db, [row.asker for row in rows])
-    return [Waiting(r.id, r.made_at.replace(tzinfo=UTC), r.question, r.why, people[r.asker]) for r in rows]
+    return [
+        Waiting(r.id, r.made_at.replace(tzinfo=UTC), r.question, r.why, people[r.asker])
+        for r in rows
+        if r.asker in people
+    ]
 
 
 def find_waiting(db: Connection, line: Line, reply_id: str) -> Waiting:
@@ -77,7 +82,7 @@ def send_passage(line: Line, reply_id: str, passage_id: int, by: str) -> None:
     quotes = outcome.quotes if isinstance(outcome, Answered) else ()
     if not quotes:
         raise UnsendableError(N_("That passage is not in force in a public collection."))
-    if any(quote.unchecked for quote in quotes):
+    if not all(map(is_sound, quotes)):
         raise UnsendableError(N_("That passage has figures that nobody has checked against the page."))
     with line.office.catalogue.writing() as db:
         asked = find_waiting(db, line, reply_id)

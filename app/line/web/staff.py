@@ -65,8 +65,8 @@ def close(request: Request, line: TheLine, user: Staff, reply_id: str) -> Redire
 @administrators.get("/corrections")
 def corrections(request: Request, line: TheLine) -> HTMLResponse:
     with line.office.catalogue.reading() as db:
-        found = owed(db, line)
-    return render(request, "line/corrections.html", owed=found)
+        found, key_is_lost = owed(db, line), line.people.key_is_lost(db)
+    return render(request, "line/corrections.html", owed=found, key_is_lost=key_is_lost)
 
 
 @administrators.post("/corrections")

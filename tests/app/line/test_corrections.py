@@ -8,6 +8,7 @@ from app.line.unanswered import UnsendableError, candidates, list_waiting, send_
 from app.standing.purging import purge
 from index.catalogue.audit import Act
 from index.catalogue.links import state_link
+from index.catalogue.schema import amended
 from index.catalogue.withdrawals import reinstate
 from index.errors import NotFoundError
 from tests.app.line.phones import PINK_BOLLWORM, notices, say, sms, states, take_back, work
@@ -47,11 +48,24 @@ def replace(office):
         state_link(db, later.id, 1, "replaces", "A new edition", Act("admin", office.now()))
 
 
+def amend(office):
+    text = "Corrigendum: for pink bollworm on cotton, the Zentrofos 25% EC dose is 650 ml and not 700."
+    later = shelve(office, "corrigendum.pdf", text, collection="farming", date=date(2026, 6, 20))
+    with office.catalogue.writing() as db:
+        state_link(db, later.id, 1, "amends", "A corrigendum", Act("admin", office.now()))
+        db.execute(
+            amended.insert().values(
+                later_id=later.id, earlier_id=1, passage_id=1, position=0, later_passage_id=later.passages[0]
+            )
+        )
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
         (lambda office: take_back(office, document_id=1), "(KAC/PP/2026/04) has been withdrawn"),
         (lambda office: take_back(office, document_id=1, page=2), "Reason: Residues were found."),
+        (amend, "that part of KAC/PP/2026/04 has been amended"),
         (replace, "KAC/PP/2026/04 has been replaced"),
         (lambda office: purge(office, 1, "A mistake", "admin"), "has been removed"),
     ],
@@ -64,6 +78,13 @@ def test_each_kind_of_change_is_owed_a_notice(line, change, said):
     assert said in say(line, "hello")
 
 
+def test_an_amendment_goes_ahead_of_the_row_and_then_no_notice_is_owed(line):
+    amend(line.office)
+    reply = say(line, "pink bollworm on cotton")
+    assert reply.index("650 ml") < reply.index("Amount of product: 700")
+    assert notices(line) == {}
+
+
 def test_a_notice_is_dropped_if_the_withdrawal_is_undone_first(line):
     say(line, PINK_BOLLWORM)
     take_back(line.office, document_id=1)
@@ -74,7 +95,8 @@ def test_a_notice_is_dropped_if_the_withdrawal_is_undone_first(line):
     assert states(line) == ["dropped"]
 
 
-def test_after_stop_a_notice_waits_until_they_write(line, carrier):
+@pytest.mark.parametrize("text", ["मदत", "पुसा"])
+def test_after_stop_a_notice_waits_until_they_write(line, carrier, text):
     sms(line, PINK_BOLLWORM)
     sms(line, "थांबा")
     work(line)
@@ -82,7 +104,7 @@ def test_after_stop_a_notice_waits_until_they_write(line, carrier):
     confirm(line)
     work(line)
     assert states(line, kind="correction") == ["held"]
-    sms(line, "मदत")
+    sms(line, text)
     work(line)
     assert carrier.sent[-2].startswith("दुरुस्ती")
 

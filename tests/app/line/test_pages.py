@@ -94,3 +94,13 @@ def test_an_administrator_sees_who_gets_which_notice_and_confirms_once(line):
     assert 'badge plain">Goes with their next reply' in sent.text
     say(line, "hello")
     assert 'badge good">Delivered' in admin.get("/admin/deliveries").text
+
+
+def test_a_lost_key_is_reported_and_stops_nothing_else(line):
+    for question in (PINK_BOLLWORM, "aphids on wheat"):
+        say(line, question)
+    take_back(line.office, product="Zentrofos")
+    (line.office.settings.data / "line.key").unlink()
+    admin = sign_in(client_of(line), line.office, "admin", "admin")
+    assert "Put back the line.key" in admin.get("/admin/corrections").text
+    assert admin.get("/queue").status_code == 200

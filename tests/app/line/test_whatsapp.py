@@ -160,3 +160,12 @@ def test_without_voice_a_voice_note_or_a_picture_is_asked_for_in_writing(cloud):
     cloud.write({"type": "image", "image": {"id": "2"}}, "wamid.2")
     cloud.settle()
     assert sum("लिहून पाठवा" in text for _, text in cloud.delivered) == 2
+
+
+def test_an_emergency_after_a_long_silence_is_free_text(cloud, clock):
+    cloud.write("hello")
+    cloud.settle()
+    clock.wait(days=9)
+    cloud.write("he drank pesticide", "wamid.2")
+    cloud.settle()
+    assert cloud.delivered[-1] == ("text", cloud.line.library.texts.say("emergency", "en"))
