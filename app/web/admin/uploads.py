@@ -47,7 +47,8 @@ def upload_page(request: Request, site: TheSite) -> Response:
     return render(
         request,
         "pages/admin/upload.html",
-        collections=list(dict.fromkeys([DEFAULT_COLLECTION, *names])),
+        # Private ones first, so that a file dropped in haste is not published.
+        collections=sorted(dict.fromkeys([DEFAULT_COLLECTION, *names]), key=public.__contains__),
         public=public,
         suffixes=list(KINDS),
         most_bytes=MOST_BYTES,

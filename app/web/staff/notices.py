@@ -22,6 +22,8 @@ class Notice:
     question: str
     made_at: datetime
     since: Since
+    # The product, since a reply may have listed many.
+    band: str
 
     @property
     def key(self) -> str:
@@ -62,7 +64,7 @@ def unread_notices(db: Connection, name: str, shelf: Shelf, now: datetime) -> li
             and (row.id, since.kind) not in read
             and (since.kind in ("withdrawn", "corrected") or not history)
         ):
-            notice = Notice(row.id, row.question, row.made_at, since)
+            notice = Notice(row.id, row.question, row.made_at, since, changed[row.passage_id].passage.band)
             notices.setdefault(notice.key, notice)
     return list(notices.values())
 

@@ -56,6 +56,8 @@ class Layout:
     following: list[Shown]
     nearest: list[Shown]
     purged: bool
+    # For a reply that an officer wrote, if it names a product that has since been withdrawn.
+    written_since: Since | None
 
     @property
     def quotes(self) -> list[Shown]:
@@ -71,24 +73,28 @@ def lay_out(site: Site, caller: Caller, reply_id: str) -> Layout:
     reply, quotes, nearest = _open(site, caller, reply_id)
     scope = replace(scope_for(site, caller), as_of=reply.as_of)
     with site.office.catalogue.reading() as db:
-        quotes = _with_reasons(quotes, site.desk.shelf(db, scope))
-        nearest = _with_cautions(nearest, site.desk.shelf(db, scope))
+        shelf = site.desk.shelf(db, scope)
+    quotes, nearest = _with_reasons(quotes, shelf), _with_cautions(nearest, shelf)
     cut = next((at for at, quote in enumerate(quotes, 1) if quote.why not in _CAUTIONS), len(quotes))
     tables: dict[object, list[Shown]] = {}
-    following = []
+    leading, following = quotes[:cut], []
     for quote in quotes[cut:]:
         passage = quote.source.passage
         if quote.why == "also" and not quote.since and dose_row(passage):
             columns = tuple(cell.heading for cell in passage.cells)
             units = passage.context.removeprefix(passage.band)
             tables.setdefault((quote.sent.document_id, columns, units, bool(passage.band)), []).append(quote)
+        elif quote.why == "also" and quote.withdrawn:  # Under a long table it would be missed.
+            leading.append(quote)
         else:
             following.append(quote)
     given = {quote.source.id for quote in quotes}
     others = [near for near in nearest if near.source.id not in given]
-    return Layout(
-        reply, quotes[:cut], list(tables.values()), following, others, len(quotes) < len(reply.quotes)
-    )
+    purged = len(quotes) < len(reply.quotes)
+    written = reply.message if reply.status == "answered" else ""
+    named = (product for product in shelf.products if product.applies_to(written))
+    gone = next((Since("withdrawn", product.reason) for product in named), None)
+    return Layout(reply, leading, list(tables.values()), following, others, purged, gone)
 
 
 def _open(site: Site, caller: Caller, reply_id: str) -> tuple[LoggedReply, list[Shown], list[Shown]]:
@@ -111,12 +117,13 @@ def _open(site: Site, caller: Caller, reply_id: str) -> tuple[LoggedReply, list[
     nearest = [one for one in shown if one.position >= count and not one.withdrawn]
     if limited and len(quotes) < count:
         raise HTTPException(404, N_("That reply quotes a collection that you cannot open."))
+    refused = reply.status != "answered"
     now = {one.position: {"since": one.since and one.since.kind} for one in shown}
     visible: dict[str, Any] = {
         "quotes": [sent | now.get(position, {}) for position, sent in enumerate(reply.quotes)],
         "passages": [logged[one.position] | now[one.position] for one in nearest],
         # A refusal may name documents of any collection that its asker could see.
-        "message": "" if limited and reply.asker != caller.name else reply.message,
+        "message": "" if limited and refused and reply.asker != caller.name else reply.message,
     }
     return reply.model_copy(update=visible), quotes, nearest
 

@@ -4,12 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.answer.log import Asking, log_reply
 from app.answer.outcome import Answered, Quote
+from app.answer.reply import Reply
 from app.calibrating.judging import holds
 from app.calibrating.labels import GoldPage, read_labels
 from app.standing.deciding import make_link
 from app.web.staff.wording import pieces
 from index.catalogue.passages import passages_of
+from index.catalogue.standing import Scope
 from index.language.tokens import terms
 from index.reading import Passage
 from tests.app.standing.shelves import RULES, circular, do, dose, read_again, reinstate, supersedes, withdraw
@@ -44,10 +47,13 @@ def test_a_row_is_a_table_with_its_source_and_matching_words(bulletin, officer):
         assert fact in text(page, ".quote")
 
 
-def test_a_list_of_doses_is_one_card_and_a_table(bulletin, officer):
+def test_a_list_of_doses_is_one_card_and_a_table(office, bulletin, officer):
     page = search(officer, "fruit borer on cotton")
     assert texts(page, ".quote .band") == ["Zentrofos 25% EC"]
     assert texts(page, ".scroll tbody th") == ["Mavolidrin 10% SC", "Quorin 5% SG"]
+    withdraw(office, product="Quorin")
+    assert "Quorin 5% SG: Withdrawn." in text(officer.get("/"), ".notices")
+    assert texts(officer.get(f"/replies/{reply_id(page)}"), ".struck .band") == ["Quorin 5% SG"]
 
 
 def test_a_refusal_has_no_quote_and_labels_the_nearest(office, officer):
@@ -154,6 +160,16 @@ def test_whoever_was_answered_is_told_of_a_change_until_they_have_read_it(
     assert not text(
         post(officer, "/notices", seen=[f"{known_as} {told.split()[0].strip('.').lower()}"]), ".notices"
     )
+
+
+def test_an_officers_own_words_are_shown_as_such_until_their_product_is_withdrawn(office, officer):
+    written = {"message": "Spray Zentrofos at dusk.", "quotes": [], "passages": []}
+    reply = Reply(id="K7M2QD", status="answered", language="en", confidence=1, **written)
+    with office.catalogue.writing() as db:
+        log_reply(db, Asking("When?", "a farmer", Scope()), reply, (), {"officer": "seema"}, office.now())
+    assert "not a quote Spray Zentrofos at dusk. seema" in text(officer.get("/replies/K7M2QD"))
+    withdraw(office, product="Zentrofos")
+    assert "Withdrawn. Reason: Wrong" in text(officer.get("/replies/K7M2QD"))
 
 
 def test_nobody_is_told_of_what_has_not_changed(office, bulletin, officer):

@@ -12,7 +12,11 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
-from tests.app.web.clients import PASSWORD
+from app.answer.outcome import Answered, Quote
+from index.catalogue.passages import passages_of
+from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Passage
+from tests.app.standing.shelves import circular
+from tests.app.web.clients import PASSWORD, reply_id, search
 from tests.library import SAMPLE
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 720}
@@ -123,7 +127,10 @@ def test_first_start_upload_ask_open_withdraw_and_ask_again(browser, first_link,
     page.goto(f"/language/{language}?then=/admin")
     menu = page.locator(".menu a, .side a").evaluate_all("links => links.map(link => link.pathname)")
     others = ("/documents/1", "/admin/documents/2", "/admin/withdrawals/1", "/admin/users/asha", "/login")
-    for path in dict.fromkeys([*menu, *others, reply, "/?q=Zentrofos+on+cotton"]):
+    # Every page once, at the width where they are likeliest to break.
+    for path in dict.fromkeys(
+        [*(menu if screen is PHONE else ()), *others, reply, "/?q=Zentrofos+on+cotton"]
+    ):
         page.goto(path)
         check(page)
     page.goto("/api/docs")
@@ -131,6 +138,26 @@ def test_first_start_upload_ask_open_withdraw_and_ask_again(browser, first_link,
     assert complaints == []
     assert [url for url in requested if not url.startswith((address, "data:"))] == []
     context.close()
+
+
+def test_the_longest_slip_is_one_page(browser, office, site, officer, monkeypatch):
+    def filled(length):
+        return ("Branches shall not ask for collateral on a loan. " * 20)[:length]
+
+    passage = Passage("prose", filled(LONGEST_TEXT), filled(LONGEST_CONTEXT), 1, 1)
+    documents = [
+        circular(office, year, passage, title=filled(200), addressees=filled(600))
+        for year in (2021, 2022, 2023, 2024)
+    ]
+    with office.catalogue.reading() as db:
+        quotes = tuple(Quote.whole(passages_of(db, document)[1]) for document in documents)
+    monkeypatch.setattr(site.desk.finder, "find", lambda *_: Answered(quotes, 1))
+    slip = officer.get(f"/replies/{reply_id(search(officer, filled(1000)))}/slip")
+    with browser.new_page() as page:
+        page.set_content(re.sub(r"<(link|script|img).*", "", slip.text))
+        for sheet in ("site.css", "pages.css"):
+            page.add_style_tag(content=officer.get(f"/static/{sheet}").text)
+        assert len(pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))) == 1
 
 
 def ask_and_read_without_javascript(browser, signed_in, address, screen):
