@@ -13,6 +13,7 @@ from app.line.texts import Texts
 from index.language import products
 from index.language.glossary import Glossary
 from index.language.languages import Language, script_of
+from index.language.tokens import words
 from index.search.dose_rows import dose_row
 
 # More products than this on one screen, and figures get read against the wrong one.
@@ -39,7 +40,9 @@ class Layout:
 
     def understood(self, request: DoseRequest) -> str:
         kinds = {"crops": request.crops, products.KIND: request.products, "pests": request.pests}
-        names = [name_in(c.named(kind)[0], self.language) for kind, found in kinds.items() for c in found]
+        # Weeds count as a pest without being listed as one.
+        senses = ((c, c.named(kind) or c.entries) for kind, found in kinds.items() for c in found)
+        names = [name_in(entries[0], self.language) if entries else c.label for c, entries in senses]
         return self._say("understood", names=", ".join(names)) if names else ""
 
     def answer(self, reply_id: str, heading: str, quotes: Sequence[Quote]) -> Answer:
@@ -47,7 +50,11 @@ class Layout:
         items = (
             item for at in range(min(len(quotes), _MOST_QUOTES)) for item in self._items(empty, quotes, at)
         )
-        return empty.model_copy(update={"items": tuple(items)})
+        # An old list and a new one often print the same row.
+        distinct: dict[object, Item] = {}
+        for item in items:
+            distinct.setdefault(tuple(words(item.text)) if item.row else len(distinct), item)
+        return empty.model_copy(update={"items": tuple(distinct.values())})
 
     def next_part(self, answer: Answer, *, offer_more: bool = True) -> tuple[Message, Answer | None]:
         items, count = answer.items, 1
@@ -73,6 +80,7 @@ class Layout:
             page=page,
             citation=self._say("source", source=", ".join(filter(None, (name, day, place)))),
             dose=bool(row or self.glossary.find(f"{passage.context} {quote.text}", products.KIND)),
+            row=row is not None,
             position=position,
             passage_id=quote.source.id,
             after=frozenset(earlier.source.id for earlier in quotes[:position]),
@@ -103,6 +111,7 @@ class Layout:
             for citation, cited in groupby(items, lambda item: item.citation)
         ]
         closing = [
+            self._say("separate") if sum(item.row for item in items) > 1 else "",
             self._say("reply_id", id=answer.reply_id),
             self._say("more") if more else "",
             self._say("safety") if any(item.dose for item in items) else "",

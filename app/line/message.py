@@ -20,6 +20,8 @@ class Item(BaseModel, frozen=True):
     citation: str
     # Whether it names a product, and so needs the safety note.
     dose: bool
+    # Whether it is a row of a dose table.
+    row: bool
     # Its place in the logged reply, and the passages that come before it there.
     position: int
     passage_id: int

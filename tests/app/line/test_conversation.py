@@ -10,7 +10,8 @@ from index.catalogue.collections import set_public
 from index.catalogue.line import people
 from index.catalogue.schema import replies
 from index.errors import SandarbhError
-from tests.app.line.phones import PHONE, PINK_BOLLWORM, say, take_back
+from tests.app.line.phones import PHONE, PINK_BOLLWORM, row, say, take_back
+from tests.library import shelve
 
 
 def queued(line):
@@ -66,6 +67,7 @@ def test_a_long_list_comes_in_parts_and_the_log_shows_only_what_was_sent(line):
     second = say(line, "More please")
     assert ("Send MORE" in first, "Send MORE" in second, "Source: KAC" in second) == (True, False, True)
     assert len(set(re.findall(r"Product: (\w+)", first + second))) == 4
+    assert ("Do not mix" in first, "Do not mix" in second) == (True, False)
     assert "no more" in say(line, "more")
 
 
@@ -147,3 +149,17 @@ def test_an_office_replaces_a_text_and_a_slip_is_named_at_start(line, make_line)
         file.write_text(slip)
         with pytest.raises(SandarbhError, match=r"line\.toml"):
             make_line()
+
+
+@pytest.mark.parametrize("question", ["weed control in cotton", "weedicide for cotton", "कापसातील तण नियंत्रण"])
+def test_weeds_are_named_as_understood(line, question):
+    assert re.match("About: cotton, .*(weed|herbicide)|विषय: कापूस, तण", say(line, question))
+
+
+def test_a_row_that_two_lists_print_alike_is_sent_once(line):
+    rows = (
+        row("Zentrofos 25 % EC", "Cotton", "Pink bollworm", "175", dose, "500", "21")
+        for dose in ("700", "750")
+    )
+    shelve(line.office, "older.pdf", *rows, collection="farming")
+    assert re.findall(r"Amount of product: (\d+)", say(line, "pink bollworm on cotton")) == ["700", "750"]
