@@ -27,6 +27,7 @@ _NARROWEST = 0.5
 _ABOVE_ROW = 0.09
 # In pixels: vowel signs stand a little outside their word's box.
 _SPILL = 4
+_LINE_PIXELS = 30
 _HIGHLIGHT = (255, 233, 138)
 _BLANK = (150, 156, 162)
 
@@ -54,12 +55,20 @@ def crop(picture: Image.Image, marks: Sequence[Region], *, of_row: bool) -> Imag
     beside = max(_AROUND, (_NARROWEST - (right - left)) / 2)
     edges = (left - beside, top - (_ABOVE_ROW if of_row else _AROUND), right + beside, bottom + _AROUND)
     x0, y0, x1, y1 = (min(max(edge, 0), 1) * size for edge, size in zip(edges, picture.size * 2, strict=True))
+    y0, y1 = _between_lines(picture, (x0, x1), y0, -1), _between_lines(picture, (x0, x1), y1, 1)
     return ImageChops.multiply(picture, tint).crop((x0, y0, max(x1, x0 + 1), max(y1, y0 + 1)))
 
 
 def as_jpeg(picture: Image.Image) -> bytes:
     picture.save(jpeg := io.BytesIO(), "JPEG", quality=80)
     return jpeg.getvalue()
+
+
+def _between_lines(picture: Image.Image, across: tuple[float, float], edge: float, step: int) -> int:
+    """Moves an edge outwards to the row of pixels with the least ink, so as not to cut through a line."""
+    start = min(int(edge), picture.height - 1)
+    rows = [row for row in range(start, start + step * _LINE_PIXELS, step) if 0 <= row < picture.height]
+    return max(rows, key=lambda row: sum(picture.crop((across[0], row, across[1], row + 1)).tobytes()))
 
 
 def _pixels(picture: Image.Image, region: Region) -> tuple[float, float, float, float]:
