@@ -6,7 +6,7 @@ from itertools import takewhile
 from app.answer.doses.request import DoseRequest
 from app.answer.log import Asking
 from app.answer.reply import Reply
-from app.line.layout import is_sound
+from app.line.fitness import is_for_another_crop, is_sound
 from app.line.library import PublicLibrary
 from app.line.message import Answer, Message
 from app.line.people import Memory, Person
@@ -135,7 +135,11 @@ class Conversation:
         checked = list(takewhile(is_sound, quotes))
         if not checked:
             return self._refusal("unchecked", reply, heading, "unchecked")
-        return self._next_part(layout.answer(reply.id, heading, checked))
+        glossary = self._library.glossary
+        fitting = list(takewhile(lambda quote: not is_for_another_crop(quote, request, glossary), checked))
+        if not fitting:
+            return self._refusal("no_dose", reply, heading, "not_found")
+        return self._next_part(layout.answer(reply.id, heading, fitting))
 
     def _refusal(self, name: str, reply: Reply, heading: str, why: str | None = None) -> Turn:
         message = self._library.fixed(name, self._person.language, reason=reply.message)

@@ -8,10 +8,9 @@ import regex
 from app.line.texts import Texts
 from index.language.glossary import Entry, Glossary
 from index.language.languages import Language
-from index.language.products import formulation_code
 from index.language.tokens import words
 from index.reading import Cell, Passage
-from index.search.dose_rows import DoseRow, dose_row
+from index.search.dose_rows import DoseRow
 
 _COLUMNS = {
     "active": regex.compile(r"(?i)\ba\.? ?i\b|active|technical|सक्रिय|क्रियाशील"),
@@ -48,15 +47,6 @@ _BLANK = regex.compile(r"[\s.–—_-]*")
 
 def name_in(entry: Entry, language: Language) -> str:
     return ({"mr": entry.marathi, "hi": entry.hindi}.get(language) or entry.forms)[0]
-
-
-def names_its_product(passage: Passage) -> bool:
-    """False for a dose row whose band was read as only "36% SL". No ban or withdrawal could reach it."""
-    row = dose_row(passage)
-    if row is None:
-        return True
-    named = (word for word in words(row.product) if not (word[0].isdigit() or formulation_code(word)))
-    return len("".join(named)) > len("ww")  # "w/w" is no name.
 
 
 def column_of(heading: str) -> str | None:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from app.answer.doses.request import DoseRequest
 from app.answer.outcome import Quote
-from app.line.dose_layout import DoseLayout, name_in, names_its_product
+from app.line.dose_layout import DoseLayout, name_in
 from app.line.message import Answer, Channel, Item, Message
 from app.line.segments import cut, segments
 from app.line.texts import Texts
@@ -22,11 +22,6 @@ _ITEMS_IN_A_PART = 3
 _LONGEST_PART = 2000
 _MOST_QUOTES = 30
 _LONGEST_TITLE = 60
-
-
-def is_sound(quote: Quote) -> bool:
-    """Whether it was read well enough to send to someone who cannot see the page."""
-    return not quote.unchecked and names_its_product(quote.source.passage)
 
 
 @dataclass(frozen=True)

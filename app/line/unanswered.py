@@ -9,7 +9,7 @@ from app.answer.cautions import with_cautions
 from app.answer.log import Asking, log_reply, new_reply_id
 from app.answer.outcome import Answered, Quote
 from app.answer.reply import Reply, SentQuote
-from app.line.layout import is_sound
+from app.line.fitness import is_sound
 from app.line.line import Line, clean
 from app.line.message import Answer, Message
 from app.line.people import Person

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.answer.outcome import Quote
-from app.line.dose_layout import DoseLayout, names_its_product
+from app.line.dose_layout import DoseLayout
+from app.line.fitness import is_for_another_crop, names_its_product
 from app.line.layout import Layout
 from app.line.segments import cut, segments
 from app.line.texts import Texts
@@ -85,6 +86,18 @@ def test_a_row_whose_band_lost_its_name_is_not_fit_to_send():
         True,
         True,
     ]
+
+
+@pytest.mark.parametrize(("crop", "other"), [("maize", True), ("cotton", False)])
+def test_an_advisorys_sprays_are_only_for_the_crop_in_its_title(line, crop, other):
+    facts = Facts("Advisory for cotton")
+    document = Document(1, "advisory.pdf", facts, {}, facts, 1, range(1, 2), None, None)
+    passage = Passage("prose", "Sow maize as a border, and spray sulphur as its label says.", "", 1, 1)
+    quote, request = (
+        Quote.whole(StoredPassage(1, document, passage)),
+        line.library.request_in(f"spray for {crop}"),
+    )
+    assert is_for_another_crop(quote, request, line.library.glossary) == other
 
 
 AMOUNTS = ("Rs. 1,60,000", "2.5 ml. per litre of water", "१० ते १५ ग्रॅम प्रति १० लिटर पाणी")
