@@ -34,7 +34,7 @@ def remove_from_collection(db: Connection, document_id: int, name: str) -> bool:
 
 def collection_sizes(db: Connection) -> dict[str, int]:
     counted = select(collections.c.name, func.count(memberships.c.document_id)).outerjoin(memberships)
-    return {name: size for name, size in db.execute(counted.group_by(collections.c.name).order_by("name"))}
+    return dict(db.execute(counted.group_by(collections.c.name).order_by("name")).all())
 
 
 def collections_of(db: Connection, ids: Collection[int] | None = None) -> dict[int, frozenset[str]]:
