@@ -48,9 +48,13 @@ _ASKED: dict[Figure, regex.Pattern[str]] = {
         r"|time limit|tenure|tenor|\bperiod\b|validity|कालावधी|अवधि"
     ),
     "share": _pattern(r"%|percent|per cent|\brate\b|टक्के|प्रतिशत|व्याजदर|\bदर\b"),
-    "money": _pattern(r"amount|penalty|\bfee|\bcost|रक्कम|रकम|पैस|रुपय|निधी|अनुदान|खर्च|दंड|राशि"),
+    "money": _pattern(
+        r"amount|penalty|\bfee|\bcost|commission\b|\brent\b|salary|honorarium|मानधन|पगार|शुल्क|"
+        r"रक्कम|रकम|पैस|रुपय|निधी|अनुदान|खर्च|दंड|राशि"
+    ),
     "number": _pattern(
-        r"how (?:much|many)|\blimit|ceiling|\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"
+        r"how (?:much|many)|\blimit|\btarget|ceiling|"
+        r"\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"
     ),
 }
 

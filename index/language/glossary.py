@@ -45,7 +45,7 @@ class Glossary:
         self._stemmed: dict[str, dict[Entry, None]] = defaultdict(dict)
         self._spoken: dict[str, dict[str, None]] = defaultdict(dict)
         self._romanised: dict[str, str] = {}
-        self._longest = 1
+        self._openings: set[str] = set()
         for entry in self.entries:
             for form in entry.forms:
                 self._add(entry, words(form))
@@ -58,7 +58,7 @@ class Glossary:
         """The longest terms, left to right, none overlapping another."""
         found, start = [], 0
         while start < len(said):
-            ends = range(min(len(said), start + self._longest), start, -1)
+            ends = range(self._reach(said, start), start, -1)
             longest = next(
                 (
                     m
@@ -87,13 +87,23 @@ class Glossary:
         """The Devanagari terms with this `spoken_key`."""
         return list(self._spoken.get(key, ()))
 
+    def _reach(self, said: Sequence[str], start: int) -> int:
+        """The end of the longest run that some term could be."""
+        end, joined, stems = start + 1, said[start], "" if is_common(said[start]) else stem(said[start])
+        while end < len(said) and (joined in self._openings or (stems and stems in self._openings)):
+            joined += said[end]
+            stems += "" if is_common(said[end]) else stem(said[end])
+            end += 1
+        return end
+
     def _add(self, entry: Entry, run: list[str]) -> None:
         if not run:
             return
-        self._longest = max(self._longest, len(run))
         self._exact["".join(run)][entry] = None
         for key in _stemmed_keys(run):
             self._stemmed[key][entry] = None
+        for key in ("".join(run), *_stemmed_keys(run)):
+            self._openings.update(key[:end] for end in range(1, len(key)))
 
     def _add_romanised(self, entry: Entry) -> None:
         native = (*entry.marathi, *entry.hindi)

@@ -17,6 +17,7 @@ _OBLIQUE = regex.compile(r"(?:्य[ाे]?|िय[ाेो]|ाओ|ाए|[�
 # These are also the last letters of many words, so they count only after an oblique vowel.
 _SHORT_ENDING = regex.compile(r"(?<=..[ाे]ं?|....[िु])त$|(?<=....[ािे]ं?)स$")
 _ONLY_VERBS = ("ेगा", "ेगि", "ेंगे", "लाय", "ायचे", "ायचा", "ायचि", "ायचं", "ायला")
+_LONGEST_ENDING = 12
 _SHORTEST_STEM = 2
 _SHORTEST_ROOT = 3
 
@@ -61,7 +62,10 @@ def _verb_root(word: str) -> str | None:
 
 
 def _without(word: str, endings: str, fits: Callable[[str], bool]) -> str | None:
-    rests = (word.removesuffix(ending) for ending in longest_first(endings) if word.endswith(ending))
+    known = folded_word_list(endings)
+    rests = (
+        word[:cut] for cut in range(max(0, len(word) - _LONGEST_ENDING), len(word)) if word[cut:] in known
+    )
     return next(filter(fits, rests), None)
 
 

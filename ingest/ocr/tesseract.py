@@ -55,7 +55,8 @@ def _read(pictures: Sequence[Grey], language: str) -> list[list[Token]]:
     for row in _run(["stdin", "stdout", "-l", language, *options], tiff.getvalue()).split("\n"):
         fields = row.split("\t")
         if fields[0] == _WORD_LEVEL:
-            text = unicodedata.normalize("NFC", "".join(fields[11].split()))
+            # Tesseract sometimes doubles the virama of a half letter.
+            text = unicodedata.normalize("NFC", "".join(fields[11].split())).replace("््", "्")
             text = text.replace("र्\u200d", "ऱ्").translate(_JOINERS)
             if text:
                 lines[int(fields[1]) - 1].append(Token(text, int(fields[6]), float(fields[10])))

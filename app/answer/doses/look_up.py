@@ -10,7 +10,11 @@ from app.answer.doses.uses import Use, use_of
 from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.question.question import Question
 from app.answer.stacks import Stacks
+from index.catalogue.passages import StoredPassage
 from index.language.glossary import Glossary
+from index.language.products import identity
+from index.language.tokens import words
+from ingest.links.bans import ban_entries
 
 # No one product, or crop, has this many rows in the national lists.
 _MOST_CANDIDATES = 1000
@@ -19,9 +23,15 @@ _MOST_CANDIDATES = 1000
 def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outcome | None:
     """None when the question is not for a dose, and search should have it."""
     request = dose_request(question, glossary)
-    if request.asks_if_banned or not (request.products or request.pests):
+    if not (request.products or request.pests):
         return None
     found = stacks.naming(request.products or (*request.crops, *request.pests), _MOST_CANDIDATES)
+    if request.asks_if_banned:
+        # A product on no ban list is not thereby allowed: only a row for the crop says that it is.
+        if entries := tuple(source for source in found if _bans(source, request, glossary)):
+            return Answered(tuple(map(Quote.whole, entries)), 1.0, entries)
+        if not (request.products and request.crops):
+            return None
     uses = [use for source in found if (use := use_of(source, glossary))]
     request = _with_words_from_tables(request, uses)
     strangers = [concept for concept in request.others if concept.unfamiliar]
@@ -41,6 +51,11 @@ def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outc
         quotes = tuple(Quote.whole(use.source) for use in _in_order(fitting, uses, request))
         return Answered(quotes, 1.0, tuple(quote.source for quote in quotes))
     return Refused("not_found", ("no_row",), {"asked": str(request)})
+
+
+def _bans(source: StoredPassage, request: DoseRequest, glossary: Glossary) -> bool:
+    entries = ban_entries(source.document.facts.title, [source.passage])
+    return any(identity(words(banned.product), glossary) in request.ingredients for _, banned in entries)
 
 
 def _with_words_from_tables(request: DoseRequest, uses: list[Use]) -> DoseRequest:

@@ -22,6 +22,7 @@ _NAME = r"(?:[\p{L}\p{M}-]{2,30} ){0,2}[\p{L}\p{M}-]{2,30}"
 _INGREDIENT = rf"{_NAME} ?\d[\d.]* ?%? ?(?:w/[wv] ?)?(?:[\p{{L}}\p{{M}}]{{1,4}}\b ?)?"
 _AMOUNT = r"\d[\d. -]{0,12}(?:ml|gm?|kg|l|मिलि|ग्रेम|ग्राम|किलो|लिटर)\b"
 _ADVICE = regex.compile(rf"\b(?P<label>{_INGREDIENT}(?:\+ ?{_INGREDIENT}){{0,2}})[ @:(-]{{1,4}}{_AMOUNT}")
+_PEST_GROUPS = {"caterpillar": "larvae", "sucking pest": "sucking-pests"}
 # Within one cell, three consonants are enough to know a word by its sound.
 _SHORTEST_SOUND = 3
 
@@ -31,12 +32,14 @@ class Wording:
     """A crop or pest cell: its terms, their sounds, and what the glossary finds in it."""
 
     terms: frozenset[str]
+    # The terms of each name in a list: "Pod borer, Stem fly" names no stem borer.
+    names: tuple[frozenset[str], ...]
     sounds: frozenset[str]
     entries: frozenset[Entry]
 
     def says(self, concept: Concept) -> bool:
         if concept.entries:
-            return any(map(self.terms.issuperset, concept.wordings))
+            return any(name.issuperset(phrase) for name in self.names for phrase in concept.wordings)
         word = concept.said[0]
         return stem(word) in self.terms or not self.sounds.isdisjoint(
             {sound_key(word), sound_key(stem(word))}
@@ -73,8 +76,9 @@ class Use:
     def is_against(self, pest: Concept) -> bool:
         if self.names(pest) or self.pest.says(pest):
             return True
-        if pest.english == "caterpillar":
-            return not self.pest.terms.isdisjoint(stemmed_word_list("larvae"))
+        for entry in pest.named("pests"):
+            if (members := _PEST_GROUPS.get(entry.forms[0])) and self.pest.terms & stemmed_word_list(members):
+                return True
         if pest.english in WEEDS:
             return "weed" in self.pest.terms
         # Under the crop Mango, the mango hopper is only "Hopper".
@@ -88,7 +92,9 @@ def use_of(source: StoredPassage, glossary: Glossary) -> Use | None:
     if row := dose_row(passage):
         weeds = " weed" if WEEDS.intersection(words(row.pest_heading)) else ""
         crop, pest = _wording(row.crop or headings, glossary), _wording(row.pest + weeds, glossary)
-        return Use(source, (_formulation(row.product, glossary),), crop, pest, tabled=True)
+        formulation = _formulation(row.product, glossary)
+        # A heading such as "36% SL" has lost its product's name, and no ban or withdrawal could reach it.
+        return Use(source, (formulation,), crop, pest, tabled=True) if formulation.ingredients else None
     labels = [match["label"] for match in _ADVICE.finditer(fold(passage.text))]
     offered = tuple(_formulation(label, glossary) for label in labels if glossary.find(label, products.KIND))
     if not offered:
@@ -106,8 +112,14 @@ _formulation = lru_cache(10_000)(products.formulation_of)
 @lru_cache(10_000)
 def _wording(text: str, glossary: Glossary) -> Wording:
     sounds = (key for word in words(text) if len(key := sound_key(word)) >= _SHORTEST_SOUND)
-    found = (entry for mention in glossary.find(text) for entry in mention.entries)
-    return Wording(frozenset(terms(text)), frozenset(sounds), frozenset(found))
+    names = regex.split(r"[,;\n]", text)
+    found = (entry for name in names for mention in glossary.find(name) for entry in mention.entries)
+    return Wording(
+        frozenset(terms(text)),
+        tuple(frozenset(terms(name)) for name in names),
+        frozenset(sounds),
+        frozenset(found),
+    )
 
 
 def _with_groups(crop: Entry) -> set[str]:

@@ -40,7 +40,8 @@ def candidates_for(
     years = years_in(question.text) - ({(day.year, day.year)} if day != stacks.office.today() else set())
     figure = figure_asked(question.written)
     wanted = {
-        s: Wanted(s, weights, figure, years, question.script, day) for s, weights in found.weights.items()
+        s: Wanted(s, weights, figure, question.asks_meaning, years, question.script, day)
+        for s, weights in found.weights.items()
     }
     sources = [
         s for s in stacks.fetch(at for at, _ in found.fused) if not rules_out(question, s, glossary, years)

@@ -1,7 +1,8 @@
 """What a question names rules passages out, whatever a model thinks of them."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -11,6 +12,8 @@ from app.answer.question.question import Question
 from index.catalogue.passages import StoredPassage
 from index.language.folding import ascii_digits
 from index.language.glossary import Glossary
+from index.language.tokens import is_common, stem, terms, words
+from index.language.word_lists import folded_word_list
 from index.search.dose_rows import dose_row
 
 _YEAR = regex.compile(
@@ -18,6 +21,8 @@ _YEAR = regex.compile(
     r"(?: ?[-–/] ?(?P<second>(?:20)?\d\d))?(?!\d)"
 )
 _DATED = regex.compile(r"\d\d?[./-]\d\d?[./-](?P<first>20[0-4]\d)(?!\d)")
+_INSTALMENT = frozenset(terms("instalment installment tranche हप्ता किस्त"))
+_SMALL = regex.compile(r"\d\d?")
 # A passage about another of these is about something else.
 _EXCLUSIVE = ("seasons", "crops")
 
@@ -39,14 +44,20 @@ def rules_out(question: Question, source: StoredPassage, glossary: Glossary, ask
     # A dose is only ever given by the look-up, which holds every part of the row to the question.
     if dose_row(source.passage):
         return True
+    asked, named = _instalments(question.words), _instalments(words(source.document.facts.title))
+    if asked and named and asked.isdisjoint(named | _instalments(words(source.passage.text))):
+        return True
     return _other_year(asked_years, source, glossary) or any(
         names_another(question.concepts, kind, source, glossary) for kind in _EXCLUSIVE
     )
 
 
+@lru_cache(20_000)
 def is_seasonal(title: str, glossary: Glossary) -> bool:
-    """Whether a document is for one season or financial year, and not a standing rule."""
+    """Whether a document is for one season, financial year or instalment, and not a standing rule."""
     years = years_in(title)
+    if _instalments(words(title)):
+        return True
     return any(first != last for first, last in years) or bool(years and _named(title, "seasons", glossary))
 
 
@@ -56,12 +67,27 @@ def names_another(concepts: Iterable[Concept], kind: str, source: StoredPassage,
         return False
     passage, title = source.passage, source.document.facts.title
     text = f"{passage.context}\n{passage.text}"
-    if any(terms_of(text).where(concept) for concept in asked):
-        return False
-    if any(terms_of(title).where(concept) for concept in asked):
+    in_text, in_title = (any(terms_of(part).where(concept) for concept in asked) for part in (text, title))
+    if in_title:
         # Under a title that names the crop, a paragraph may mention another in passing; a row may not.
-        return passage.kind == "row" and _named(text, kind, glossary)
-    return _named(text, kind, glossary) or _named(title, kind, glossary)
+        return passage.kind == "row" and not in_text and _named(text, kind, glossary)
+    # Advice on cotton that mentions a border of maize is no advice on maize.
+    return _named(title, kind, glossary) or (not in_text and _named(text, kind, glossary))
+
+
+def _instalments(said: Sequence[str]) -> set[str]:
+    """The numbers of the instalments that are named: "the 4th instalment", चौथा हप्ता."""
+    content = [word for word in said if not is_common(word) and word != "वा"]
+    counted = (before for before, word in pairwise(content) if stem(word) in _INSTALMENT)
+    return {
+        number for word in counted if (number := word if _SMALL.fullmatch(word) else _ordinals().get(word))
+    }
+
+
+@cache
+def _ordinals() -> dict[str, str]:
+    groups = (group.split("=") for group in folded_word_list("ordinals"))
+    return {word: number for number, *spellings in groups for word in spellings}
 
 
 def _other_year(asked: set[Years], source: StoredPassage, glossary: Glossary) -> bool:

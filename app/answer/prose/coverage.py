@@ -21,7 +21,7 @@ class Terms:
 
     def starts(self, phrase: Phrase) -> list[int]:
         """Where the phrase begins, allowing one word between each two of its own."""
-        if not all(term in self.places for term in phrase):
+        if phrase[0] not in self.places or not all(term in self.places for term in phrase):
             return []
         starts = self.places[phrase[-1]]
         for term in reversed(phrase[:-1]):
@@ -30,12 +30,16 @@ class Terms:
 
     def match(self, concept: Concept) -> float:
         """From 0, for a text that does not speak of the concept, to 1."""
+        if self.places.keys().isdisjoint(concept.opening_terms):
+            return 0
         whole = max((belief for phrase, belief in concept.wordings.items() if self.starts(phrase)), default=0)
         if whole or not concept.parts:
             return whole
         return _SCATTERED * (sum(map(self.match, concept.parts)) / len(concept.parts)) ** 2
 
     def where(self, concept: Concept) -> set[int]:
+        if self.places.keys().isdisjoint(concept.opening_terms):
+            return set()
         return {
             at + step
             for phrase in concept.wordings

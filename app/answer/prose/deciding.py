@@ -5,19 +5,21 @@ from dataclasses import dataclass
 
 from app.answer.prose.candidates import Candidate, in_order
 from app.answer.prose.coverage import terms_of
-from index.language.figures import figures_in
+from index.language.figures import figures_in, holds_figure
 from index.search.calibration import Calibration, Signals, Weights, sigmoid, weigh
 
 # Two passages that share this much of the shorter one's terms say the same.
 _ALIKE = 0.7
+# A lead of this many log odds is as good as any.
+_CLEAR = 4
 # How far behind, in the ranking's log odds, a passage in the asker's script may be and still lead.
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
 UNCALIBRATED_THRESHOLD = 0.9
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
-    "constant", "support", "reranker", "reranker_against", "reader", "covered_by_text", "term_missing",
-    "name_missing", "evidence", "year_in_title", "scheme_in_title", "heading_unasked", "fused",
+    "constant", "support", "margin", "reranker", "reranker_against", "reader", "covered_by_text",
+    "term_missing", "name_missing", "lapsed", "year_in_title", "same_script", "heading_unasked", "fused",
 )  # fmt: skip
 
 
@@ -37,12 +39,13 @@ def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
     own = (c for c in agreeing if c.signals["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
     leader = next(own, ordered[0])
     odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
-    nearby = [candidate for candidate in ordered if candidate in agreeing or _beside(ordered[0], candidate)]
     signals = {
         **ordered[0].signals,
         "constant": 1,
         "support": sum(odds[candidate] for candidate in agreeing) / sum(odds.values()),
-        "support_nearby": sum(odds[candidate] for candidate in nearby) / sum(odds.values()),
+        "margin": min([_CLEAR, *(behind[c] for c in ordered if c not in agreeing)]) / _CLEAR,
+        # Whatever the models think, a question for a figure is not answered by a text that has none.
+        "no_number": float(bool(leader.wanted.figure) and not holds_figure(leader.quote.text, "number")),
         "reranker_against": min(0, ordered[0].signals["reranker"]),
     }
     return Standings([leader, *(candidate for candidate in ordered if candidate is not leader)], signals)
@@ -65,14 +68,9 @@ def agree(one: Candidate, other: Candidate) -> bool:
     return not (ours and theirs) or (apart and not one.signals["seasonal"] and not one.wanted.years)
 
 
-def _beside(one: Candidate, other: Candidate) -> bool:
-    """Prose under the same heading. The next row of a table is another answer."""
-    ours, theirs = one.quote.source, other.quote.source
-    same_section = ours.document.id == theirs.document.id and ours.passage.context == theirs.passage.context
-    return same_section and ours.passage.kind == theirs.passage.kind == "prose"
-
-
 def confidence(signals: Signals, calibration: Calibration | None) -> float:
+    if signals["no_number"]:
+        return 0
     if calibration is None:
         return min(sigmoid(5 * signals["reranker"]), signals["covered"])
     return (

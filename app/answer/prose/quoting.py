@@ -81,6 +81,14 @@ def _completed(text: str, spans: list[tuple[int, int]], first: int, last: int) -
     return first, last
 
 
+def is_proviso(sentence: str) -> bool:
+    return _opens_with(sentence, "provisos")
+
+
 def _runs_on(sentence: str) -> bool:
-    opening = words(sentence[marker.end() :] if (marker := _MARKER.match(sentence)) else sentence)[:1]
-    return not folded_word_list("runs-on").isdisjoint(opening)
+    return is_proviso(sentence) or _opens_with(sentence, "runs-on")
+
+
+def _opens_with(sentence: str, word_list: str) -> bool:
+    opening = sentence[marker.end() :] if (marker := _MARKER.match(sentence)) else sentence
+    return not folded_word_list(word_list).isdisjoint(words(opening[:40])[:1])

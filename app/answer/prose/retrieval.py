@@ -8,6 +8,7 @@ from app.answer.question.question import Question
 from app.answer.stacks import Stacks
 from index.catalogue.passages import Vectors
 from index.language.languages import SCRIPTS, Script
+from index.language.tokens import stemmed_word_list
 from index.search.fusion import Ranking, fuse
 
 _BY_WORDS = 50
@@ -18,6 +19,7 @@ _MEANING_WEIGHT = 0.25
 _RARITY_POWER = 0.8
 # A term of several words scores as a whole, and each of its words by itself as well.
 _WHOLE, _PART = 0.8, 0.4
+_DEFINING = Concept(("defined",), {(term,): 1 for term in stemmed_word_list("defining")}, "", "")
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ def retrieve(question: Question, stacks: Stacks) -> Retrieval:
         weights[script] = {concept: weight(concept) for concept in question.concepts}
         wholes = [(c, counts * (_WHOLE if c.parts else 1)) for c, counts in weights[script].items()]
         parts = [(part, weight(part) * _PART) for concept in question.concepts for part in concept.parts]
-        by_words += stacks.by_words([*wholes, *parts], script, _BY_WORDS)
+        defining = [(_DEFINING, weight(_DEFINING))] if question.asks_meaning else []
+        by_words += stacks.by_words([*wholes, *parts, *defining], script, _BY_WORDS)
         vectors[script] = stacks.office.embedder.embed_question(
             question.rendering(script) or question.written
         )

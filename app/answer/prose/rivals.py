@@ -4,25 +4,28 @@ from collections.abc import Iterator
 
 from app.answer.outcome import Quote
 from app.answer.prose.candidates import Candidate
-from app.answer.prose.conditions import is_seasonal, rules_out
+from app.answer.prose.conditions import is_seasonal, rules_out, years_in
 from app.answer.prose.coverage import share, terms_of
 from app.answer.prose.quoting import choose_quote
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from app.answer.stacks import Stacks
 from index.catalogue.documents import Document
-from index.catalogue.passages import StoredPassage
 from index.language.addressees import addressees_overlap
 from index.language.figures import figures_in
 from index.language.glossary import Glossary
 from index.language.languages import script_of
 from index.language.sentences import sentence_spans
-from index.language.tokens import terms
+from index.language.tokens import terms, words
+from index.language.word_lists import folded_word_list
+from ingest.links.titles import is_recurring
 
 # The share of the answering sentence's wording, by rarity, that a restatement of it keeps.
-_RESTATED = 0.7
+_RESTATED = 0.55
 # And the share of what that sentence says of the question.
-_ANSWERS_AS_WELL = 0.9
+_ANSWERS_AS_WELL = 0.8
+_SAME_TITLE = 0.8
+_SCHEME = frozenset(terms("scheme yojana mission programme योजना अभियान मिशन कार्यक्रम"))
 _FEWEST_TERMS = 4
 _SEARCHED = 20
 _MOST_RIVALS = 2
@@ -46,40 +49,54 @@ def _rivals(question: Question, leader: Candidate, stacks: Stacks, glossary: Glo
         return
     rule = max(stating, key=lambda sentence: share(wanted.weights, terms_of(sentence)))
     script, figures = script_of(rule), figures_in(rule)
-    wording = (
-        Concept((term,), {(term,): 1}, term, term) for term in set(terms(rule)) if not term[0].isdigit()
-    )
+    # A general rule need not name the scheme that the title does, and still governs it.
+    title = terms_of(source.document.facts.title)
+    own = {term for term in terms(rule) if not term[0].isdigit()} - title.places.keys()
+    wording = (Concept((term,), {(term,): 1}, term, term) for term in sorted(own))
     rarities = {concept: stacks.rarity(concept, script) for concept in wording}
-    asked = {c: weight * terms_of(rule).match(c) for c, weight in wanted.weights.items()}
-    if len(rarities) < _FEWEST_TERMS or not any(asked.values()):
+    asked = {
+        c: weight for c, weight in wanted.weights.items() if terms_of(rule).where(c) and not title.where(c)
+    }
+    asked = asked or {c: weight for c, weight in wanted.weights.items() if terms_of(rule).where(c)}
+    if len(rarities) < _FEWEST_TERMS or not asked:
         return
     for other in stacks.fetch(at for at, _ in stacks.by_words(rarities.items(), script, _SEARCHED)):
-        if other.document.id == source.document.id or rules_out(question, other, glossary, wanted.years):
+        if other.document.id == source.document.id or other.passage.part != "body":
             continue
-        restating = [
-            sentence
-            for sentence in _sentences(other.passage.text)
-            if share(rarities, terms_of(sentence)) >= _RESTATED
-            and share(asked, terms_of(sentence)) >= _ANSWERS_AS_WELL * share(asked, terms_of(rule))
-        ]
-        if _differ(figures, figures_in(" ".join(restating))) and _same_subject(leader, other, glossary):
-            yield choose_quote(other, rarities, wanted.figure)
+        quote = choose_quote(other, rarities, wanted.figure)
+        said = terms_of(quote.text)
+        if (
+            share(rarities, said) >= _RESTATED
+            and share(asked, said) >= _ANSWERS_AS_WELL
+            and not rules_out(question, other, glossary, wanted.years)
+            and _same_scheme(source.document.facts.title, other.document.facts.title, glossary)
+        ):
+            restating = max(_sentences(quote.text), key=lambda sentence: share(rarities, terms_of(sentence)))
+            if _contradicts(leader.quote, figures, restating, other.document.facts.title, glossary):
+                yield quote
 
 
-def _differ(ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """They give a figure of one of our kinds, such as a sum, that we do not."""
-    kinds = {figure.split()[1] for figure in ours}
-    return any(figure.split()[1] in kinds for figure in theirs - ours)
-
-
-def _same_subject(leader: Candidate, other: StoredPassage, glossary: Glossary) -> bool:
-    """Orders for other years or schemes repeat each other's sentences, and contradict nothing."""
-    ours, theirs = leader.quote.source.document.facts.title, other.document.facts.title
-    schemes = [
+def _same_scheme(ours: str, theirs: str, glossary: Glossary) -> bool:
+    """By their titles. A general rule, which names no scheme, governs any."""
+    named = [
         {entry for m in glossary.find(title, "schemes") for entry in m.entries} for title in (ours, theirs)
     ]
-    seasonal = any(is_seasonal(title, glossary) for title in (ours, theirs))
-    return other.passage.part == "body" and not seasonal and schemes[1] <= schemes[0]
+    if named[1]:
+        return named[1] <= named[0]
+    our_terms, their_terms = set(terms(ours)), set(terms(theirs))
+    return their_terms.isdisjoint(_SCHEME) or len(our_terms & their_terms) >= _SAME_TITLE * len(their_terms)
+
+
+def _contradicts(
+    ours: Quote, figures: frozenset[str], restating: str, title: str, glossary: Glossary
+) -> bool:
+    """Orders for other years or instalments repeat each other's sentences, and contradict nothing."""
+    titles, stated = (ours.source.document.facts.title, title), figures_in(restating)
+    if folded_word_list("cancelling").intersection(words(restating)).difference(words(ours.text)):
+        return figures <= stated and years_in(titles[0]) == years_in(titles[1])
+    kinds = {figure.split()[1] for figure in figures}
+    other_figure = any(figure.split()[1] in kinds for figure in stated - figures_in(ours.text))
+    return other_figure and not any(is_seasonal(title, glossary) or is_recurring(title) for title in titles)
 
 
 def _displaces(rival: Document, ours: Document) -> bool:

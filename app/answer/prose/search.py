@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
 
-from app.answer.outcome import Answered, Outcome, Refused
+from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.prose.candidates import (
     SHORTLIST,
     Candidate,
@@ -14,6 +14,7 @@ from app.answer.prose.candidates import (
     shown_to_models,
 )
 from app.answer.prose.deciding import UNCALIBRATED_THRESHOLD, Standings, confidence, rank
+from app.answer.prose.quoting import is_proviso
 from app.answer.prose.retrieval import Retrieval, retrieve
 from app.answer.prose.rivals import with_rivals
 from app.answer.question.question import Question
@@ -55,6 +56,7 @@ class ProseSearch:
         if sure < self.threshold:
             return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest)
         quotes = tuple(with_rivals(question, standings.candidates[0], stacks, self.glossary))
+        quotes = tuple(shown for quote in quotes for shown in (quote, *_proviso_after(quote, stacks)))
         return Answered(quotes, sure, (*(quote.source for quote in quotes), *nearest))
 
     def gather(self, question: Question, stacks: Stacks, day: date) -> Gathered:
@@ -115,3 +117,11 @@ class ProseSearch:
                 else None
             )
         return len(replies) > 1
+
+
+def _proviso_after(quote: Quote, stacks: Stacks) -> list[Quote]:
+    """A proviso that did not fit in its rule's passage opens the next one."""
+    source = quote.source
+    if quote.end < len(source.passage.text) or source.id + 1 not in source.document.passages:
+        return []
+    return [Quote.whole(after) for after in stacks.fetch([source.id + 1]) if is_proviso(after.passage.text)]

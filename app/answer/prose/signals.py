@@ -9,15 +9,19 @@ from itertools import pairwise
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import Years, is_seasonal, names_another, years_in
 from app.answer.prose.coverage import Terms, share, terms_of
+from app.answer.prose.quoting import is_proviso
 from app.answer.question.concepts import Concept
 from index.language.figures import Figure, holds_figure
 from index.language.glossary import Glossary
 from index.language.languages import Script
 from index.language.sentences import sentence_spans
+from index.language.tokens import words
+from index.language.word_lists import folded_word_list
 
 # Terms this far apart, or closer, are taken to belong together.
 _NEAR = 3
 _NAMES = ("schemes", "products", "places", "pests", "crops")
+_TERM_WORDS = 7
 _USUAL_LENGTH = 300
 # An undated document is taken to be this many years old.
 _UNDATED_AGE = 4
@@ -31,6 +35,7 @@ class Wanted:
     # In the question's order.
     weights: Mapping[Concept, float]
     figure: Figure | None
+    definition: bool
     years: set[Years]
     asked_in: Script
     day: date
@@ -40,8 +45,9 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
     passage, facts = quote.source.passage, quote.source.document.facts
     weights, script = wanted.weights, wanted.script
     text, headings, title = terms_of(quote.text), terms_of(passage.context), terms_of(facts.title)
-    everything = (terms_of(passage.text), headings, title, terms_of(facts.addressees))
+    everything = (text, headings, title, terms_of(facts.addressees))
     missing = {concept: 1 - max(part.match(concept) for part in everything) for concept in weights}
+    evidence = sum(weight * (1 - missing[concept]) for concept, weight in weights.items())
     # What is left to find once the title has named the subject.
     focus = {concept: weight * (1 - title.match(concept)) for concept, weight in weights.items()}
     sentences = [terms_of(quote.text[start:end]) for start, end in sentence_spans(quote.text)]
@@ -52,12 +58,12 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
         return max((weights[concept] * missing[concept] for concept in concepts), default=0)
 
     return {
-        "covered": share(weights, *everything),
+        "covered": evidence / sum(weights.values()),
         "covered_by_title": share(weights, title),
         "covered_by_heading": share(focus, headings),
         "covered_by_text": share(focus, text),
         "covered_by_sentence": max((share(focus, sentence, headings) for sentence in sentences), default=0),
-        "evidence": math.log1p(sum(weight * (1 - missing[concept]) for concept, weight in weights.items())),
+        "evidence": math.log1p(evidence),
         "together": _together(weights, terms_of(f"{passage.context}\n{quote.text}")),
         "title_unasked": _unasked(weights, title),
         "heading_unasked": _unasked(weights, headings),
@@ -76,12 +82,25 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
         "lapsed": 0
         if wanted.years
         else _lapsed(f"{facts.title}\n{passage.context}\n{quote.text}", wanted.day),
+        "defines": _defines(weights, quote.text) if wanted.definition else 0,
+        "proviso_alone": float(any(map(is_proviso, (quote.text, *(cell.text for cell in passage.cells))))),
         "same_script": float(script == wanted.asked_in),
         "length": math.log(max(len(quote.text), _USUAL_LENGTH / 10) / _USUAL_LENGTH),
         "age": math.log1p(max(0, (wanted.day - facts.date).days / 365) if facts.date else _UNDATED_AGE),
         "row": float(passage.kind == "row"),
         **{part: float(passage.part == part) for part in ("heading", "preamble", "footnote")},
     }
+
+
+def _defines(weights: Mapping[Concept, float], text: str) -> float:
+    """How much of the question stands just before a word such as "means"."""
+    said = words(text)
+    before = (
+        said[max(0, at - _TERM_WORDS) : at]
+        for at, word in enumerate(said)
+        if word in folded_word_list("defining")
+    )
+    return max((share(weights, Terms(" ".join(term))) for term in before), default=0)
 
 
 def _lapsed(text: str, day: date) -> float:

@@ -44,6 +44,12 @@ class Concept:
         return " ".join(self.said)
 
     @cached_property
+    def opening_terms(self) -> frozenset[str]:
+        """A text with none of these does not speak of it."""
+        own = (phrase[0] for phrase in self.wordings)
+        return frozenset(own).union(*(part.opening_terms for part in self.parts))
+
+    @cached_property
     def importance(self) -> float:
         """How much it matters, whatever its rarity, that a passage speaks of it."""
         if self.is_among("asking-talk") or (not self.entries and is_verb(self.said[0])):

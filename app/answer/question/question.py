@@ -1,5 +1,6 @@
 """A question as it is understood."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -8,7 +9,10 @@ from app.answer.question.romanised import in_devanagari
 from index.language.glossary import Entry, Glossary
 from index.language.languages import Language, Script, language_of, script_of
 from index.language.tokens import WORD, words
+from index.language.word_lists import folded_word_list
 from index.search.lexicon import Lexicon
+
+_WHAT_IS = re.compile(r"(?i)(?:what|who) (?:is|are) (?!the\b)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class Question:
     @property
     def script(self) -> Script:
         return "latin" if self.language == "en" else "devanagari"
+
+    @property
+    def asks_meaning(self) -> bool:
+        return bool(_WHAT_IS.match(self.written)) or not folded_word_list("defining").isdisjoint(self.words)
 
     def rendering(self, script: Script) -> str:
         """Word for word in the other script, which the encoders match better than they translate."""

@@ -1,0 +1,119 @@
+from datetime import date
+
+import pytest
+
+from app.answer.desk import Desk
+from app.office import Office
+from index.reading import Cell, Passage
+from tests.library import ask, shelve
+
+HEADINGS = ("Crop", "Common name of the pest", "Formulation (ml/ha)", "Waiting period (days)")
+
+
+def row(product: str, *texts: str) -> Passage:
+    cells = tuple(map(Cell, HEADINGS, texts))
+    text = " | ".join(f"{cell.heading}: {cell.text}" for cell in cells)
+    return Passage("row", text, product, 1, 1, band=product, cells=cells)
+
+
+@pytest.fixture(scope="module")
+def desk(module_office: Office) -> Desk:
+    # The doses are invented. Each is used once, so a dose names its row.
+    shelve(
+        module_office,
+        "uses.pdf",
+        row("Zentrofos 25% EC", "Cotton", "Aphids, Jassids", "101", "21"),
+        row("Zentrofos 25% EC", "Cotton", "Pink bollworm", "102", "21"),
+        row("Zentrofos 25% EC", "Green gram", "Pod borer", "103", "9"),
+        row("Zentrofos 50% SC", "Cotton", "Pink bollworm", "104", "25"),
+        row("Zentrofos 10% + Mavolidrin 2% EC", "Cotton", "Pink bollworm", "105", "30"),
+        row("Mavolidrin 10% SC", "Citrus", "Leaf miner", "106", "5"),
+        row("Mavolidrin 10% SC", "Mango", "Hopper", "107", "5"),
+        row("Mavolidrin 10% SC", "Yacon", "Tingid bug", "108", "5"),
+        row("Mavolidrin 10% SC", "Cluster bean", "Aphids", "109", "5"),
+        row("Cartap Hydrochloride 50 % SP", "Rice (Paddy)", "Stem borer", "110", "21"),
+        row("Paraquat dichloride 24% SL", "Rice", "Grasses", "111", "-"),
+        row("Cypermethrin 10 % EC", "Okra", "Fruit borer", "112", "3"),
+        row("Imidacloprid 17.80 % SL", "Cotton", "Whitefly", "113", "40"),
+        title="Uses of insecticides",
+        date=date(2024, 3, 1),
+    )
+    advice = Passage("prose", "Spray Imidacloprid 17.8% SL @ 114 ml/ha in the evening.", "Whitefly", 1, 1)
+    shelve(module_office, "advisory.pdf", advice, title="Advisory for cotton")
+    return Desk(module_office)
+
+
+def doses(desk: Desk, question: str) -> list[int]:
+    return [
+        dose for quote in ask(desk, question).quotes for dose in range(101, 115) if str(dose) in quote.text
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("zentrofos 25 EC dose for pink bollworm in cotton", [102]),
+        ("Zentrofos 50% on cotton, how many days before picking?", [104]),
+        ("zentrofos SC for cotton", [104]),
+        ("zentrofos for pink bollworm on cotton", [102, 104]),
+        ("zentrofos + mavolidrin on cotton", [105]),
+        ("कपाशीवरील माव्यासाठी झेंट्रोफॉस २५ ईसी किती वापरावे?", [101]),
+        ("kapsavar mava aahe zentrofos kiti takave", [101]),
+        ("मूंग में फली छेदक के लिए ज़ेंट्रोफॉस कितना डालें?", [103]),
+        ("zentrofos 25 ec for cotton aphids in a 15 litre pump", [101]),
+        ("mavolidrin for leaf miner in lemon", [106]),
+        ("mavolidrin for mango hopper", [107]),
+        ("mavolidrin dose for tingid bug on yacon", [108]),
+        ("भातावर कारटॅप हायड्रोक्लोराईड किती?", [110]),
+        ("cypermetrin on bhindi", [112]),
+    ],
+)
+def test_a_dose_question_gets_its_own_row(desk: Desk, question: str, expected: list[int]) -> None:
+    assert doses(desk, question) == expected
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "zentrofos dose on pomegranate",
+        "zentrofos 35 EC on cotton",
+        "zentrofos 25 WP on cotton",
+        "zentrofos for whitefly on cotton",
+        "zentrofos on gram",
+        "zentrofos for woolly aphid on cotton",
+        "zentrofos for pyrilla on cotton",
+        "zentrofos dose on quinzo",
+        "mavolidrin on cotton",
+        "Blitzor dose for pink bollworm on cotton",
+        "कापसावरील माव्यासाठी ब्लिट्झर किती?",
+        "alphacypermethrin on okra",
+        "zeta cypermethrin for fruit borer on okra",
+        "thiocyclam hydrochloride on paddy",
+        "gavhavar mava aahe mavolidrin kiti",
+        "thrips on cotton",
+    ],
+)
+def test_a_near_miss_gets_no_row(desk: Desk, question: str) -> None:
+    reply = ask(desk, question)
+    assert (reply.status, reply.quotes) == ("not_found", [])
+
+
+def test_a_crop_and_a_pest_get_every_row_with_mixtures_last(desk: Desk) -> None:
+    assert doses(desk, "attack of pink bollworm on cotton") == [102, 104, 105]
+    assert doses(desk, "कापसावर अळी आहे, काय फवारू?") == [102, 104, 105]
+
+
+@pytest.mark.parametrize("question", ["pink bollworm control", "मावा आला आहे, उपाय सांगा", "zentrofos dose"])
+def test_with_no_crop_the_asker_is_asked_for_it(desk: Desk, question: str) -> None:
+    assert ask(desk, question).status == "clarify"
+
+
+def test_sources_that_disagree_are_both_shown_with_their_dates(desk: Desk) -> None:
+    question = "imidacloprid 17.8 for whitefly on cotton"
+    assert doses(desk, question) == [113, 114]
+    table, advice = ask(desk, question).quotes
+    assert ("2024-03-01" in table.citation, "undated" in advice.citation) == (True, True)
+
+
+def test_search_never_answers_with_a_dose_row(desk: Desk) -> None:
+    assert not ask(desk, "what colour is the pink bollworm moth on cotton").quotes

@@ -1,0 +1,117 @@
+import json
+from itertools import product
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner, Result
+
+from app.answer.desk import Desk
+from app.office import Office
+from eval import cli
+from eval.answers import Run
+from eval.comparison import Difference
+from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
+from tests.library import ask, shelve
+
+THINGS = (
+    "tractor",
+    "harvester",
+    "sprayer",
+    "trailer",
+    "plough",
+    "thresher",
+    "pump",
+    "generator",
+    "tanker",
+    "drone",
+)
+CHARGES = ("rent", "deposit", "penalty", "subsidy", "premium")
+
+
+@pytest.fixture
+def evaluate(office: Office, tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
+    monkeypatch.setattr(cli, "open_office", lambda: office)
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments: str, labels: list[dict]) -> Result:
+        Path("labels.jsonl").write_text("".join(json.dumps(label) + "\n" for label in labels))
+        return CliRunner().invoke(
+            cli.main, [arguments[0], "labels.jsonl", *arguments[1:]], catch_exceptions=False
+        )
+
+    return invoke
+
+
+def label(question: str, file: str | None = None, *must: str) -> dict:
+    return {
+        "question": question,
+        "gold": [{"file": file, "page": 1}] if file else [],
+        "must": must,
+        "kind": "fact",
+    }
+
+
+def test_answers_scores_reports_and_compares(evaluate, office: Office) -> None:
+    shelve(office, "rent.pdf", "The annual rent of a small <b>locker</b> is ₹ 850.", title="Lockers")
+    labels = [
+        label("annual rent of a small locker", "rent.pdf", "850"),
+        label("what is the annual rent of a small locker?", "rent.pdf", "900"),
+        label("train timings"),
+    ]
+    first = evaluate("answers", "--save", "run.json", labels=labels)
+    (row,) = [line.split() for line in first.stdout.splitlines() if line.startswith("all ")]
+    assert [cell for cell in row if "/" in cell] == ["2/2", "2/2", "1/2", "1/2", "1/1"]
+    assert all(stage in first.stdout for stage in ("bm25", "vectors", "fusion", "reranking"))
+    run = Run.load(Path("run.json"))
+    assert run.basis["embedder"] == office.embedder.fingerprint
+    assert 1 <= run.tokens_a_word["reranker"]["latin"] < run.tokens_a_word["reranker"]["devanagari"] < 4
+    report = Path("answers.html").read_text()
+    assert "data:image/png" in report
+    assert "&lt;b&gt;locker" in report
+    second = evaluate("answers", "--no-stages", "--against", "run.json", labels=labels)
+    assert "right: 0 won, 0 lost, p = 1.000: within noise" in second.stdout
+
+
+@pytest.mark.parametrize(
+    ("won", "lost", "finding"), [(9, 1, "better"), (1, 9, "worse"), (7, 3, "within noise")]
+)
+def test_a_change_is_told_from_noise(won: int, lost: int, finding: str) -> None:
+    assert str(Difference("right", won, lost)).endswith(finding)
+
+
+def test_calibrate_refuses_too_few_labels(evaluate, office: Office) -> None:
+    shelve(office, "rent.pdf", "The rent is ₹ 850.")
+    result = evaluate("calibrate", labels=[label("rent", "rent.pdf")])
+    assert (result.exit_code, "Too few labels" in result.stderr) == (1, True)
+    assert not (office.settings.data / FILE_NAME).exists()
+
+
+def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office: Office) -> None:
+    labels = []
+    for n, thing in enumerate(THINGS):
+        rules = [f"The {charge} for a {thing} is ₹ {100 * n + k + 11}." for k, charge in enumerate(CHARGES)]
+        shelve(office, f"{thing}.pdf", *rules, title="Machinery")
+        labels += [
+            label(f"{c} for a {thing}", f"{thing}.pdf", f"{100 * n + k + 11}") for k, c in enumerate(CHARGES)
+        ]
+    labels += [
+        label(f"{what} of a {thing}") for thing, what in product(THINGS, ("colour", "weight", "speed"))
+    ]
+    assert evaluate("calibrate", labels=labels).exit_code == 0
+    assert Path("calibration.png").read_bytes().startswith(b"\x89PNG")
+    file = office.settings.data / FILE_NAME
+    fitted = Calibration.model_validate_json(file.read_bytes())
+    assert fitted.questions == 80
+
+    desk = Desk(office)
+    assert desk.finder.basis()["calibration"] == fitted.name != shipped_calibration().name
+    assert "₹ 112" in ask(desk, "deposit for a harvester").quotes[0].text
+    assert ask(desk, "height of a harvester").status == "not_found"
+
+    fitted.model_copy(update={"models": fitted.models | {"reranker": "another"}}).save(file)
+    desk.finder.reload()
+    assert desk.finder.basis()["calibration"] == shipped_calibration().name
+    desk.finder.models["reranker"] = "a third"
+    desk.finder.reload()
+    assert desk.finder.basis()["calibration"] is None
+    assert ask(desk, "height of a harvester").status == "not_found"
