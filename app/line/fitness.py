@@ -25,9 +25,9 @@ def names_its_product(passage: Passage) -> bool:
 
 
 def is_for_another_crop(quote: Quote, request: DoseRequest, glossary: Glossary) -> bool:
-    """A cotton advisory may mention maize as a border crop, and its sprays are still for cotton."""
+    """A cotton advisory may mention maize as a border crop, and its advice is still for cotton."""
     passage = quote.source.passage
-    if dose_row(passage) or not request.crops or not glossary.find(quote.text, products.KIND):
+    if dose_row(passage) or not request.crops:
         return False
     headings = f"{quote.source.document.facts.title}\n{passage.context}"
     meant = {entry for mention in glossary.find(headings, "crops") for entry in mention.entries}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from index.errors import SandarbhError
 from index.language.sounds import spoken_key
-from index.language.tokens import is_common, stem, words
+from index.language.tokens import is_common, stem, without_ending, words
 
 COLUMNS = ("english", "marathi", "hindi", "romanised")
 _SHIPPED = Path(__file__).parent / "glossary"
@@ -74,7 +74,8 @@ class Glossary:
     def look_up(self, run: Sequence[str], kind: str | None = None) -> tuple[Entry, ...]:
         if all(map(is_common, run)):
             return ()
-        senses = self._exact.get("".join(run))
+        # Stems are cruder than this: cotton (कपाशी) and a deduction (कपात) share one.
+        senses = self._exact.get(joined := "".join(run)) or self._exact.get(without_ending(joined))
         if not senses and not is_common(run[0]) and not is_common(run[-1]):
             senses = next(filter(None, map(self._stemmed.get, _stemmed_keys(run))), None)
         return tuple(entry for entry in senses or () if kind in (None, entry.kind))

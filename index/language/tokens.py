@@ -44,7 +44,7 @@ def stem(word: str) -> str:
     word = word.replace("ऊ", "उ")
     bare = _without(word, "endings", _is_noun) or _SHORT_ENDING.sub("", word)
     # Twice, so that a word which only looks inflected (कपाशी) loses the same letters in all its forms.
-    bare = _without(bare, "endings", _is_noun) or bare
+    bare = without_ending(bare)
     root = _OBLIQUE.sub("", _verb_root(word) or bare, count=1)
     # A word that ends in such a letter by itself (जाहिरात) has lost it above, so its other forms must too.
     if (shorter := _SHORT_ENDING.sub("", root)) != root:
@@ -52,12 +52,16 @@ def stem(word: str) -> str:
     return root if len(root) >= _SHORTEST_STEM else bare
 
 
+def without_ending(word: str) -> str:
+    return _without(word, "endings", _is_noun) or word
+
+
 def is_verb(word: str) -> bool:
     return _verb_root(word) is not None or word.endswith(_ONLY_VERBS)
 
 
 def _verb_root(word: str) -> str | None:
-    bare = _without(word, "endings", _is_noun) or word
+    bare = without_ending(word)
     return _without(word, "verb-endings", _is_root) or _without(bare, "verb-endings", _is_root)
 
 

@@ -71,14 +71,22 @@ def _completed(text: str, spans: list[tuple[int, int]], first: int, last: int) -
         or (same_paragraph(first) and short())
     ):
         first -= 1
-    listing = False
+    item = None
     while last + 1 < len(spans):
         following = sentence(last + 1)
-        listing = bool(_OPEN_ENDED.search(sentence(last))) or (listing and bool(_MARKER.match(following)))
+        opened = bool(_OPEN_ENDED.search(sentence(last)))
+        listing = opened or (item is not None and item == _marker_style(following))
+        item = (item or _marker_style(following)) if listing else item
         if not (listing or _runs_on(following) or (same_paragraph(last + 1) and short())):
             break
         last += 1
     return first, last
+
+
+def _marker_style(sentence: str) -> str | None:
+    """The same for "(a)" and "(b)", and another for "3."."""
+    marker = _MARKER.match(sentence)
+    return regex.sub(r"\d+", "1", regex.sub(r"[\p{L}\p{M}]+", "a", marker[0].strip())) if marker else None
 
 
 def is_proviso(sentence: str) -> bool:
