@@ -79,7 +79,7 @@ def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(office, tmp_path)
     sheet = "file,title,replaces\nlocker-rules.pdf,Lockers,kcb/agr/2024/3\nabsent.pdf,Nothing,\n"
     summary = add_files(office, files, "main", read_sheet(write(tmp_path / "sheet.csv", sheet)))
     assert [what for what, _ in summary.failed] == ["Row 3 of the sheet"]
-    assert [cause for _, cause in read_again(office, summary.added, "asha")] == [None, None]
+    assert [cause for _, cause in read_again(office, summary.added, "registrar")] == [None, None]
     assert listed(office) == [("locker-rules.pdf", "in_force"), ("crop-loans-2024.pdf", "replaced")]
     assert list_documents(office, Scope())[0].title == "Lockers"
 

@@ -64,8 +64,8 @@ def test_products_bans_and_the_record(sandarbh, office, tmp_path):
     sandarbh("reinstate", "--withdrawal", proposed["id"])
     assert len(answering(office)) == 3
 
-    token = sandarbh("token", "asha", "--role", "admin").stdout.strip()
-    sandarbh("token", "asha", "--revoke")
+    token = sandarbh("token", "registrar", "--role", "admin").stdout.strip()
+    sandarbh("token", "registrar", "--revoke")
     sandarbh("collection", "main", "--public")
     actions = [entry["action"] for entry in json.loads(sandarbh("audit", "--json").stdout)]
     assert actions[-3:] == ["token issued", "token revoked", "collection made public"]

@@ -40,7 +40,7 @@ def test_the_very_next_reply_and_one_under_way(office, make_office, start):
     shelve(office, "rules.pdf", RULES[1])
     other = start(code=OBEDIENT)
     with office.catalogue.writing() as db:
-        headers = {"Authorization": f"Bearer {issue_token(db, Caller('asha', 'officer'), office.now())}"}
+        headers = {"Authorization": f"Bearer {issue_token(db, Caller('registrar', 'officer'), office.now())}"}
     with closing(Desk(office)) as desk, TestClient(make_app(Site(office, desk)), headers=headers) as site:
 
         def site_shows_rule():

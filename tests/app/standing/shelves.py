@@ -58,7 +58,7 @@ def links(office):
 def do(office, function, *arguments):
     """Calls one of the functions that take a transaction first, and who acts last."""
     with office.catalogue.writing() as db:
-        return function(db, *arguments, Act("asha", office.now()))
+        return function(db, *arguments, Act("registrar", office.now()))
 
 
 def withdraw(office, document=None, **part):

@@ -80,14 +80,14 @@ def test_a_purge_leaves_no_byte_of_the_text(office):
 
     assert holding()
     assert list((office.settings.data / "index").iterdir())
-    purged = purge(office, secret.id, "Private", "asha")
+    purged = purge(office, secret.id, "Private", "registrar")
     assert holding() == []
     assert not (office.settings.data / "index").exists()
     assert (purged.back_in_force, [reply.id for reply in purged.told]) == (["2023.pdf"], [sent.id])
     assert len(office.indexes.current().words) == 4
     with office.catalogue.reading() as db:
         assert look_up_reply(db, sent.id).quotes == [{"purged": True}]
-        assert ("asha", "purged", "2024.pdf", "Private") in [
+        assert ("registrar", "purged", "2024.pdf", "Private") in [
             (e.by, e.action, e.subject, e.why) for e in audit_entries(db)
         ]
     assert circular(office, 2025, "Lockers are let by the year.").id > secret.id

@@ -155,7 +155,7 @@ def test_copies_answer_once_and_go_together(office):
 def test_purging_a_withdrawn_copy_does_not_revive_its_twin(office):
     first, _ = shelve(office, "rules.pdf", *RULES), shelve(office, "again.pdf", *RULES)
     withdraw(office, first)
-    assert purge(office, first.id, "Twice", "asha").copies == ["again.pdf"]
+    assert purge(office, first.id, "Twice", "registrar").copies == ["again.pdf"]
     assert states(office) == ["withdrawn"]
 
 

@@ -30,7 +30,7 @@ def visit(site):
 
 @pytest.fixture
 def admin(visit):
-    return visit("asha", "admin")
+    return visit("registrar", "admin")
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ def later(office, **by):
 
 
 def test_the_first_link_makes_one_administrator(site, office, visit):
-    first, fields = visit(), {"name": "Asha ", "password": PASSWORD, "again": PASSWORD}
+    first, fields = visit(), {"name": "Registrar ", "password": PASSWORD, "again": PASSWORD}
     assert "no administrator yet" in text(first.get("/"))
     assert post(first, "/setup", code="wrong", **fields).status_code == 403
     assert "not the same" in text(post(first, "/setup", code=site.first_code, **fields | {"again": NEW}))
@@ -93,7 +93,7 @@ def test_an_administrator_adds_limits_and_disables_users(office, admin, officer)
 
 def test_the_last_administrator_stays(admin):
     for change in ({"role": "officer", "active": True}, {"role": "admin"}):
-        assert "at least one administrator" in text(post(admin, "/admin/users/asha", **change))
+        assert "at least one administrator" in text(post(admin, "/admin/users/registrar", **change))
     assert admin.get("/admin").status_code == 200
 
 

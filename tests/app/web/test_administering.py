@@ -94,7 +94,7 @@ def test_a_withdrawal_is_previewed_made_and_undone(office, admin, officer):
     post(admin, made.url.path, decision="reinstate")
     assert nodes(search(officer, "Zentrofos on cotton"), ".quote")
     assert "It harms bees" in admin.get("/admin/audit.csv").text
-    assert len(nodes(admin.get("/admin/audit?words=ASHA bees"), "tbody tr")) == 1
+    assert len(nodes(admin.get("/admin/audit?words=REGISTRAR bees"), "tbody tr")) == 1
     assert "one ingredient" in text(admin.get("/admin/withdrawals/new?product=a%2Bb"), "[role=alert]")
 
 

@@ -17,7 +17,7 @@ def test_the_migrations_make_the_schema(office):
 @pytest.mark.parametrize("change", [delete(schema.audit), update(schema.audit).values(why="")])
 def test_the_audit_record_cannot_be_changed(office, change):
     with office.catalogue.writing() as db:
-        record(db, Act("asha", office.now()), "withdrawn", why="Wrong")
+        record(db, Act("registrar", office.now()), "withdrawn", why="Wrong")
     with pytest.raises(IntegrityError, match="append-only"), office.catalogue.writing() as db:
         db.execute(change)
     with office.catalogue.reading() as db:
