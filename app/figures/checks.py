@@ -31,7 +31,7 @@ class Doubt:
 def unchecked_pages(db: Connection, shelf: Shelf) -> Counter[tuple[int, int]]:
     """By document and page, how many passages that may answer have an unchecked figure."""
     scans = select(documents.c.id).where(documents.c.scanned)
-    doubtful = select(passages.c["id", "document_id", "page"]).where(
+    doubtful = select(*passages.c["id", "document_id", "page"]).where(
         passages.c.document_id.in_(scans), func.json_array_length(passages.c.unchecked) > 0
     )
     return Counter((row.document_id, row.page) for row in db.execute(doubtful) if shelf.answers(row.id))

@@ -41,7 +41,7 @@ def marked_quotes(db: Connection) -> Iterator[tuple[Label, Quote | None]]:
     """The latest mark on each question decides. The quote is None where the library has no answer."""
     picked = (quotations.c.reply_id == marks.c.reply_id) & (quotations.c.position == marks.c.position)
     query = (
-        select(marks, replies.c["question", "as_of"], quotations.c["passage_id", "start", "end"])
+        select(marks, *replies.c["question", "as_of"], *quotations.c["passage_id", "start", "end"])
         .add_columns(users.c.collections)
         .select_from(marks.join(replies).outerjoin(quotations, picked))
         .outerjoin(users, users.c.name == marks.c.made_by)

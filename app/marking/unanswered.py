@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from index.catalogue.schema import replies
 from index.language.tokens import terms
@@ -22,10 +23,10 @@ class Unanswered:
 
 def unanswered(db: Connection, now: datetime) -> list[Unanswered]:
     """Most frequent first. The same words in any order are one question, dropped once it is answered."""
-    recent = select(replies.c["id", "question", "status", "made_at"]).where(
+    recent = select(*replies.c["id", "question", "status", "made_at"]).where(
         replies.c.made_at > now - _LOOK_BACK
     )
-    refused = defaultdict(list)
+    refused: dict[frozenset[str], list[Row[*tuple[Any, ...]]]] = defaultdict(list)
     for row in db.execute(recent.order_by(replies.c.made_at)):
         said = frozenset(terms(row.question))
         if row.status == "answered":

@@ -97,6 +97,6 @@ def _render(catalogue: Catalogue, document_id: int, kind: str, number: int) -> I
     with pypdfium2.PdfDocument(original) as pdf:
         page = pdf[number - 1]
         bitmap = page.render(scale=_LONGEST_SIDE / max(page.get_size()))
-        picture = bitmap.to_pil().convert("RGB")
+        rendered: Image.Image = bitmap.to_pil().convert("RGB")
         bitmap.close()
-    return picture
+    return rendered

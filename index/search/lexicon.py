@@ -23,7 +23,7 @@ _LONG_WORD = 9
 
 
 def lexicon_of(texts: Iterable[str], doses: Iterable[DoseRow]) -> set[str]:
-    lexicon, spellings = set(), set()
+    lexicon, spellings = set[str](), set[str]()
     for row in doses:
         names = (word for word in words(row.product) if word.isalpha() or not word.isascii())
         lexicon.update(

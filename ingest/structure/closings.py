@@ -78,7 +78,7 @@ def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, comp
     after_compliment = complimented and any(map(str.isalpha, texts[at - 1]))
     if not name and not (after_compliment and len(line.words) <= 5 and not _COPIES.match(texts[at])):
         return []
-    offices = []
+    offices: list[str] = []
     for other in lines[at + 1 : at + 1 + _DESIGNATION_LINES]:
         text = fold(other.text) if other else ""
         titled = _OFFICE.search(text) or (

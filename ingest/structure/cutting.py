@@ -58,7 +58,7 @@ def cut(entries: Sequence[Entry]) -> list[list[Piece]]:
     depths = [len(piece.entry.ancestors) for piece in pieces]
     best: list[tuple[float, int]] = [(0, 0)]
     for end in range(1, len(pieces) + 1):
-        options = []
+        options: list[tuple[float, int]] = []
         length, shallowest = -1, depths[end - 1]
         for start in range(end - 1, -1, -1):
             piece = pieces[start]

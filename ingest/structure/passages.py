@@ -62,7 +62,7 @@ def _cut_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page
 
 def heading_passage(lines: Sequence[Sequence[Word]], pages: Mapping[int, Page]) -> Passage:
     """The opening as printed, cut short at a word if it is longer than a passage may be."""
-    pieces = []
+    pieces: list[Piece] = []
     room = LONGEST_TEXT
     for words in lines:
         text, spans = spell(words)

@@ -1,5 +1,6 @@
 """Chooses the shortest run of whole sentences that answers, with whatever qualifies it."""
 
+import math
 from collections.abc import Mapping
 
 import regex
@@ -38,7 +39,7 @@ def choose_quote(source: StoredPassage, weights: Mapping[Concept, float], figure
     figured = [bool(figure and holds_figure(sentence, figure)) for sentence in sentences]
 
     def gain(first: int, last: int) -> float:
-        return sum(map(max, zip(*gains[first : last + 1], strict=True)))
+        return math.fsum(map(max, zip(*gains[first : last + 1], strict=True)))
 
     enough = _KEPT * gain(0, len(spans) - 1)
     if not enough:

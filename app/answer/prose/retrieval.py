@@ -34,7 +34,8 @@ class Retrieval:
 
 
 def retrieve(question: Question, stacks: Stacks) -> Retrieval:
-    weights, vectors, by_words, by_meaning = {}, {}, [], {}
+    weights, vectors, by_words = {}, {}, []
+    by_meaning: dict[int, float] = {}
     for script in SCRIPTS:
         if not stacks.searchers.words.in_script(script):
             continue

@@ -47,7 +47,7 @@ def unread_notices(db: Connection, name: str, shelf: Shelf, now: datetime) -> li
     affected = replies.c.id.in_(
         select(quotations.c.reply_id).where(quotations.c.passage_id.in_(changed)).correlate(None)
     )
-    details = quoting.add_columns(quotations.c.sent, replies.c["id", "question", "made_at", "as_of"]).where(
+    details = quoting.add_columns(quotations.c.sent, *replies.c["id", "question", "made_at", "as_of"]).where(
         affected
     )
     rows = [row for row in db.execute(details.order_by(replies.c.made_at.desc())) if row.passage_id in owners]

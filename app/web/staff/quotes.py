@@ -133,7 +133,9 @@ def _with_cautions(quotes: Sequence[Shown], shelf: Shelf) -> list[Shown]:
     reasons: dict[int, Why] = {}
     for at in ids:
         if later := ids.intersection(shelf.amendments.get(at, ())):
-            reasons = dict.fromkeys(later, "amendment") | reasons | {at: "amended"}
+            for amendment in later:
+                reasons.setdefault(amendment, "amendment")
+            reasons[at] = "amended"
         if shelf.bans.get(at) in ids:
             reasons |= {shelf.bans[at]: "ban", at: "banned"}
     return [replace(quote, why=reasons.get(quote.source.id, "answer")) for quote in quotes]

@@ -15,5 +15,3 @@ def module_office(tmp_path_factory: pytest.TempPathFactory, sample_office: Offic
     office.embedder, office.reranker = sample_office.embedder, sample_office.reranker
     yield office
     office.catalogue.close()
-
-

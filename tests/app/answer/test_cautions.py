@@ -1,13 +1,15 @@
 from app.answer.desk import Desk
 from app.office import Office
-from index.reading import Cell, Passage
 from tests.app.answer.test_doses import row
 from tests.app.standing.shelves import RULES, circular, withdraw
 from tests.app.standing.test_linking import CHANGE
 from tests.app.standing.test_withdrawing import ban_list
 from tests.library import ask, shelve
 
-DOSES = (row("Zentrofos 25% EC", "Tomato", "Aphids", "101", "5"), row("Mavolidrin 10% SC", "Tomato", "Aphids", "102", "5"))
+DOSES = (
+    row("Zentrofos 25% EC", "Tomato", "Aphids", "101", "5"),
+    row("Mavolidrin 10% SC", "Tomato", "Aphids", "102", "5"),
+)
 
 
 def test_an_amendment_stands_ahead_of_the_passage_in_both_lists(office: Office) -> None:
@@ -31,7 +33,9 @@ def test_a_ban_entry_stands_ahead_of_its_dose_and_other_products_come_first(offi
     ]
 
 
-def test_whoever_asks_for_a_withdrawn_product_gets_the_reason_and_the_ban_list_still_answers(office: Office) -> None:
+def test_whoever_asks_for_a_withdrawn_product_gets_the_reason_and_the_ban_list_still_answers(
+    office: Office,
+) -> None:
     shelve(office, "doses.pdf", *DOSES)
     bans = ban_list(office, "Zentrofos")
     withdraw(office, product="Zentrofos")

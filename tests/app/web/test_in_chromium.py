@@ -126,7 +126,13 @@ def test_first_start_upload_ask_open_withdraw_and_ask_again(browser, first_link,
 
     page.goto(f"/language/{language}?then=/admin")
     menu = page.locator(".menu a, .side a").evaluate_all("links => links.map(link => link.pathname)")
-    others = ("/documents/1", "/admin/documents/2", "/admin/withdrawals/1", "/admin/users/registrar", "/login")
+    others = (
+        "/documents/1",
+        "/admin/documents/2",
+        "/admin/withdrawals/1",
+        "/admin/users/registrar",
+        "/login",
+    )
     # Every page once, at the width where they are likeliest to break.
     for path in dict.fromkeys(
         [*(menu if screen is PHONE else ()), *others, reply, "/?q=Zentrofos+on+cotton"]

@@ -96,10 +96,14 @@ def test_a_sentence_about_signing_is_no_stamp():
 
 def test_signature_stamp_and_copies_are_dropped_and_the_annex_is_kept():
     sheets = titled().add(sentences(3)).add("Yours faithfully,")
-    sheets.put("TEST SIGNER", 280, sheets.y, size=18).put("Digitally signed by TEST SIGNER", 380, sheets.y, size=7)
+    sheets.put("TEST SIGNER", 280, sheets.y, size=18).put(
+        "Digitally signed by TEST SIGNER", 380, sheets.y, size=7
+    )
     sheets.put("Date: 2031.01.02 10:00:00 +05'30'", 380, sheets.y + 12, size=7)
     sheets.y += 40
-    sheets.add("(Test Signer)").add("General Manager").add("Copy to:").add("1. The Auditor").add("2. Guard file")
+    sheets.add("(Test Signer)").add("General Manager").add("Copy to:").add("1. The Auditor").add(
+        "2. Guard file"
+    )
     reading = sheets.turn().add("Annex I", bold=True).add(sentences(3, "deed")).read()
     assert [passage.text for passage in reading.passages[1:]] == [sentences(3), sentences(3, "deed")]
     assert reading.facts.signatory == "Test Signer, General Manager"
