@@ -25,7 +25,10 @@ class Office:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.settings.data / "catalogue.sqlite")
+        # Even beside PostgreSQL the folder holds the documents' words, in the indexes.
+        self.settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        address = self.settings.database_url
+        return Catalogue(address.get_secret_value() if address else self.settings.data / "catalogue.sqlite")
 
     @cached_property
     def embedder(self) -> "Embedder":

@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SANDARBH_", env_ignore_empty=True, frozen=True)
 
     data: Path = Field(default_factory=lambda: user_data_path("sandarbh"))
+    database_url: SecretStr | None = None
     models: Path = Field(default_factory=lambda: user_cache_path("sandarbh") / "models")
     time_zone: ZoneInfo = ZoneInfo("Asia/Kolkata")
     threads: PositiveInt = min(4, os.cpu_count() or 1)

@@ -14,6 +14,7 @@ from app.answer.desk import Desk
 from app.office import Office
 from app.settings import Settings
 from tests.library import SAMPLE
+from tests.postgres import Postgres, running_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -36,13 +37,30 @@ def sample_desk(sample_office: Office) -> Desk:
     return Desk(sample_office)
 
 
+@pytest.fixture(scope="session")
+def postgres() -> Iterator[Postgres]:
+    with running_postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def make_office(tmp_path: Path, sample_office: Office) -> Iterator[Callable[..., Office]]:
+def database(request: pytest.FixtureRequest) -> str | None:
+    """An empty PostgreSQL database for a test marked as in tests/postgres.py, and otherwise None: SQLite."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return None
+    return request.getfixturevalue("postgres").empty_catalogue()
+
+
+@pytest.fixture
+def make_office(
+    tmp_path: Path, sample_office: Office, database: str | None
+) -> Iterator[Callable[..., Office]]:
     """Opens the test's data folder, with the language model off unless the settings given say otherwise."""
     with ExitStack() as stack:
 
         def make(clock: Callable | None = None, **given: object) -> Office:
-            office = Office(Settings(**{"data": tmp_path / "data", "reader": "off", **given}))
+            usual = {"data": tmp_path / "data", "database_url": database, "reader": "off"}
+            office = Office(Settings(**usual | given))
             office.now = clock or office.now
             for model in {"embedder", "reranker"} - given.keys():
                 setattr(office, model, getattr(sample_office, model))

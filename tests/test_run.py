@@ -20,7 +20,8 @@ call="${0##*/} $*"
 echo "$call${SANDARBH_DATA:+ in $SANDARBH_DATA}" >>"$CALLS"
 [[ $call =~ $FAILING ]] && exit 1
 case $call in
-  apt-cache*) printf '  Depends: %s\n' adduser libxml2 ;;
+  "apt-cache depends postgresql") echo "  Depends: postgresql-15" ;;
+  apt-cache*) printf '  Depends: %s\n' adduser libllvm14 libxml2 ;;
   tesseract*) printf '%s\n' $LANGUAGES ;;
   sudo*) [[ $1 == --non-interactive ]] && shift; exec "$@" ;;
   "pip --version") echo "pip from $(cat "${0%/*}/made-in")/lib" ;;
@@ -144,11 +145,13 @@ def test_testing_runs_every_check_and_stops_at_one_that_fails(machine):
     assert "pytest" not in calls
 
 
-def test_kannel_is_unpacked_for_the_tests_and_never_installed_as_a_service(machine):
+def test_servers_are_unpacked_once_for_the_tests_and_never_installed_as_services(machine):
     calls = machine.run("test")[2]
     assert re.search(r"^apt-get install .*--no-install-recommends libxml2$", calls, re.MULTILINE)
     assert re.search(r"^dpkg -x .*kannel-extras_.* .*/\.venv/kannel$", calls, re.MULTILINE)
-    assert not re.search(r"apt-get install .*kannel", calls)
+    assert re.search(r"^dpkg -x .*postgresql-15_.* .*/\.venv/postgresql$", calls, re.MULTILINE)
+    assert not re.search(r"apt-get install .*(kannel|postgresql|llvm)", calls)
+    assert "dpkg" not in machine.run("test")[2]
 
 
 def test_torch_comes_from_a_cpu_wheel_or_not_at_all(machine):

@@ -1,8 +1,8 @@
 """The site's tables. Every change here needs a migration."""
 
-from sqlalchemy import JSON, Boolean, Column, DateTime, ForeignKey, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, DateTime, ForeignKey, Index, LargeBinary, Table, Text
 
-from index.catalogue.schema import metadata, replies
+from index.catalogue.schema import INT64, metadata, replies
 
 Index("ix_replies_asker", replies.c.asker)
 
@@ -37,7 +37,7 @@ letterhead = Table(
 reading_queue = Table(
     "reading_queue",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("work", Text, nullable=False),
     Column("state", Text, nullable=False),
@@ -50,7 +50,7 @@ reading_queue = Table(
 figure_checks = Table(
     "figure_checks",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("finding", JSON, nullable=False),
     # Whether the document's current reading has it.
@@ -64,7 +64,7 @@ marks = Table(
     Column("made_by", Text, primary_key=True),
     Column("verdict", Text, nullable=False),
     # Of the right passage, among the reply's quotations.
-    Column("position", Integer),
+    Column("position", INT64),
     Column("made_at", DateTime, nullable=False),
 )
 

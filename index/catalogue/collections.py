@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from index.catalogue.audit import Act, record
 from index.catalogue.changes import record_change
-from index.catalogue.schema import collections, memberships
+from index.catalogue.schema import LONGEST_NAME, collections, memberships
 from index.errors import SandarbhError
 
 DEFAULT_COLLECTION = "main"
@@ -57,7 +57,7 @@ def public_collections(db: Connection) -> frozenset[str]:
 
 
 def _ensure(db: Connection, name: str) -> None:
-    if not name.strip():
-        raise SandarbhError("A collection needs a name.")
+    if not name.strip() or len(name) > LONGEST_NAME:
+        raise SandarbhError(f"A collection needs a name, of at most {LONGEST_NAME} characters.")
     if not db.execute(select(collections).filter_by(name=name)).first():
         db.execute(insert(collections).values(name=name))

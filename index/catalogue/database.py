@@ -1,83 +1,87 @@
-"""Opens the catalogue and hands out transactions."""
+"""Opens the catalogue and hands out transactions and locks, which mean the same in either database."""
 
 import json
-import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from index.errors import SandarbhError
+from index.catalogue.stores.sqlite import SQLite
+from index.catalogue.stores.store import CatalogueError, Store
 
-# Every write is short, so waiting this long for one means that something is stuck.
-_WAIT_SECONDS = 30
+__all__ = ["Catalogue", "CatalogueError", "migration_config"]
 
-
-class CatalogueError(SandarbhError):
-    """The catalogue could not be used. This is an outage, never a "not found"."""
+_ENGINE_OPTIONS = {
+    "json_serializer": partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+    # A transaction may open another, so threads that waited for a connection could wait for each other.
+    "max_overflow": -1,
+    "hide_parameters": True,
+}
+_POLL_SECONDS = 0.05
 
 
 class Catalogue:
-    def __init__(self, file: Path) -> None:
-        # The folder holds private documents and the key that signs logins.
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(file)),
-            connect_args={"timeout": _WAIT_SECONDS},
-            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
-            max_overflow=-1,
-            hide_parameters=True,
-        )
-        event.listen(self.engine, "connect", _configure)
-        with FileLock(file.with_suffix(".lock")), self.writing() as db:
+    def __init__(self, where: Path | str) -> None:
+        """`where` is a SQLite file, or the address of a PostgreSQL database."""
+        # Whether other machines may be using it.
+        self.shared = isinstance(where, str)
+        self._store = _store_at(where)
+        self.engine = self._store.engine
+        with _named_outages(), self._store.opening(), self.writing() as db:
             try:
                 command.upgrade(migration_config(db), "head")
             except CommandError as error:
-                raise CatalogueError(f"{file} was written by a newer Sandarbh. Upgrade this one.") from error
+                raise CatalogueError(
+                    "The catalogue was written by a newer Sandarbh. Upgrade this one."
+                ) from error
 
     def reading(self) -> AbstractContextManager[Connection]:
         """One consistent view, which blocks nobody."""
-        return self._transaction("BEGIN")
+        return self._transaction(self._store.begin_reading)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        """The only writer until it ends, so what it reads stays true until it commits."""
-        return self._transaction("BEGIN IMMEDIATE")
+        """The only writer until it ends, so what it reads stays true, and changes commit in their order."""
+        return self._transaction(self._store.begin_writing)
+
+    @contextmanager
+    def claiming(self, kind: str, key: object = "") -> Iterator[bool]:
+        """False, at once, if another thread or process has the claim. A claim ends when its process dies.
+
+        Two keys may share a claim, so never wait for one while holding another of the same kind.
+        """
+        with _named_outages(), self._store.claiming(kind, str(key)) as claimed:
+            yield claimed
+
+    @contextmanager
+    def holding(self, kind: str, key: object = "") -> Iterator[None]:
+        """Waits for the claim, without keeping a connection meanwhile."""
+        while True:
+            with self.claiming(kind, key) as claimed:
+                if claimed:
+                    yield
+                    return
+            time.sleep(_POLL_SECONDS)
 
     def erase_deleted(self) -> None:
-        """Deleted rows linger in free pages and in the write-ahead log until both are written afresh."""
-        with closing(self.engine.raw_connection()) as connection:
-            cursor = connection.cursor()
-            try:
-                cursor.execute("VACUUM")
-                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            except sqlite3.Error as error:
-                raise CatalogueError(f"The catalogue could not be rewritten: {error}.") from error
-            if cursor.fetchall()[0][0]:
-                raise CatalogueError(
-                    "The catalogue's log could not be emptied, since something is still reading it."
-                )
+        """Deleted rows linger in the database's files until those are written afresh."""
+        with _named_outages():
+            self._store.erase_deleted()
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        try:
-            with self.engine.begin() as db:
-                db.exec_driver_sql(begin)
-                yield db
-        except IntegrityError:
-            raise
-        except DatabaseError as error:
-            raise CatalogueError(f"The catalogue cannot be used: {error.orig}.") from error
+        with _named_outages(), self.engine.begin() as db:
+            db.exec_driver_sql(begin)
+            yield db
 
 
 def migration_config(db: Connection) -> Config:
@@ -86,7 +90,21 @@ def migration_config(db: Connection) -> Config:
     return config
 
 
-def _configure(connection: sqlite3.Connection, _record: Any) -> None:
-    connection.isolation_level = None  # Transactions begin when we say, not at the first write.
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def _store_at(where: Path | str) -> Store:
+    if isinstance(where, Path):
+        return SQLite(where, _ENGINE_OPTIONS)
+    from index.catalogue.stores.postgresql import PostgreSQL  # Late, since its driver is slow to load.
+
+    return PostgreSQL(where, _ENGINE_OPTIONS)
+
+
+@contextmanager
+def _named_outages() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise
+    except DBAPIError as error:
+        # Any further lines quote the statement or the row.
+        cause = str(error.orig).partition("\n")[0].rstrip(".")
+        raise CatalogueError(f"The catalogue cannot be used: {cause}.") from error

@@ -31,7 +31,8 @@ class Library:
 
     def __init__(self, db: Connection) -> None:
         columns = "id file date effective expires failure first_passage passages scanned"
-        self.rows = {row.id: row for row in db.execute(select(*documents.c[tuple(columns.split())]))}
+        rows = db.execute(select(*documents.c[tuple(columns.split())]).order_by("id"))
+        self.rows = {row.id: row for row in rows}
         self.collections = collections_of(db)
         self._groups = copy_groups(db)
         self._successors = successors(db)

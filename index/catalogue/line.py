@@ -1,8 +1,8 @@
 """The tables of the farmers' line. A `sealed` column is encrypted under a key that is not in the database."""
 
-from sqlalchemy import Boolean, Column, DateTime, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import Boolean, Column, DateTime, ForeignKey, LargeBinary, Table, Text
 
-from index.catalogue.schema import metadata
+from index.catalogue.schema import INT64, metadata
 
 people = Table(
     "line_people",
@@ -16,13 +16,13 @@ people = Table(
 inbox = Table(
     "line_inbox",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     # A keyed hash of the gateway's id for the message, which outlives it so that a repeat is known.
     Column("receipt", Text, nullable=False, unique=True),
     Column("person", Text, index=True),
     Column("received_at", DateTime, nullable=False),
     Column("spoken", Boolean, nullable=False),
-    Column("attempts", Integer, nullable=False),
+    Column("attempts", INT64, nullable=False),
     # Both are emptied once it has been answered.
     Column("due_at", DateTime, index=True),
     Column("sealed", LargeBinary),
@@ -31,7 +31,7 @@ inbox = Table(
 outbox = Table(
     "line_outbox",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     # Empty for the last word to someone who has been erased.
     Column("person", Text, index=True),
     Column("channel", Text, nullable=False),
@@ -39,7 +39,7 @@ outbox = Table(
     Column("reply_id", Text),
     Column("state", Text, nullable=False),
     Column("made_at", DateTime, nullable=False),
-    Column("attempts", Integer, nullable=False),
+    Column("attempts", INT64, nullable=False),
     Column("due_at", DateTime, index=True),
     Column("fault", Text, nullable=False),
     # Keyed hashes of the token in the message's link, and of the gateway's id for it.

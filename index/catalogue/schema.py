@@ -17,6 +17,12 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
+# SQLite's plain integer, which alone it can number rows with, has 64 bits. PostgreSQL's has 32.
+INT64 = BigInteger().with_variant(Integer, "sqlite")
+
+# Of a collection or a token. PostgreSQL cannot index a value of any length.
+LONGEST_NAME = 200
+
 metadata = MetaData(
     naming_convention={
         "ix": "ix_%(table_name)s_%(column_0_name)s",
@@ -36,7 +42,7 @@ counters = Table(
 documents = Table(
     "documents",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     Column("sha256", Text, nullable=False, unique=True),
     Column("file", Text, nullable=False, index=True),
     Column("added_at", DateTime, nullable=False),
@@ -64,7 +70,7 @@ originals = Table(
     "originals",
     metadata,
     Column("document_id", ForeignKey("documents.id"), primary_key=True),
-    Column("part", Integer, primary_key=True),
+    Column("part", INT64, primary_key=True),
     Column("data", LargeBinary, nullable=False),
 )
 
@@ -72,7 +78,7 @@ pages = Table(
     "pages",
     metadata,
     Column("document_id", ForeignKey("documents.id"), primary_key=True),
-    Column("page", Integer, primary_key=True),
+    Column("page", INT64, primary_key=True),
     Column("method", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("unchecked", JSON, nullable=False),
@@ -82,12 +88,12 @@ pages = Table(
 passages = Table(
     "passages",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("id", INT64, primary_key=True, autoincrement=False),
     Column("document_id", ForeignKey("documents.id"), nullable=False, index=True),
     Column("kind", Text, nullable=False),
     Column("part", Text, nullable=False),
-    Column("page", Integer, nullable=False),
-    Column("last_page", Integer, nullable=False),
+    Column("page", INT64, nullable=False),
+    Column("last_page", INT64, nullable=False),
     Column("place", Text, nullable=False),
     Column("vector", LargeBinary, nullable=False),
     Column("band", Text, nullable=False),
@@ -115,13 +121,13 @@ memberships = Table(
 withdrawals = Table(
     "withdrawals",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("state", Text, nullable=False),
     Column("source", Text, nullable=False),
     Column("document_id", ForeignKey("documents.id"), index=True),
     Column("passage_id", ForeignKey("passages.id"), index=True),
-    Column("page", Integer),
+    Column("page", INT64),
     Column("use", JSON),
     Column("reason", Text, nullable=False),
     Column("made_by", Text, nullable=False),
@@ -148,7 +154,7 @@ advice = Table(
 links = Table(
     "links",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     Column("later_id", ForeignKey("documents.id"), nullable=False),
     Column("earlier_id", ForeignKey("documents.id"), nullable=False, index=True),
     Column("kind", Text, nullable=False),
@@ -165,7 +171,7 @@ amended = Table(
     Column("later_id", ForeignKey("documents.id"), primary_key=True),
     Column("earlier_id", ForeignKey("documents.id"), primary_key=True),
     Column("passage_id", BigInteger, primary_key=True),
-    Column("position", Integer, primary_key=True),
+    Column("position", INT64, primary_key=True),
     Column("later_passage_id", BigInteger, nullable=False),
 )
 
@@ -189,12 +195,12 @@ document_keys = Table(
 audit = Table(
     "audit",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", INT64, primary_key=True),
     Column("made_at", DateTime, nullable=False),
     Column("made_by", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("subject", Text, nullable=False),
-    Column("document_id", Integer, index=True),
+    Column("document_id", INT64, index=True),
     Column("why", Text, nullable=False),
 )
 
@@ -236,13 +242,13 @@ quotations = Table(
     "quotations",
     metadata,
     Column("reply_id", ForeignKey("replies.id"), primary_key=True),
-    Column("position", Integer, primary_key=True),
+    Column("position", INT64, primary_key=True),
     # Both are emptied when the document is purged.
     Column("passage_id", ForeignKey("passages.id"), index=True),
     # The quote's fields as they were sent, except those that the passage still gives.
     Column("sent", JSON),
-    Column("start", Integer, nullable=False),
-    Column("end", Integer, nullable=False),
+    Column("start", INT64, nullable=False),
+    Column("end", INT64, nullable=False),
     # False for a passage that was only listed as near.
     Column("answered", Boolean, nullable=False),
 )

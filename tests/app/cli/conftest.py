@@ -24,9 +24,10 @@ def sandarbh(office, monkeypatch):
 
 
 @pytest.fixture
-def start(office):
+def start(office, database):
     """Starts Python in another process, on the same library."""
     environment = {**os.environ, "SANDARBH_DATA": str(office.settings.data), "SANDARBH_THREADS": "1"}
+    environment["SANDARBH_DATABASE_URL"] = database or ""
     with ExitStack() as stack:
 
         def start(*arguments, code="from app.cli.main import main; main()"):

@@ -15,6 +15,9 @@ from tests.app.standing.shelves import (
     states,
     supersedes,
 )
+from tests.postgres import on_both_databases
+
+pytestmark = on_both_databases
 
 
 @pytest.fixture

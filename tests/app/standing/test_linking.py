@@ -21,6 +21,9 @@ from tests.app.standing.shelves import (
     withdraw,
 )
 from tests.library import shelve
+from tests.postgres import on_both_databases
+
+pytestmark = on_both_databases
 
 MASTER = {"title": "Master Circular on crop loans", "addressees": "All Branch Managers"}
 

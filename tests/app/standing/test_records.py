@@ -23,6 +23,9 @@ from tests.app.standing.shelves import (
     withdraw,
 )
 from tests.library import ask
+from tests.postgres import on_both_databases
+
+pytestmark = on_both_databases
 
 
 def quote(office, passage_id):
@@ -61,7 +64,7 @@ def test_who_was_told_even_from_an_earlier_reading(office):
     ]
 
 
-def test_a_purge_leaves_no_byte_of_the_text(office):
+def test_a_purge_leaves_no_byte_of_the_text(office, database, request):
     circular(office, 2023, *RULES)
     secret = circular(
         office,
@@ -75,7 +78,8 @@ def test_a_purge_leaves_no_byte_of_the_text(office):
     withdraw(office, read_again(office, secret), page=1)
 
     def holding():
-        files = (file for file in office.settings.data.rglob("*") if file.is_file())
+        files = [file for file in office.settings.data.rglob("*") if file.is_file()]
+        files += request.getfixturevalue("postgres").table_files() if database else []
         return [file.name for file in files if b"wertzuiop" in file.read_bytes()]
 
     assert holding()

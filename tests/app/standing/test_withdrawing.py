@@ -23,6 +23,9 @@ from tests.app.standing.shelves import (
     withdraw,
 )
 from tests.library import shelve
+from tests.postgres import on_both_databases
+
+pytestmark = on_both_databases
 
 PAGES = tuple(Passage("prose", text, "", page, page) for page, text in enumerate(RULES, 1))
 

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from index.catalogue.schema import INT64
+
 revision = "0001"
 down_revision = None
 
@@ -10,12 +12,12 @@ down_revision = None
 def upgrade() -> None:
     op.create_table(
         "audit",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
         sa.Column("made_at", sa.DateTime(), nullable=False),
         sa.Column("made_by", sa.Text(), nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=True),
+        sa.Column("document_id", INT64, nullable=True),
         sa.Column("why", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -34,7 +36,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "documents",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("file", sa.Text(), nullable=False),
         sa.Column("added_at", sa.DateTime(), nullable=False),
@@ -79,10 +81,10 @@ def upgrade() -> None:
     )
     op.create_table(
         "amended",
-        sa.Column("later_id", sa.Integer(), nullable=False),
-        sa.Column("earlier_id", sa.Integer(), nullable=False),
+        sa.Column("later_id", INT64, nullable=False),
+        sa.Column("earlier_id", INT64, nullable=False),
         sa.Column("passage_id", sa.BigInteger(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("position", INT64, nullable=False),
         sa.Column("later_passage_id", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["earlier_id"], ["documents.id"]),
         sa.ForeignKeyConstraint(["later_id"], ["documents.id"]),
@@ -92,7 +94,7 @@ def upgrade() -> None:
         "changes",
         sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("mark", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=True),
+        sa.Column("document_id", INT64, nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("number"),
     )
@@ -100,16 +102,16 @@ def upgrade() -> None:
         "document_keys",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("sought", sa.Boolean(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("key", "sought", "document_id"),
     )
     op.create_index(op.f("ix_document_keys_document_id"), "document_keys", ["document_id"], unique=False)
     op.create_table(
         "links",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("later_id", sa.Integer(), nullable=False),
-        sa.Column("earlier_id", sa.Integer(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
+        sa.Column("later_id", INT64, nullable=False),
+        sa.Column("earlier_id", INT64, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("evidence", sa.Text(), nullable=False),
@@ -122,7 +124,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_links_earlier_id"), "links", ["earlier_id"], unique=False)
     op.create_table(
         "memberships",
-        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
         sa.Column("collection", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["collection"], ["collections.name"]),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
@@ -130,16 +132,16 @@ def upgrade() -> None:
     )
     op.create_table(
         "originals",
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("part", sa.Integer(), nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
+        sa.Column("part", INT64, nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("document_id", "part"),
     )
     op.create_table(
         "pages",
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("page", sa.Integer(), nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
+        sa.Column("page", INT64, nullable=False),
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("unchecked", sa.JSON(), nullable=False),
@@ -148,14 +150,12 @@ def upgrade() -> None:
     )
     op.create_table(
         "passages",
-        sa.Column(
-            "id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False
-        ),
-        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("id", INT64, autoincrement=False, nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("part", sa.Text(), nullable=False),
-        sa.Column("page", sa.Integer(), nullable=False),
-        sa.Column("last_page", sa.Integer(), nullable=False),
+        sa.Column("page", INT64, nullable=False),
+        sa.Column("last_page", INT64, nullable=False),
         sa.Column("place", sa.Text(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
         sa.Column("band", sa.Text(), nullable=False),
@@ -170,15 +170,15 @@ def upgrade() -> None:
     op.create_index(op.f("ix_passages_document_id"), "passages", ["document_id"], unique=False)
     op.create_table(
         "traits",
-        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
         sa.Column("traits", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("document_id"),
     )
     op.create_table(
         "advice",
-        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("passage_id", INT64, nullable=False),
+        sa.Column("document_id", INT64, nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.ForeignKeyConstraint(["passage_id"], ["passages.id"]),
         sa.PrimaryKeyConstraint("passage_id"),
@@ -187,11 +187,11 @@ def upgrade() -> None:
     op.create_table(
         "quotations",
         sa.Column("reply_id", sa.Text(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("position", INT64, nullable=False),
+        sa.Column("passage_id", INT64, nullable=True),
         sa.Column("sent", sa.JSON(), nullable=True),
-        sa.Column("start", sa.Integer(), nullable=False),
-        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("start", INT64, nullable=False),
+        sa.Column("end", INT64, nullable=False),
         sa.Column("answered", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["passage_id"], ["passages.id"]),
         sa.ForeignKeyConstraint(["reply_id"], ["replies.id"]),
@@ -200,13 +200,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_quotations_passage_id"), "quotations", ["passage_id"], unique=False)
     op.create_table(
         "withdrawals",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", INT64, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=True),
-        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
-        sa.Column("page", sa.Integer(), nullable=True),
+        sa.Column("document_id", INT64, nullable=True),
+        sa.Column("passage_id", INT64, nullable=True),
+        sa.Column("page", INT64, nullable=True),
         sa.Column("use", sa.JSON(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("made_by", sa.Text(), nullable=False),
@@ -220,15 +220,30 @@ def upgrade() -> None:
     op.create_index(op.f("ix_withdrawals_passage_id"), "withdrawals", ["passage_id"], unique=False)
     op.create_table(
         "withheld",
-        sa.Column("withdrawal_id", sa.Integer(), nullable=False),
-        sa.Column("passage_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("withdrawal_id", INT64, nullable=False),
+        sa.Column("passage_id", INT64, nullable=False),
         sa.ForeignKeyConstraint(["passage_id"], ["passages.id"]),
         sa.ForeignKeyConstraint(["withdrawal_id"], ["withdrawals.id"]),
         sa.PrimaryKeyConstraint("withdrawal_id", "passage_id"),
     )
     op.create_index(op.f("ix_withheld_passage_id"), "withheld", ["passage_id"], unique=False)
+    _guard_audit()
+
+
+def _guard_audit() -> None:
+    refusal = "'The audit record is append-only.'"
+    if op.get_context().dialect.name == "postgresql":
+        op.execute(
+            "CREATE OR REPLACE FUNCTION audit_no_change() RETURNS trigger LANGUAGE plpgsql AS "
+            f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = {refusal}; END $$"
+        )
+        op.execute(
+            "CREATE TRIGGER audit_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON audit "
+            "EXECUTE FUNCTION audit_no_change()"
+        )
+        return
     for change in ("UPDATE", "DELETE"):
         op.execute(
             f"CREATE TRIGGER audit_no_{change.lower()} BEFORE {change} ON audit "
-            "BEGIN SELECT RAISE(ABORT, 'The audit record is append-only.'); END"
+            f"BEGIN SELECT RAISE(ABORT, {refusal}); END"
         )

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from index.catalogue.schema import INT64
+
 revision = "0002"
 down_revision = "0001"
 
@@ -30,8 +32,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "reading_queue",
-        sa.Column("id", sa.Integer(), primary_key=True),
-        sa.Column("document_id", sa.Integer(), _goes_with("documents.id"), nullable=False, index=True),
+        sa.Column("id", INT64, primary_key=True),
+        sa.Column("document_id", INT64, _goes_with("documents.id"), nullable=False, index=True),
         sa.Column("work", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("cause", sa.Text(), nullable=False),
@@ -41,8 +43,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "figure_checks",
-        sa.Column("id", sa.Integer(), primary_key=True),
-        sa.Column("document_id", sa.Integer(), _goes_with("documents.id"), nullable=False, index=True),
+        sa.Column("id", INT64, primary_key=True),
+        sa.Column("document_id", INT64, _goes_with("documents.id"), nullable=False, index=True),
         sa.Column("finding", sa.JSON(), nullable=False),
         sa.Column("published", sa.Boolean(), nullable=False),
     )
@@ -51,7 +53,7 @@ def upgrade() -> None:
         sa.Column("reply_id", sa.Text(), _goes_with("replies.id"), primary_key=True),
         sa.Column("made_by", sa.Text(), primary_key=True),
         sa.Column("verdict", sa.Text(), nullable=False),
-        sa.Column("position", sa.Integer()),
+        sa.Column("position", INT64),
         sa.Column("made_at", sa.DateTime(), nullable=False),
     )
     op.create_table(

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from index.catalogue.schema import INT64
+
 revision = "0003"
 down_revision = "0002"
 
@@ -22,25 +24,25 @@ def upgrade() -> None:
     )
     op.create_table(
         "line_inbox",
-        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("id", INT64, primary_key=True),
         sa.Column("receipt", sa.Text(), nullable=False, unique=True),
         sa.Column("person", sa.Text()),
         sa.Column("received_at", sa.DateTime(), nullable=False),
         sa.Column("spoken", sa.Boolean(), nullable=False),
-        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("attempts", INT64, nullable=False),
         sa.Column("due_at", sa.DateTime()),
         sa.Column("sealed", sa.LargeBinary()),
     )
     op.create_table(
         "line_outbox",
-        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("id", INT64, primary_key=True),
         sa.Column("person", sa.Text()),
         sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("reply_id", sa.Text()),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("made_at", sa.DateTime(), nullable=False),
-        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("attempts", INT64, nullable=False),
         sa.Column("due_at", sa.DateTime()),
         sa.Column("fault", sa.Text(), nullable=False),
         sa.Column("link", sa.Text(), nullable=False),

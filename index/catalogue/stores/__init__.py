@@ -1,0 +1,1 @@
+"""The two databases that a catalogue can be kept in, and all that differs between them."""
