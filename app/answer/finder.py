@@ -15,8 +15,7 @@ from app.answer.register import Register
 from app.answer.stacks import Stacks
 from app.office import Office
 from app.settings import READER_OFF
-from index.catalogue.changes import Change
-from index.catalogue.documents import Document, load_documents
+from index.catalogue.documents import Document
 from index.catalogue.passages import StoredPassage, passages_by_id
 from index.catalogue.standing import Shelf
 from index.language.glossary import office_glossary
@@ -30,7 +29,6 @@ GLOSSARY_FOLDER = "glossary"
 class Finder:
     def __init__(self, office: Office) -> None:
         self._office = office
-        self._register: tuple[Change, Register] | None = None
         office.indexes.current()
         self.models = {"embedder": office.embedder.fingerprint, "reranker": office.reranker.fingerprint}
         self.reader = None
@@ -62,9 +60,7 @@ class Finder:
         if not question.words:
             return Refused("not_found", ("no_question",))
         headings = partial(self._headings, shelf)
-        numbers = NumberLookUp(
-            self._registered(shelf), shelf, partial(self.understand, stacks=stacks), headings
-        )
+        numbers = NumberLookUp(Register(stacks), shelf, partial(self.understand, stacks=stacks), headings)
         named = numbers.look_up(question)
         if isinstance(named, Within):
             question, stacks = self.understand(named.question, stacks), stacks.within(named.documents)
@@ -112,13 +108,6 @@ class Finder:
     def close(self) -> None:
         if self.reader:
             self.reader.close()
-
-    def _registered(self, shelf: Shelf) -> Register:
-        known = self._register
-        if known is None or known[0] != shelf.change:
-            with self._office.catalogue.reading() as db:
-                known = self._register = shelf.change, Register(load_documents(db))
-        return known[1]
 
     def _headings(self, shelf: Shelf, documents: Sequence[Document]) -> list[StoredPassage]:
         """A document's first passage is its heading. It is shown even when the document is replaced."""

@@ -1,6 +1,5 @@
 """The library as one question sees it: only the passages that may answer can be reached from here."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,7 @@ from index.catalogue.documents import Document
 from index.catalogue.passages import StoredPassage, Vectors, passages_by_id, published_vectors
 from index.catalogue.schema import passages
 from index.language.languages import Script
-from index.search.bm25 import Clause
+from index.search.bm25 import Clause, idf
 from index.search.fusion import Ranking
 from index.search.indexes import Searchers
 
@@ -51,7 +50,7 @@ class Stacks:
         """From 0 to 1 in a library of any size. All wordings count, so a rare synonym gains nothing."""
         index = self.searchers.words
         total = index.in_script(script)
-        return _idf(index.matching(concept.wordings, script), total) / _idf(0, total)
+        return idf(index.matching(concept.wordings, script), total) / idf(0, total)
 
     def by_words(self, weighted: Iterable[tuple[Concept, float]], script: Script, count: int) -> Ranking:
         clauses = [self._clause(concept, weight) for concept, weight in weighted]
@@ -62,15 +61,11 @@ class Stacks:
         return [] if index is None else index.search(vector, count, self.allowed, self.office.settings.probes)
 
     def _clause(self, concept: Concept, weight: float) -> Clause:
-        # Tantivy multiplies in each term's own idf, which `weight` is there to replace.
+        # BM25 multiplies in each term's own idf, which `weight` is there to replace.
         return {
             phrase: belief * weight / self._own_idf(phrase) for phrase, belief in concept.wordings.items()
         }
 
     def _own_idf(self, phrase: Phrase) -> float:
         index = self.searchers.words
-        return sum(_idf(index.frequency(term), len(index)) for term in phrase)
-
-
-def _idf(n: int, total: int) -> float:
-    return math.log(1 + (max(total - n, 0) + 0.5) / (n + 0.5))
+        return sum(idf(index.frequency(term), len(index)) for term in phrase)

@@ -51,6 +51,6 @@ def has_happened(db: Connection, change: Change) -> bool:
 
 
 def changed_since(db: Connection, change: Change) -> list[int]:
-    """The documents whose passages have changed."""
+    """The documents whose passages or facts have changed."""
     later = (changes.c.number > change.number) & changes.c.document_id.is_not(None)
     return list(db.scalars(select(changes.c.document_id).where(later).distinct().order_by("document_id")))

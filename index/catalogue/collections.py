@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
@@ -39,9 +40,11 @@ def collection_sizes(db: Connection) -> dict[str, int]:
 
 def collections_of(db: Connection, ids: Collection[int] | None = None) -> dict[int, frozenset[str]]:
     found: dict[int, frozenset[str]] = defaultdict(frozenset)
-    query = select(memberships)
-    for row in db.execute(query if ids is None else query.where(memberships.c.document_id.in_(ids))):
-        found[row.document_id] |= {row.collection}
+    query, alone = select(memberships), cache(lambda name: frozenset({name}))
+    for at, name in db.execute(
+        query if ids is None else query.where(memberships.c.document_id.in_(ids))
+    ).all():
+        found[at] = found[at] | alone(name) if at in found else alone(name)
     return found
 
 

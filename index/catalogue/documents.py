@@ -88,7 +88,8 @@ def correct(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
         )
     issued = corrected(document.as_read, merged).date
     db.execute(update(documents).filter_by(id=document_id).values(corrections=merged, date=issued, **days))
-    record_change(db)
+    # The word index holds its title, numbers and signatory.
+    record_change(db, passages_of=document_id if merged != document.corrections else None)
     return True
 
 

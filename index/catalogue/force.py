@@ -1,9 +1,10 @@
 """Which documents are in force on a day. Nothing here looks at a passage."""
 
+import datetime
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -13,6 +14,7 @@ from index.catalogue.schema import documents, withdrawals
 from index.catalogue.withdrawals import HOLDING
 
 State = Literal["in_force", "replaced", "withdrawn", "expired", "pending", "failed"]
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,24 @@ class Standing:
     successor_id: int | None = None
 
 
+class Row(NamedTuple):
+    id: int
+    file: str
+    date: datetime.date | None
+    effective: datetime.date | None
+    expires: datetime.date | None
+    failure: str | None
+    first_passage: int
+    passages: int
+    scanned: bool
+
+
 class Library:
     """Every document's dates, collections, copies, successors and withdrawals, read in a few queries."""
 
     def __init__(self, db: Connection) -> None:
-        columns = "id file date effective expires failure first_passage passages scanned"
-        rows = db.execute(select(*documents.c[tuple(columns.split())]).order_by("id"))
-        self.rows = {row.id: row for row in rows}
+        rows = db.execute(select(*documents.c[Row._fields]).order_by("id")).partitions(_ROWS_AT_ONCE)
+        self.rows = {row[0]: Row._make(row) for some in rows for row in some}
         self.collections = collections_of(db)
         self._groups = copy_groups(db)
         self._successors = successors(db)
@@ -50,8 +63,24 @@ class Library:
     def shared(self, one: int, other: int) -> frozenset[str]:
         return self.collections[one] & self.collections[other]
 
-    def visible(self, within: Collection[str] | None) -> list[int]:
-        return [at for at in self.rows if within is None or not self.collections[at].isdisjoint(within)]
+    @property
+    def copied(self) -> Collection[int]:
+        return self._groups.keys()
+
+    def standings(
+        self, day: date, within: Collection[str] | None, *, past: bool = False
+    ) -> dict[int, Standing]:
+        """Of each document that can be seen. Most have nothing that could put them out of force."""
+        seen = (at for at in self.rows if within is None or not self.collections[at].isdisjoint(within))
+        standings = dict.fromkeys(seen, Standing("in_force"))
+        dated_or_unread = (
+            row.id
+            for row in self.rows.values()
+            if not row.passages or row.effective or row.expires or (past and row.date and row.date > day)
+        )
+        for at in standings.keys() & {*self._reasons, *self._groups, *self._successors, *dated_or_unread}:
+            standings[at] = self.standing(at, day, within, past=past)
+        return standings
 
     def standing(
         self, document_id: int, day: date, within: Collection[str] | None, *, past: bool = False

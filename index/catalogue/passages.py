@@ -16,7 +16,8 @@ Ids = NDArray[np.int64]
 
 _PUBLISHED = passages.join(
     documents,
-    passages.c.id.between(documents.c.first_passage, documents.c.first_passage + documents.c.passages - 1),
+    (passages.c.document_id == documents.c.id)
+    & passages.c.id.between(documents.c.first_passage, documents.c.first_passage + documents.c.passages - 1),
 )
 _VECTORS_AT_ONCE = 20_000
 

@@ -210,7 +210,7 @@ changes = Table(
     Column("number", BigInteger, primary_key=True, autoincrement=False),
     # Random, so that an index made from another copy of the catalogue is not taken for current.
     Column("mark", Text, nullable=False),
-    # Set when the document's passages changed, and not only what is in force.
+    # Set when the document's passages or facts changed, and not only what is in force.
     Column("document_id", ForeignKey("documents.id")),
 )
 

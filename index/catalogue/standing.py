@@ -79,21 +79,12 @@ class Shelf:
 
 def load_shelf(db: Connection, scope: Scope, today: date) -> Shelf:
     library, day, past = Library(db), scope.as_of or today, scope.as_of is not None
-    standings = {
-        at: library.standing(at, today, scope.collections) for at in library.visible(scope.collections)
-    }
-    then = (
-        {at: library.standing(at, day, scope.collections, past=True) for at in standings}
-        if past
-        else standings
-    )
+    standings = library.standings(today, scope.collections)
+    then = library.standings(day, scope.collections, past=True) if past else standings
     in_force = {at for at, standing in then.items() if standing.state == "in_force"}
     copy_of = _copies_shown(library, standings, in_force)
 
-    rows = library.rows
-    answering = np.zeros(max((row.first_passage + row.passages for row in rows.values()), default=0), bool)
-    for at in in_force - copy_of.keys():
-        answering[rows[at].first_passage : rows[at].first_passage + rows[at].passages] = True
+    answering = _passages_of(library, in_force - copy_of.keys())
     out = frozenset(db.scalars(select(withheld.c.passage_id).join(withdrawals).where(HOLDING)))
     answering[[at for at in out if at < len(answering)]] = False
     bans = _bans(db, library, answering, day if scope.for_farmers else None)
@@ -115,22 +106,31 @@ def load_shelf(db: Connection, scope: Scope, today: date) -> Shelf:
     )
 
 
+def _passages_of(library: Library, ids: Collection[int]) -> NDArray[np.bool_]:
+    rows = library.rows
+    theirs = np.zeros(max((row.first_passage + row.passages for row in rows.values()), default=0), bool)
+    for row in map(rows.__getitem__, ids):
+        theirs[row.first_passage : row.first_passage + row.passages] = True
+    return theirs
+
+
 def _keep_issued(
     library: Library, answering: NDArray[np.bool_], issued: tuple[date, date], cautions: list[int]
 ) -> None:
     """Amendments and ban entries stay whatever their date, so that nothing is shown without them."""
-    for row in library.rows.values():
-        if not (row.date and issued[0] <= row.date <= issued[1]):
-            answering[row.first_passage : row.first_passage + row.passages] = False
+    rows = library.rows.values()
+    answering &= _passages_of(
+        library, [row.id for row in rows if row.date and issued[0] <= row.date <= issued[1]]
+    )
     answering[cautions] = True
 
 
 def _copies_shown(library: Library, visible: Collection[int], in_force: Collection[int]) -> dict[int, int]:
     """Of each set, the one in force that needed no OCR, or else the first to be added."""
     copy_of = {}
-    for at in visible:
-        if len(copies := library.copies(at)) > 1:
-            seen = (copy for copy in copies if copy in visible)
+    for at in library.copied:
+        if at in visible:
+            seen = (copy for copy in library.copies(at) if copy in visible)
             best = min(seen, key=lambda copy: (copy not in in_force, library.rows[copy].scanned, copy))
             copy_of.update({at: best} if best != at else {})
     return copy_of

@@ -1,5 +1,10 @@
-"""BM25 in tantivy, over our own terms."""
+"""BM25 in tantivy, over our own terms.
 
+A term is filed apart for each script of passage, so a search of one script never walks the other's postings.
+"""
+
+import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -8,19 +13,28 @@ import tantivy
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
-from index.language.languages import Script, script_of
+from index.language.languages import SCRIPTS, Script, script_of
 from index.search.fusion import Ranking
 
-_WRITER_BYTES = 64_000_000
+_WRITER_BYTES = 128_000_000
 # How much further to look each time that too many of the best matches may not answer.
 _WIDENING = 4
 # "Crop loan" is still found in "crop production loan".
 _SLOP = 1
+_MARKS: dict[Script, str] = {"latin": "l", "devanagari": "d"}
+# Passage ids are filed in blocks of this many, one word of a bitmap each.
+_BLOCK = 64
+# When less than this share of the blocks may answer, naming them costs less than looking further.
+_NARROW = 0.1
 
-# A document's id, each of its passages' id and terms, and its entries in the lexicon.
+# A document's id, each of its passages' id and terms, and its keys: its numbers and its part of the lexicon.
 Entry = tuple[int, Iterable[tuple[int, list[str]]], Iterable[str]]
 # Ways of saying one thing, each a run of terms with its boost. Only the best one scores.
 Clause = Mapping[tuple[str, ...], float]
+
+
+def idf(n: int, total: int) -> float:
+    return math.log(1 + (max(total - n, 0) + 0.5) / (n + 0.5))
 
 
 class WordIndex:
@@ -28,42 +42,45 @@ class WordIndex:
 
     def __init__(self, folder: Path) -> None:
         builder = tantivy.SchemaBuilder()
-        builder.add_integer_field("document", indexed=True)
+        builder.add_integer_field("document", indexed=True, fast=True)
         builder.add_integer_field("passage", fast=True)
+        builder.add_integer_field("block", indexed=True)
         builder.add_text_field("terms", tokenizer_name="whitespace", index_option="position")
         builder.add_text_field("script", tokenizer_name="raw", index_option="basic")
-        builder.add_text_field("lexicon", tokenizer_name="whitespace", index_option="basic")
+        builder.add_text_field("keys", tokenizer_name="whitespace", index_option="basic")
         self._schema = builder.build()
         folder.mkdir(parents=True, exist_ok=True)
         self._index = tantivy.Index(self._schema, str(folder))
         self._index.config_reader("manual")
+        self._searcher = self._index.searcher()
 
     def replace(self, entries: Iterable[Entry]) -> None:
         """Doing this twice is harmless, so an interrupted update is simply repeated."""
         writer = self._index.writer(_WRITER_BYTES, 1)
-        for document_id, passages, lexicon in entries:
+        for document_id, passages, keys in entries:
             writer.delete_documents_by_query(Query.term_query(self._schema, "document", document_id))
-            for at, (passage_id, terms) in enumerate(passages):
-                text = " ".join(terms)
-                entry = tantivy.Document(
-                    document=document_id, passage=passage_id, terms=text, script=script_of(text)
-                )
-                if at == 0:
-                    entry.add_text("lexicon", " ".join(lexicon))
+            filed = [_filed(document_id, passage_id, terms) for passage_id, terms in passages]
+            if joined := " ".join(keys):
+                # A file that has not been read has no passage, but may have been given a number.
+                filed = filed or [tantivy.Document(document=document_id)]
+                filed[0].add_text("keys", joined)
+            for entry in filed:
                 writer.add_document(entry)
         writer.commit()
         writer.wait_merging_threads()
         self._index.reload()
+        self._searcher = self._index.searcher()
 
     def search(
         self, clauses: Sequence[Clause], count: int, allowed: NDArray[np.bool_], script: Script | None = None
     ) -> Ranking:
-        query = self._any_of([self._best_of(clause) for clause in clauses if clause], script)
-        searcher = self._index.searcher()
+        scripts = (script,) if script else SCRIPTS
+        best = (self._best_of(clause, script) for script in scripts for clause in clauses)
+        query = self._kept_to(allowed, _any_of(filter(None, best)))
         limit = 2 * count
         while True:
-            hits = searcher.search(query, limit, count=False).hits
-            ids = searcher.fast_field_values("passage", [address for _, address in hits])
+            hits = self._searcher.search(query, limit, count=False).hits
+            ids = self._searcher.fast_field_values("passage", [address for _, address in hits])
             kept = [
                 (passage_id, score)
                 for passage_id, (score, _) in zip(ids, hits, strict=True)
@@ -75,38 +92,83 @@ class WordIndex:
 
     def frequency(self, term: str) -> int:
         """How many passages hold the term."""
-        return self._index.searcher().doc_freq("terms", term)
+        return sum(self._frequency(term, script) for script in SCRIPTS)
 
     def matching(self, phrases: Iterable[tuple[str, ...]], script: Script) -> int:
         """How many passages in the script hold one of the phrases."""
-        found = self._index.searcher().search(self._any_of([*map(self._phrase, phrases)], script), 1)
-        return int(found.count)  # type: ignore[attr-defined]
+        held = [phrase for phrase in phrases if all(self._frequency(term, script) for term in phrase)]
+        return self._count(_any_of(self._phrase(phrase, script) for phrase in held)) if held else 0
 
     def in_script(self, script: Script) -> int:
-        return self._index.searcher().doc_freq("script", script)
+        return self._searcher.doc_freq("script", script)
 
-    def beginning_with(self, field: str, prefix: str) -> list[str]:
+    def terms_beginning(self, prefix: str, most: int) -> list[str]:
         """The most frequent first."""
-        return [term for term, _ in self._index.searcher().terms_with_prefix(field, prefix)]
+        counts: Counter[str] = Counter()
+        for mark in _MARKS.values():
+            for term, count in self._searcher.terms_with_prefix("terms", mark + prefix, limit=most):
+                counts[term[1:]] += count
+        return sorted(counts, key=lambda term: (-counts[term], term))[:most]
+
+    def keys_beginning(self, prefix: str) -> list[str]:
+        """Those that most documents hold first."""
+        return [key for key, _ in self._searcher.terms_with_prefix("keys", prefix)]
+
+    def documents_under(self, keys: Iterable[str], slips: int = 0) -> list[int]:
+        """The documents that hold one of the keys, give or take so many letters."""
+        query = _any_of(
+            Query.fuzzy_term_query(self._schema, "keys", key, slips)
+            if slips
+            else Query.term_query(self._schema, "keys", key, "basic")
+            for key in keys
+        )
+        hits = self._searcher.search(query, count).hits if (count := self._count(query)) else []
+        ids = self._searcher.fast_field_values("document", [address for _, address in hits])
+        return [document_id for document_id in ids if isinstance(document_id, int)]
 
     def __len__(self) -> int:
-        return self._index.searcher().num_docs
+        return self._searcher.num_docs
 
-    def _any_of(self, queries: list[Query], script: Script | None) -> Query:
-        query = Query.boolean_query([(Occur.Should, query) for query in queries])
-        if not script:
+    def _count(self, query: Query) -> int:
+        return int(self._searcher.search(query, 1).count)  # type: ignore[attr-defined]
+
+    def _kept_to(self, allowed: NDArray[np.bool_], query: Query) -> Query:
+        """A question about one circular would otherwise look through every match in the library."""
+        bits = np.packbits(allowed)
+        blocks = np.flatnonzero(np.pad(bits, (0, -len(bits) % (_BLOCK // 8))).view(np.uint64))
+        if len(blocks) * _BLOCK >= _NARROW * len(self):
             return query
-        written_in = Query.const_score_query(self._term("script", script), 0)
-        return Query.boolean_query([(Occur.Must, query), (Occur.Must, written_in)])
+        inside = Query.const_score_query(Query.term_set_query(self._schema, "block", blocks.tolist()), 0)
+        return Query.boolean_query([(Occur.Must, query), (Occur.Must, inside)])
 
-    def _best_of(self, clause: Clause) -> Query:
-        boosted = [Query.boost_query(self._phrase(phrase), boost) for phrase, boost in clause.items()]
-        return Query.disjunction_max_query(boosted)
+    def _best_of(self, clause: Clause, script: Script) -> Query | None:
+        # Tantivy counts a deleted passage until its segment is merged, and so does `in_script`.
+        boosted, filed = [], sum(map(self.in_script, SCRIPTS))
+        for phrase, boost in clause.items():
+            if all(here := [self._frequency(term, script) for term in phrase]):
+                # Tantivy weighs a term by its rarity in the one script, and BM25 by that in the library.
+                wanted = sum(idf(self.frequency(term), len(self)) for term in phrase)
+                given = sum(idf(n, filed) for n in here)
+                boosted.append(Query.boost_query(self._phrase(phrase, script), boost * wanted / given))
+        return Query.disjunction_max_query(boosted) if boosted else None
 
-    def _phrase(self, phrase: tuple[str, ...]) -> Query:
-        if len(phrase) == 1:
-            return self._term("terms", phrase[0])
-        return Query.phrase_query(self._schema, "terms", list(phrase), _SLOP)
+    def _phrase(self, phrase: tuple[str, ...], script: Script) -> Query:
+        marked = [_MARKS[script] + term for term in phrase]
+        if len(marked) == 1:
+            return Query.term_query(self._schema, "terms", marked[0], "freq")
+        return Query.phrase_query(self._schema, "terms", [*marked], _SLOP)
 
-    def _term(self, field: str, term: str) -> Query:
-        return Query.term_query(self._schema, field, term, "freq" if field == "terms" else "basic")
+    def _frequency(self, term: str, script: Script) -> int:
+        return self._searcher.doc_freq("terms", _MARKS[script] + term)
+
+
+def _filed(document_id: int, passage_id: int, terms: list[str]) -> tantivy.Document:
+    script = script_of(" ".join(terms))
+    marked = f" {_MARKS[script]}".join(["", *terms])
+    return tantivy.Document(
+        document=document_id, passage=passage_id, block=passage_id // _BLOCK, terms=marked, script=script
+    )
+
+
+def _any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock
 from sqlalchemy import Connection, select
 
 from index.catalogue.changes import BEGINNING, Change, changed_since, has_happened, latest_change
@@ -13,7 +14,7 @@ from index.errors import SandarbhError
 from index.search.bm25 import WordIndex
 from index.search.vector_cache import VectorCache
 from index.search.vectors import VectorIndex, VectorSettings
-from index.search.word_cache import current_words
+from index.search.word_cache import WordCache
 
 
 class EmbedderChangedError(SandarbhError):
@@ -36,6 +37,7 @@ class Indexes:
         self._catalogue = catalogue
         self._home = home
         self._embedder = embedder
+        self._words = WordCache(home)
         self._vectors = VectorCache(home, embedder, settings)
         self._lock = threading.Lock()
         self._searchers: Searchers | None = None
@@ -43,15 +45,24 @@ class Indexes:
 
     def current(self, *, rebuild: bool = False) -> Searchers:
         """Holds every passage published before the call."""
-        with self._lock, self._catalogue.reading() as db:
-            if rebuild or self._searchers is None or self._is_behind(db):
+        with self._lock:
+            if self._searchers and not (
+                rebuild or self._words.folder.damaged or self._vectors.folder.damaged
+            ):
+                with self._catalogue.reading() as db:
+                    if not self._is_behind(db):
+                        self._reached = latest_change(db)
+                        return self._searchers
+            # Processes share the folder, so the first does the work and the others only reopen it.
+            # The lock comes before the view of the catalogue, so that no file is newer than the view.
+            with FileLock(self._home.with_suffix(".lock")), self._catalogue.reading() as db:
                 check_embedder(db, self._embedder)
-                self._searchers = Searchers(
-                    current_words(self._catalogue, self._home, rebuild=rebuild),
-                    self._vectors.current(db, rebuild=rebuild),
+                self._searchers = None
+                searchers = Searchers(
+                    self._words.current(db, rebuild=rebuild), self._vectors.current(db, rebuild=rebuild)
                 )
-            self._reached = latest_change(db)
-            return self._searchers
+                self._searchers, self._reached = searchers, latest_change(db)
+                return searchers
 
     def _is_behind(self, db: Connection) -> bool:
         if latest_change(db) == self._reached:

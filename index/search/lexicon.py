@@ -20,6 +20,8 @@ from index.search.dose_rows import DoseRow
 _SHORTEST_SOUND = 4
 _SHORTEST_TYPO = 5
 _LONG_WORD = 9
+# In a library with more terms than this to one first letter, the rest are too rare to be what was meant.
+_MOST_TERMS = 5_000
 
 
 def lexicon_of(texts: Iterable[str], doses: Iterable[DoseRow]) -> set[str]:
@@ -80,7 +82,7 @@ class Lexicon:
 
     def extending(self, term: str) -> list[str]:
         """The terms that begin with this one."""
-        return self._index.beginning_with("terms", term)
+        return self._index.terms_beginning(term, _MOST_TERMS)
 
     def mended(self, word: str) -> str | None:
         """The term that is a slip of the fingers away. The first letter is taken to be right."""
@@ -97,4 +99,4 @@ class Lexicon:
 
     def _values(self, kind: str, key: str) -> list[str]:
         prefix = f"{kind}:{key}="
-        return [term.removeprefix(prefix) for term in self._index.beginning_with("lexicon", prefix)]
+        return [term.removeprefix(prefix) for term in self._index.keys_beginning(prefix)]

@@ -1,8 +1,9 @@
 """Vectors as 8-bit codes in FAISS: scanned flat while that is cheap, clustered (IVF) after."""
 
 import math
-import threading
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 import faiss
@@ -39,12 +40,16 @@ class VectorSettings:
 
 
 class VectorIndex:
-    """Vectors are only ever added. Those that may no longer answer are filtered out of each search."""
+    """Never changes, so any number of threads may search it. What may not answer is filtered out of a search.
 
-    def __init__(self, index: Any) -> None:
-        self._index = index
-        # FAISS may search from many threads, but not while one adds.
-        self._lock = threading.Lock()
+    It is made of parts with the same clusters: those mapped from files, and the newest in memory.
+    """
+
+    def __init__(self, training: Any, saved: Sequence[Any] = (), newest: Any = None) -> None:
+        # Empty, and the pattern for every part.
+        self._training = training
+        self._newest = training if newest is None else newest
+        self._saved = tuple(saved)
 
     @classmethod
     def trained_on(cls, sample: Vectors, clusters: int) -> "VectorIndex":
@@ -67,45 +72,60 @@ class VectorIndex:
         return cls(index if clusters else faiss.IndexIDMap(index))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "VectorIndex":
-        return cls(faiss.deserialize_index(np.frombuffer(data, np.uint8)))
+    def mapped(cls, training: Path, parts: Iterable[Path]) -> "VectorIndex":
+        """The parts are not read, so this takes the same time whatever their size."""
+        saved = [faiss.read_index(str(part), faiss.IO_FLAG_MMAP_IFC) for part in parts]
+        return cls(faiss.read_index(str(training)), saved)
 
-    def to_bytes(self) -> bytes:
-        with self._lock:
-            return bytes(faiss.serialize_index(self._index))
+    def write_training(self, file: Path) -> None:
+        _write(self._training, file)
+
+    def write_unsaved(self, file: Path, along_with: Sequence[Path] = ()) -> None:
+        """Writes the vectors that are only in memory, and those of some parts, as one part."""
+        whole = faiss.clone_index(self._newest) if along_with else self._newest
+        for part in along_with:
+            whole.merge_from(faiss.read_index(str(part)), 0)
+        _write(whole, file)
 
     @property
     def clusters(self) -> int:
-        return int(getattr(self._index, "nlist", 0))
+        return int(getattr(self._training, "nlist", 0))
 
     @property
     def probes(self) -> int:
-        return int(getattr(self._index, "nprobe", 0))
+        return int(getattr(self._training, "nprobe", 0))
+
+    @property
+    def saved(self) -> list[int]:
+        """The size of each part that is mapped from a file."""
+        return [int(part.ntotal) for part in self._saved]
+
+    @property
+    def unsaved(self) -> int:
+        return int(self._newest.ntotal)
 
     def __len__(self) -> int:
-        return int(self._index.ntotal)
+        return sum(self.saved) + self.unsaved
 
-    def add(self, ids: Ids, vectors: Vectors) -> None:
+    def extended(self, batches: Iterable[tuple[Ids, Vectors]]) -> "VectorIndex":
         _keep_to_one_thread()
-        with self._lock:
-            self._index.add_with_ids(vectors, ids)
+        newest = faiss.clone_index(self._newest)
+        for ids, vectors in batches:
+            newest.add_with_ids(vectors, ids)
+        return VectorIndex(self._training, self._saved, newest)
+
+    def holds(self, passage_id: int, vector: Vectors) -> bool:
+        """A vector is in its nearest cluster, or by rounding in the next."""
+        return bool(self._best(vector, 1, faiss.IDSelectorRange(passage_id, passage_id + 1), 3))
 
     def search(
         self, vector: Vectors, count: int, allowed: NDArray[np.bool_], probes: int | None = None
     ) -> Ranking:
-        _keep_to_one_thread()
         bits = np.packbits(allowed, bitorder="little")
         selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
         probes = probes or self.probes
         while True:
-            options = (
-                faiss.SearchParametersIVF(sel=selector, nprobe=probes)
-                if self.clusters
-                else faiss.SearchParameters(sel=selector)
-            )
-            with self._lock:
-                scores, ids = self._index.search(vector[None], count, params=options)
-            found = [(int(i), float(score)) for i, score in zip(ids[0], scores[0], strict=True) if i >= 0]
+            found = self._best(vector, count, selector, probes)
             # The nearest clusters may hold only passages that are out of force, or out of scope.
             if len(found) == count or probes >= self.clusters:
                 return found
@@ -123,12 +143,31 @@ class VectorIndex:
         probes = 1
         while probes < self.clusters and recall(self._nearest(queries, probes), truth) < RECALL_TARGET:
             probes = math.ceil(probes * 1.25)
-        self._index.nprobe = min(probes, self.clusters)
+        self._training.nprobe = min(probes, self.clusters)
+
+    def _best(self, vector: Vectors, count: int, selector: Any, probes: int) -> Ranking:
+        _keep_to_one_thread()
+        options = (
+            faiss.SearchParametersIVF(sel=selector, nprobe=probes)
+            if self.clusters
+            else faiss.SearchParameters(sel=selector)
+        )
+        found: Ranking = []
+        for part in (part for part in (*self._saved, self._newest) if part.ntotal):
+            scores, ids = part.search(vector[None], count, params=options)
+            found += [hit for hit in zip(ids[0].tolist(), scores[0].tolist(), strict=True) if hit[0] >= 0]
+        return sorted(found, key=lambda hit: -hit[1])[:count]
 
     def _nearest(self, queries: Vectors, probes: int) -> list[list[int]]:
         _keep_to_one_thread()
-        _, ids = self._index.search(queries, RECALL_AT, params=faiss.SearchParametersIVF(nprobe=probes))
+        _, ids = self._newest.search(queries, RECALL_AT, params=faiss.SearchParametersIVF(nprobe=probes))
         return [[i for i in row if i >= 0] for row in ids.tolist()]
+
+
+def _write(index: Any, file: Path) -> None:
+    """Through Python, so that a full disk is an OSError like any other."""
+    with file.open("wb") as stream:
+        faiss.write_index(index, faiss.PyCallbackIOWriter(stream.write))
 
 
 def _keep_to_one_thread() -> None:

@@ -68,6 +68,9 @@ def test_it_still_agrees_after_adds_and_with_most_passages_filtered_out(tmp_path
         put(index, corpus, range(start, start + 100))
     assert_agrees(index, corpus, np.ones(1200, bool))
     assert_agrees(index, corpus, np.arange(1200) % 50 == 7)
+    # Few enough to be named in the query.
+    assert_agrees(index, corpus, np.arange(1200) // 10 == 71)
+    assert_agrees(index, corpus, np.arange(1200) > 1190)
 
 
 def test_nothing_is_found_in_nothing_or_by_nothing(tmp_path):
@@ -95,6 +98,14 @@ def test_only_the_best_wording_of_a_clause_scores_and_all_its_terms_must_occur(t
     clause = {("loan",): 1, ("credit",): 0.9, ("farm", "advance"): 0.5}
     expected = np.max([reference.get_scores(phrase) * boost for phrase, boost in clause.items()], axis=0)
     assert dict(index.search([clause], 10, np.ones(4, bool))) == pytest.approx(dict(enumerate(expected[:3])))
+
+
+def test_terms_are_counted_over_both_scripts(tmp_path):
+    corpus = [["loan", "lock"], ["lock", "2025"], ["कर्ज", "भाडे", "loan"], ["कर्ज", "भाडे", "loan", "low"]]
+    index = put(WordIndex(tmp_path), corpus, range(4))
+    assert (index.frequency("loan"), index.terms_beginning("lo", 5)) == (3, ["loan", "lock", "low"])
+    phrases = [("loan",), ("lock", "2025"), ("rent",)]
+    assert (index.matching(phrases, "latin"), index.matching(phrases[1:], "devanagari")) == (2, 0)
 
 
 def test_keeping_to_one_script_changes_no_score(tmp_path):

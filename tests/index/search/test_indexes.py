@@ -1,8 +1,10 @@
 """The indexes follow a real catalogue, whatever happens to their files."""
 
+import os
 import shutil
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
@@ -12,9 +14,10 @@ from click.testing import CliRunner
 
 from app.cli.main import main
 from index.catalogue.database import CatalogueError
+from index.catalogue.documents import correct
 from index.catalogue.standing import Scope, load_shelf
 from index.catalogue.withdrawals import reinstate
-from index.search import vector_cache, vectors, word_cache
+from index.search import stamps, vector_cache, vectors, word_cache
 from index.search.indexes import EmbedderChangedError
 from tests.index.models.checkpoints import WIDTH, save_embedder
 from tests.index.search.libraries import NOW, Library
@@ -117,7 +120,11 @@ def flip_a_bit(file):
     ids=["a bit flipped", "emptied", "deleted"],
 )
 @pytest.mark.parametrize(
-    "name", ["vectors.faiss", "*.idx", "*.term", "*.fast", "meta.json", ".managed.json", "stamp.json"]
+    "name",
+    [
+        *("vectors.faiss", "training.faiss", "vectors/stamp.json"),
+        *("*.idx", "*.term", "*.fast", "meta.json", ".managed.json", "words/stamp.json"),
+    ],
 )
 def test_a_harmed_file_is_built_again_from_the_catalogue_alone(library, name, harm):
     loan = library.add("loan", 20)
@@ -125,6 +132,58 @@ def test_a_harmed_file_is_built_again_from_the_catalogue_alone(library, name, ha
     harm(next(library.home.rglob(name)))
     rent = library.add("rent", 5)
     assert_whole(library, library.open().current(), loan=loan, rent=rent)
+
+
+@pytest.mark.parametrize("name", ["vectors.faiss", "*.idx"])
+@pytest.mark.parametrize("large", [False, True])
+def test_damage_that_leaves_a_files_size_and_time_alone_is_found_too(library, monkeypatch, name, large):
+    loan = library.add("loan", 20)
+    library.open().current()
+    file = next(library.home.rglob(name))
+    before, content = file.stat(), file.read_bytes()
+    flip_a_bit(file)
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    harmed = file.read_bytes()
+    if large:
+        monkeypatch.setattr(stamps, "READ_AT_ONCE", 0)
+    indexes = library.open()
+    indexes.current()
+    for thread in threading.enumerate():
+        if thread.name == "index check":
+            thread.join()
+    assert (file.exists() and file.read_bytes() == harmed) == large
+    assert_whole(library, indexes.current(), loan=loan)
+    assert not file.exists() or file.read_bytes() == content
+
+
+def test_adding_reads_and_writes_only_what_is_new(library, monkeypatch):
+    monkeypatch.setattr(vector_cache, "WORTH_SAVING", 10)
+    added, indexes = {"loan": library.add("loan", 200)}, library.open("ivf")
+    indexes.current()
+    old = {
+        file: file.stat().st_mtime_ns for name in ("*.faiss", "*.idx") for file in library.home.rglob(name)
+    }
+    read, checksum = [], stamps._checksum
+    monkeypatch.setattr(stamps, "_checksum", lambda file: read.append(file) or checksum(file))
+    for word, size in {"rent": 10, "seed": 10, "pond": 30, "crop": 12, "bank": 4}.items():
+        added[word] = library.add(word, size)
+        assert_whole(library, indexes.current(), **added)
+    assert read
+    assert old.keys().isdisjoint(read)
+    assert old == {file: file.stat().st_mtime_ns for file in old}
+    reopened = library.open("ivf").current()
+    assert (reopened.vectors.saved, reopened.vectors.unsaved) == ([200, 50, 12], 4)
+    assert_whole(library, reopened, **added)
+
+
+@pytest.mark.parametrize("kind", ["flat", "ivf"])
+def test_a_correction_reaches_the_words_and_adds_no_vector(library, kind):
+    loan, rent, indexes = library.add("loan", 200), library.add("rent", 20), library.open(kind)
+    indexes.current()
+    with library.catalogue.writing() as db:
+        correct(db, rent.id, {"title": "Lockers"})
+    for searchers in (indexes.current(), library.open(kind).current()):
+        assert_whole(library, searchers, loan=loan, locker=rent)
 
 
 def test_the_folder_may_be_deleted_under_an_open_index(library):

@@ -18,7 +18,7 @@ EVERYTHING = np.ones(3000, bool)
 
 def build(size: int, kind: str) -> VectorIndex:
     index = VectorIndex.trained_on(VECTORS[:size], VectorSettings(kind).clusters_for(size))
-    index.add(np.arange(size), VECTORS[:size])
+    index = index.extended([(np.arange(size), VECTORS[:size])])
     index.choose_probes(VECTORS[:size])
     return index
 
@@ -63,11 +63,24 @@ def test_a_passage_newer_than_the_filter_is_left_out(kind):
 
 
 @pytest.mark.parametrize("kind", ["flat", "ivf"])
-def test_an_index_comes_back_from_its_bytes_unchanged(kind):
-    index = build(3000, kind)
-    copy = VectorIndex.from_bytes(index.to_bytes())
-    assert (copy.clusters, copy.probes) == (index.clusters, index.probes)
-    assert copy.search(QUERIES[0], 10, EVERYTHING) == index.search(QUERIES[0], 10, EVERYTHING)
+def test_an_index_in_parts_finds_what_it_would_find_whole(kind, tmp_path):
+    training, first, second, joined = (tmp_path / name for name in ("training", "first", "second", "joined"))
+    batches = [(ids, VECTORS[ids]) for ids in np.split(np.arange(2000, 3000), [300, 700])]
+    index = build(2000, kind)
+    index.write_training(training)
+    index.write_unsaved(first)
+    VectorIndex.mapped(training, [first]).extended(batches[:1]).write_unsaved(second)
+    VectorIndex.mapped(training, [first, second]).extended(batches[1:2]).write_unsaved(joined, [second])
+    parted, whole = (
+        VectorIndex.mapped(training, [first, joined]).extended(batches[2:]),
+        index.extended(batches),
+    )
+    assert (parted.saved, parted.unsaved, len(index)) == ([2000, 700], 300, 2000)
+    assert (parted.clusters, parted.probes) == (index.clusters, index.probes)
+    for query in QUERIES:
+        assert parted.search(query, 10, EVERYTHING) == whole.search(query, 10, EVERYTHING)
+    assert all(parted.holds(at, VECTORS[at]) for at in range(0, 3000, 7))
+    assert not index.holds(2000, VECTORS[0])
 
 
 def test_training_ends_in_any_thread_under_the_thread_limit_that_tesseract_users_set():

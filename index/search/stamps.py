@@ -1,0 +1,123 @@
+"""A folder of index files, stamped with the change that it has reached and the checksum of each file.
+
+Tantivy and FAISS trust their files, and a damaged one can lose matches without any error.
+"""
+
+import logging
+import shutil
+import threading
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from index.catalogue.changes import Change
+
+log = logging.getLogger(__name__)
+
+# Opening reads at most this much of files that look untouched. The rest is read in the background.
+READ_AT_ONCE = 64 * 2**20
+_CHUNK = 2**22
+
+
+class Checked(BaseModel, frozen=True):
+    size: int
+    modified: int
+    checksum: int
+
+
+class Stamp(BaseModel, frozen=True):
+    maker: str
+    change: Change
+    files: dict[str, Checked]
+
+
+class StampedFolder:
+    """The caller holds the lock that keeps other processes from writing meanwhile."""
+
+    def __init__(self, path: Path, maker: str) -> None:
+        self.path = path
+        # Found by the reading in the background.
+        self.damaged = False
+        self._maker = maker
+        self._stamp_file = path / "stamp.json"
+        # What this process has read or is reading, and so need not read again at each update.
+        self._known: dict[str, Checked] = {}
+
+    def stamp(self) -> Stamp | None:
+        """None, unless every file is as the same maker wrote it."""
+        if not self._stamp_file.exists():
+            return None
+        with suppress(ValidationError, FileNotFoundError):
+            stamp = Stamp.model_validate_json(self._stamp_file.read_bytes())
+            if not self.damaged and stamp.maker == self._maker and self._holds(stamp.files):
+                # A copy of the folder has other times, and would otherwise be read whole at every start.
+                return stamp if stamp.files == self._known else self.write_stamp(stamp.change)
+        log.warning("The index of %s is damaged or outdated, and will be built again.", self.path.name)
+        return None
+
+    def write_stamp(self, change: Change) -> Stamp:
+        self._known = {file.name: self._checked(file) for file in self._files()}
+        stamp = Stamp(maker=self._maker, change=change, files=self._known)
+        self._stamp_file.write_text(stamp.model_dump_json(), "utf-8")
+        return stamp
+
+    def clear(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+        self.path.mkdir(parents=True, exist_ok=True)
+        self._known, self.damaged = {}, False
+
+    def _holds(self, stamped: dict[str, Checked]) -> bool:
+        if stamped.keys() != {file.name for file in self._files()}:
+            return False
+        later, read = {}, 0
+        for name, written in sorted(stamped.items(), key=lambda entry: entry[1].size):
+            if self._known.get(name) != written and _looks_like(self.path / name, written):
+                read += written.size
+                if read > READ_AT_ONCE:
+                    later[name] = written
+        self._known = self._known | later
+        if later:
+            threading.Thread(None, self._read_through, "index check", [later], daemon=True).start()
+        self._known = {name: self._checked(self.path / name) for name in stamped}
+        return all(self._known[name].checksum == written.checksum for name, written in stamped.items())
+
+    def _read_through(self, files: dict[str, Checked]) -> None:
+        for name, written in files.items():
+            try:
+                sound = _checksum(self.path / name) == written.checksum
+            except OSError:
+                sound = False
+            # Unless a merge or a rebuild has put an end to the file meanwhile.
+            if not sound and _looks_like(self.path / name, written):
+                self.damaged = True
+                with suppress(OSError):  # This tells the next process, should ours end before it rebuilds.
+                    self._stamp_file.unlink()
+
+    def _checked(self, file: Path) -> Checked:
+        known = self._known.get(file.name)
+        # Tantivy rewrites its JSON files, and can do so twice within one tick of the clock.
+        if known and file.suffix != ".json" and _looks_like(file, known):
+            return known
+        status = file.stat()
+        return Checked(size=status.st_size, modified=status.st_mtime_ns, checksum=_checksum(file))
+
+    def _files(self) -> list[Path]:
+        return [file for file in self.path.iterdir() if file != self._stamp_file and file.suffix != ".lock"]
+
+
+def _looks_like(file: Path, checked: Checked) -> bool:
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return False
+    return (status.st_size, status.st_mtime_ns) == (checked.size, checked.modified)
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while chunk := stream.read(_CHUNK):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
