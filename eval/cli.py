@@ -6,9 +6,9 @@ from statistics import median, quantiles
 
 import click
 
-from app.adding.files import files_under
 from app.cli.terminal import Commands, open_office, progress_bar, say
 from app.settings import load_settings
+from eval.speed.cli import speed
 
 _IN = click.Path(exists=True, path_type=Path)
 _OUT = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -118,15 +118,4 @@ def ocr(folder: Path) -> None:
         say(f"{errors.name:24}{errors.character_rate:12.1%}{errors.word_rate:8.1%}")
 
 
-@main.command()
-@click.argument("paths", type=_IN, nargs=-1, required=True)
-@click.option("--pages", type=click.IntRange(1), default=20, show_default=True)
-def speed(paths: tuple[Path, ...], pages: int) -> None:
-    """Reading Devanagari PDFs from their glyphs, beside Tesseract on the same pages."""
-    from eval.reading_speed import compare
-
-    took = compare([file for file in files_under(paths) if file.suffix.lower() == ".pdf"], pages)
-    say(
-        f"{took.pages} pages of {took.files} files. CPU seconds a page: {took.ours:.3f} from glyphs, "
-        f"{took.tesseract:.2f} by Tesseract: {took.times_faster:.0f} times as fast."
-    )
+main.add_command(speed)

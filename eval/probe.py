@@ -38,17 +38,13 @@ class Sweep:
 
 
 def sweep(office: Office, questions: Sequence[str]) -> Sweep:
-    served = office.indexes.current().vectors
+    queries = f"{len(questions)} questions"
+    if not questions:
+        questions = stand_in_questions(office, _STAND_INS)
+        queries = f"the opening words of {len(questions)} passages"
+    allowed, served = _in_force(office), office.indexes.current().vectors
+    assert served is not None
     with office.catalogue.reading() as db:
-        allowed = load_shelf(db, Scope(), office.today()).answering
-        if served is None or not allowed.any():
-            raise SandarbhError("The library has no passage in force. Add documents first.")
-        queries = f"{len(questions)} questions"
-        if not questions:
-            drawn = np.random.default_rng(0).permutation(np.flatnonzero(allowed))[:_STAND_INS]
-            texts = (stored.passage.text for stored in passages_by_id(db, drawn.tolist()).values())
-            questions = [" ".join(text.split()[:_STAND_IN_WORDS]) for text in texts]
-            queries = f"the opening words of {len(questions)} passages"
         asked = np.array([office.embedder.embed_question(question) for question in questions])
         truth = exact_nearest(asked, published_vectors(db), allowed)
         clusters = served.clusters or VectorSettings("ivf").clusters_for(count_published(db))
@@ -69,18 +65,27 @@ def sweep(office: Office, questions: Sequence[str]) -> Sweep:
     return Sweep(int(allowed.sum()), clusters, queries, trials)
 
 
+def stand_in_questions(office: Office, most: int) -> list[str]:
+    """The opening words of passages in force, the same on every run."""
+    drawn = np.random.default_rng(0).permutation(np.flatnonzero(_in_force(office)))[:most]
+    with office.catalogue.reading() as db:
+        texts = [stored.passage.text for stored in passages_by_id(db, drawn.tolist()).values()]
+    return [" ".join(text.split()[:_STAND_IN_WORDS]) for text in texts]
+
+
 def exact_nearest(
     asked: Vectors, batches: Iterable[tuple[Ids, Vectors]], allowed: NDArray[np.bool_]
 ) -> list[list[int]]:
     """By float arithmetic over every vector, a batch at a time."""
     best_ids, best_scores = np.empty((len(asked), 0), np.int64), np.empty((len(asked), 0), np.float32)
     for ids, vectors in batches:
-        kept = allowed[ids]
+        if not (kept := allowed[ids]).any():
+            continue
         scores = np.hstack([best_scores, asked @ vectors[kept].T])
         candidates = np.hstack([best_ids, np.tile(ids[kept], (len(asked), 1))])
-        order = np.argsort(-scores, axis=1, kind="stable")[:, :RECALL_AT]
+        order = np.argpartition(-scores, min(RECALL_AT, scores.shape[1]) - 1, axis=1)[:, :RECALL_AT]
         best_ids, best_scores = np.take_along_axis(candidates, order, 1), np.take_along_axis(scores, order, 1)
-    return [list(row) for row in best_ids.tolist()]
+    return [list(row) for row in np.take_along_axis(best_ids, np.argsort(-best_scores, axis=1), 1).tolist()]
 
 
 def table(result: Sweep) -> str:
@@ -111,6 +116,14 @@ def plot(result: Sweep, file: Path) -> None:
         figure.savefig(file, dpi=110)
     except ValueError as error:
         raise SandarbhError(f"The plot cannot be saved as {file}: {error}") from error
+
+
+def _in_force(office: Office) -> NDArray[np.bool_]:
+    with office.catalogue.reading() as db:
+        allowed = load_shelf(db, Scope(), office.today()).answering
+    if not allowed.any():
+        raise SandarbhError("The library has no passage in force. Add documents first.")
+    return allowed
 
 
 def _title(result: Sweep) -> str:

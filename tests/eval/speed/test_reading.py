@@ -1,6 +1,6 @@
 import pytest
 
-from eval.reading_speed import NoRecoverablePagesError, compare
+from eval.speed.reading import NoRecoverablePagesError, compare
 from tests.pdfs import text_pdf, word_pdf
 
 

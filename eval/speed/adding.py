@@ -1,0 +1,117 @@
+"""Adding a sample of the library's PDFs, beside OCRmyPDF, pypdf and float32 embedding."""
+
+import io
+import random
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pypdfium2
+
+from app.adding.batch import add_files
+from app.office import Office
+from eval.speed import peers
+from eval.speed.copies import empty_office
+from eval.speed.timing import shown, table, timed
+from index.catalogue.documents import Document, load_documents, load_original
+from index.catalogue.passages import load_passages
+from index.errors import SandarbhError
+from index.search.searchable import for_embedder
+
+# Of a longer file only this many pages in a row are taken, so that one bulletin does not fill the sample.
+RUN = 8
+# Pages that need no OCR are cheap, so this many times more of them are timed.
+_MORE_OF_THE_REST = 5
+
+
+@dataclass(frozen=True)
+class Stratum:
+    name: str
+    library_pages: int
+    pages: int
+    ours: float
+    # The baseline's seconds.
+    reading: float
+    embedding: float
+
+    def extended(self, seconds: float) -> float:
+        return seconds * self.library_pages / self.pages
+
+
+def measure(office: Office, marathi_pages: int) -> list[Stratum]:
+    with office.catalogue.reading() as db:
+        pdfs = [d for d in load_documents(db) if d.passages and d.file.lower().endswith(".pdf")]
+    if not pdfs:
+        raise SandarbhError("The library has no PDF. Add documents first.")
+    embed, strata = peers.float_embedder(office.settings), []
+    embed(["This one is not timed."])
+    for name, marathi, read, pages in (
+        ("Marathi", True, peers.ocrmypdf_text, marathi_pages),
+        ("others", False, peers.pypdf_text, marathi_pages * _MORE_OF_THE_REST),
+    ):
+        if not (documents := [d for d in pdfs if (d.facts.language == "mr") == marathi]):
+            continue
+        runs = draw_runs(documents, pages)
+        with TemporaryDirectory(prefix="sandarbh-") as folder:
+            files = [_cut(office, document, run, Path(folder)) for document, run in runs]
+            ours, texts = _add(office, files)
+            reading = _read(read, files, office.settings.threads)
+        embedding = timed(partial(embed, texts))
+        in_library, taken = sum(d.pages for d in documents), sum(len(run) for _, run in runs)
+        strata.append(Stratum(name, in_library, taken, ours, reading, embedding))
+    return strata
+
+
+def draw_runs(documents: Sequence[Document], pages: int) -> list[tuple[Document, range]]:
+    """Runs of pages, counted from 0, of which each is as likely to be drawn as any other."""
+    runs = [(d, range(at, min(at + RUN, d.pages))) for d in documents for at in range(0, d.pages, RUN)]
+    random.Random(0).shuffle(runs)
+    drawn: list[tuple[Document, range]] = []
+    while runs and sum(len(run) for _, run in drawn) < pages:
+        drawn.append(runs.pop())
+    return drawn
+
+
+def report(strata: Sequence[Stratum]) -> str:
+    def row(ours: float, reading: float, embedding: float) -> list[str]:
+        return [shown(ours), shown(reading), shown(embedding), f"{(reading + embedding) / ours:.1f}"]
+
+    rows = {
+        f"{s.name}, {s.pages} of {s.library_pages} pages": row(s.ours, s.reading, s.embedding) for s in strata
+    }
+    whole = (sum(s.extended(getattr(s, part)) for s in strata) for part in ("ours", "reading", "embedding"))
+    rows[f"extended to {sum(s.library_pages for s in strata)} pages"] = row(*whole)
+    headings = ("Sandarbh", "OCRmyPDF or pypdf", "float32 embedding", "times as fast")
+    return table("Adding a sample of the library's PDFs", headings, rows)
+
+
+def _cut(office: Office, document: Document, run: range, folder: Path) -> Path:
+    with office.catalogue.reading() as db:
+        data = load_original(db, document.id)
+    if len(run) < document.pages:
+        with closing(pypdfium2.PdfDocument(data)) as whole, closing(pypdfium2.PdfDocument.new()) as part:
+            part.import_pages(whole, list(run))
+            part.save(cut := io.BytesIO())
+        data = cut.getvalue()
+    (file := folder / f"{document.id}-{run.start}.pdf").write_bytes(data)
+    return file
+
+
+def _read(read: Callable[[Path], str], files: Sequence[Path], processes: int) -> float:
+    with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
+        list(pool.map(peers.installed, ["pypdf"] * processes))  # So that starting them is not counted.
+        return timed(lambda: list(pool.map(read, files)))
+
+
+def _add(like: Office, files: Sequence[Path]) -> tuple[float, list[str]]:
+    """The seconds until the files can be searched, and the texts that were embedded."""
+    with empty_office(like.settings) as office:
+        office.embedder = like.embedder
+        took = timed(lambda: add_files(office, files, "main"))
+        with office.catalogue.reading() as db:
+            return took, [for_embedder(stored.document.facts, stored.passage) for stored in load_passages(db)]

@@ -1,0 +1,41 @@
+"""A library's passages as plain texts, terms and float vectors, which is how the peers take them."""
+
+from functools import lru_cache
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from app.office import Office
+from index.catalogue.documents import Document, load_documents
+from index.catalogue.passages import Vectors, published_vectors
+from index.catalogue.schema import passages
+from index.catalogue.standing import Scope, load_shelf
+from index.language.tokens import terms
+from index.reading import Passage
+from index.search.searchable import for_words
+
+
+def in_force(office: Office) -> tuple[list[str], Vectors]:
+    """The vectors are those in the catalogue, so nothing is embedded again."""
+    with office.catalogue.reading() as db:
+        allowed = load_shelf(db, Scope(), office.today()).answering
+        texts = {at: text for document in load_documents(db) for at, text in texts_of(db, document).items()}
+        batches = [(ids[allowed[ids]], vectors[allowed[ids]]) for ids, vectors in published_vectors(db)]
+    return [texts[at] for ids, _ in batches for at in ids.tolist()], np.concatenate([v for _, v in batches])
+
+
+def texts_of(db: Connection, document: Document) -> dict[int, str]:
+    """What BM25 is given of each passage."""
+    own = passages.c.id.between(document.passages.start, document.passages.stop - 1)
+    return {
+        at: for_words(document.facts, Passage("prose", text, context, 1, 1))
+        for at, text, context in db.execute(select(*passages.c["id", "text", "context"]).where(own))
+    }
+
+
+def quick_terms(text: str) -> list[str]:
+    """The same as `terms`, and many times as fast on a corpus that keeps repeating its words."""
+    return [term for word in text.split() for term in _terms_of_word(word)]
+
+
+_terms_of_word = lru_cache(500_000)(terms)
