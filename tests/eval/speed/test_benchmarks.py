@@ -42,7 +42,7 @@ def test_a_copy_knows_nothing_of_the_offices_database_or_gateways(sample_office,
         monkeypatch.setenv(f"SANDARBH_{name.upper()}", str(value))
     copy = office_at(tmp_path, sample_office.settings.model_copy(update=given))
     assert (copy.settings.kannel_url, copy.settings.probes) == (None, 7)
-    assert not getattr(copy.settings, "database_url", None)
+    assert copy.settings.database_url is None
     passed = environment_for(copy)
     assert (passed["SANDARBH_DATA"], passed["SANDARBH_PROBES"]) == (str(tmp_path), "7")
     assert passed.keys().isdisjoint({"SANDARBH_KANNEL_URL", "SANDARBH_DATABASE_URL"})
