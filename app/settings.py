@@ -22,6 +22,9 @@ class Settings(BaseSettings):
     models: Path = Field(default_factory=lambda: user_cache_path("sandarbh") / "models")
     time_zone: ZoneInfo = ZoneInfo("Asia/Kolkata")
     threads: PositiveInt = min(4, os.cpu_count() or 1)
+    # How many searches run at once (by default, one for each thread), and how many questions may wait.
+    searches: PositiveInt | None = None
+    most_waiting: PositiveInt = 30
 
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
@@ -34,6 +37,8 @@ class Settings(BaseSettings):
 
     # Behind a proxy that serves HTTPS, this keeps the sign-in cookie off plain HTTP.
     https: bool = False
+    log_format: Literal["text", "json"] = "text"
+    metrics_token: SecretStr | None = None
 
     page_seconds: PositiveFloat = 30
     read_megabytes: PositiveInt = 4096

@@ -6,7 +6,7 @@ from statistics import median, quantiles
 
 import click
 
-from app.cli.terminal import Commands, open_office, progress_bar, say
+from app.cli.terminal import Commands, acting, open_office, progress_bar, say
 from app.settings import load_settings
 from eval.speed.cli import speed
 
@@ -65,6 +65,7 @@ def calibrate(
     from app.answer.finder import Finder
     from app.calibrating.labels import read_labels
     from app.calibrating.proposal import propose
+    from app.customising import put_own_file
     from eval.answers import as_text, shelves
     from eval.report import plot_calibration
     from index.search.calibration import FILE_NAME
@@ -75,11 +76,19 @@ def calibrate(
     with closing(Finder(office)) as finder, progress_bar() as bar:
         proposal = propose(finder, shelves(office), bar.track(asked, description="Asking"), precision)
     fitted = proposal.calibration
-    fitted.save(file := out or office.settings.data / FILE_NAME)
+    if out:
+        out.write_bytes(fitted.as_file())
+    else:
+        with office.catalogue.writing() as db:
+            put_own_file(db, FILE_NAME, fitted.as_file(), acting(office))
     plot_calibration(proposal, plot)
     say(as_text("", {"in use": proposal.before, "cross-validated": proposal.after}))
     say(f"Cosine cut-off {fitted.cosine_cutoff}, threshold {fitted.threshold}; the plot is in {plot}.")
-    say(f"Written to {file}." + ("" if out else " A running server takes it up when it is restarted."))
+    say(
+        f"Written to {out}."
+        if out
+        else "It is now the office's own calibration, on every running server too."
+    )
 
 
 @main.command()

@@ -7,7 +7,9 @@ from app.adding.reading import store_reading
 from app.answer.desk import Desk
 from app.answer.log import Asking
 from app.answer.reply import Reply
+from app.customising import put_own_file
 from app.office import Office
+from index.catalogue.audit import Act
 from index.catalogue.collections import add_to_collection
 from index.catalogue.documents import Document, load_document, register
 from index.catalogue.standing import Scope
@@ -31,6 +33,11 @@ def shelve(
     store_reading(office, document, Reading(Facts(**{"title": file, **facts}), pages, read))
     with office.catalogue.reading() as db:
         return load_document(db, document.id)
+
+
+def customise(office: Office, name: str, content: bytes) -> None:
+    with office.catalogue.writing() as db:
+        put_own_file(db, name, content, Act("tester", office.now()))
 
 
 def ask(desk: Desk, question: str, as_of: date | None = None) -> Reply:

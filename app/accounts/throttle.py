@@ -1,9 +1,12 @@
-"""Slows down the guessing of passwords."""
+"""Slows down the guessing of passwords. The counts are in the catalogue, so they hold across nodes."""
 
-import threading
-from collections import deque
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, delete, insert, or_, select
+
+from index.catalogue.accounts_schema import sign_in_attempts as attempts
+from index.catalogue.database import Catalogue
+from index.catalogue.tokens import digest
 
 WINDOW = timedelta(minutes=15)
 # The first is the lowest, so that someone guessing elsewhere does not lock a user out at once.
@@ -11,35 +14,36 @@ _MOST_FOR_NAME_AT_ADDRESS = 5
 _MOST_FOR_NAME = 20
 # A whole office may share one address.
 _MOST_FOR_ADDRESS = 50
+# A password is sometimes typed as the name, so too little of its hash is kept to find it by.
+_HEX_DIGITS = 4
 
 
-@dataclass(frozen=True)
-class _Attempt:
-    at: datetime
-    name: str
-    address: str
+def admits(catalogue: Catalogue, name: str, address: str, now: datetime) -> bool:
+    """An attempt counts as failed until it is forgiven, so that many at once gain nothing."""
+    with catalogue.reading() as db:  # First without the writers' lock, which a flood would otherwise hold.
+        if _is_too_many(db, name, address, now):
+            return False
+    with catalogue.writing() as db:
+        if _is_too_many(db, name, address, now):
+            return False
+        db.execute(delete(attempts).where(attempts.c.made_at <= now - WINDOW))
+        db.execute(insert(attempts).values(made_at=now, name=_blurred(name), address=address))
+        return True
 
 
-class Throttle:
-    def __init__(self) -> None:
-        self._attempts: deque[_Attempt] = deque()
-        self._lock = threading.Lock()
+def forgive(db: Connection, name: str) -> None:
+    db.execute(delete(attempts).filter_by(name=_blurred(name)))
 
-    def admits(self, name: str, address: str, now: datetime) -> bool:
-        """An attempt counts as failed until it is forgiven, so that many at once gain nothing."""
-        with self._lock:
-            while self._attempts and self._attempts[0].at <= now - WINDOW:
-                self._attempts.popleft()
-            addresses = [attempt.address for attempt in self._attempts if attempt.name == name]
-            if (
-                addresses.count(address) >= _MOST_FOR_NAME_AT_ADDRESS
-                or len(addresses) >= _MOST_FOR_NAME
-                or sum(attempt.address == address for attempt in self._attempts) >= _MOST_FOR_ADDRESS
-            ):
-                return False
-            self._attempts.append(_Attempt(now, name, address))
-            return True
 
-    def forgive(self, name: str) -> None:
-        with self._lock:
-            self._attempts = deque(attempt for attempt in self._attempts if attempt.name != name)
+def _is_too_many(db: Connection, name: str, address: str, now: datetime) -> bool:
+    same = (attempts.c.name == _blurred(name), attempts.c.address == address)
+    recent = db.execute(select(*same).where(or_(*same), attempts.c.made_at > now - WINDOW)).all()
+    return (
+        sum(map(all, recent)) >= _MOST_FOR_NAME_AT_ADDRESS
+        or sum(row[0] for row in recent) >= _MOST_FOR_NAME
+        or sum(row[1] for row in recent) >= _MOST_FOR_ADDRESS
+    )
+
+
+def _blurred(name: str) -> str:
+    return digest(name)[:_HEX_DIGITS]

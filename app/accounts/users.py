@@ -10,6 +10,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 from sqlalchemy import Connection, delete, insert, select, update
 
+from app.accounts.throttle import forgive
 from app.translating import N_
 from index.catalogue.accounts_schema import sessions, users
 from index.catalogue.audit import AUTOMATIC, Act, record
@@ -64,6 +65,7 @@ def change_user(db: Connection, user: User, act: Act) -> None:
     if not user.active:
         db.execute(delete(sessions).filter_by(name=user.name))
         revoke_token(db, user.name, act)
+    forgive(db, user.name)
     record(db, act, "user changed" if user.active else "user disabled", _described(user))
 
 
@@ -72,6 +74,7 @@ def set_password(db: Connection, name: str, password_hash: str, act: Act) -> Non
     _known(db, name)
     db.execute(update(users).filter_by(name=name).values(password_hash=password_hash))
     db.execute(delete(sessions).filter_by(name=name))
+    forgive(db, name)
     record(db, act, "password changed", name)
 
 

@@ -1,6 +1,6 @@
 """Reads the catalogue's originals and publishes them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 
@@ -37,16 +37,23 @@ def open_workers(settings: Settings, files: int) -> Workers:
 
 def read_documents(office: Office, unread: list[Document]) -> Iterator[tuple[Document, str | None]]:
     """Yields each document as it is done, with the cause if it could not be read."""
-    waiting = iter(unread)
+    waiting, most = iter(unread), _AHEAD * office.settings.threads
+    return read_as_they_come(office, lambda running: islice(waiting, most - running), len(unread))
+
+
+def read_as_they_come(
+    office: Office, more: Callable[[int], Iterable[Document]], files: int
+) -> Iterator[tuple[Document, str | None]]:
+    """`more` is told how many are being read, at least once a second, and gives those to begin."""
     running: dict[Future[Reading], Document] = {}
-    with open_workers(office.settings, len(unread)) as workers:
+    with open_workers(office.settings, files) as workers:
         while True:
-            for document in islice(waiting, _AHEAD * office.settings.threads - len(running)):
+            for document in more(len(running)):
                 with office.catalogue.reading() as db:
                     running[workers.start(document.file, load_original(db, document.id))] = document
             if not running:
                 return
-            for work in wait(running, return_when=FIRST_COMPLETED).done:
+            for work in wait(running, 1, FIRST_COMPLETED).done:
                 document = running.pop(work)
                 yield document, _keep(office, document, work)
 

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from dataclasses import replace
 from datetime import date
 
+from prometheus_client import Counter
 from sqlalchemy import Connection
 
 from app.answer.finder import LONGEST_QUESTION, Finder
@@ -21,6 +22,7 @@ from index.language.languages import language_of
 # Each attempt is spoilt only by another withdrawal of something that it found.
 _ATTEMPTS = 5
 _SHELVES_KEPT = 16
+_REPLIES = Counter("sandarbh_replies", "Replies, on every channel.", ["status"])
 
 
 class LibraryChangingError(SandarbhError):
@@ -84,6 +86,7 @@ class Desk:
             passages=[SentQuote.of(quote, shelf) for quote in nearest],
         )
         log_reply(db, asking, reply, quotes + nearest, self.finder.basis(), self._office.now())
+        _REPLIES.labels(reply.status).inc()
         return reply
 
 

@@ -1,5 +1,6 @@
 """Finds the outcome of a question on one shelf: a look-up where one will do, and otherwise a search."""
 
+import threading
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,9 +14,11 @@ from app.answer.question.question import Question, understand
 from app.answer.reader import Reader
 from app.answer.register import Register
 from app.answer.stacks import Stacks
+from app.answer.turns import Turns
 from app.office import Office
 from app.settings import READER_OFF
 from index.catalogue.documents import Document
+from index.catalogue.kept import own_edition, own_files
 from index.catalogue.passages import StoredPassage, passages_by_id
 from index.catalogue.standing import Shelf
 from index.language.glossary import office_glossary
@@ -23,12 +26,13 @@ from index.search.calibration import load_calibration
 from index.search.lexicon import Lexicon
 
 LONGEST_QUESTION = 1000
-GLOSSARY_FOLDER = "glossary"
 
 
 class Finder:
     def __init__(self, office: Office) -> None:
         self._office = office
+        self._following = threading.Lock()
+        self.turns = Turns(office.settings.searches or office.settings.threads, office.settings.most_waiting)
         office.indexes.current()
         self.models = {"embedder": office.embedder.fingerprint, "reranker": office.reranker.fingerprint}
         self.reader = None
@@ -37,19 +41,32 @@ class Finder:
 
     def reload(self) -> None:
         """Takes up the office's glossary and calibration as they are now."""
-        data = self._office.settings.data
-        self.glossary = office_glossary(data / GLOSSARY_FOLDER)
-        self.calibration = load_calibration(data, self.models)
+        with self._office.catalogue.reading() as db:
+            edition, files = own_edition(db), own_files(db)
+        self.glossary = office_glossary(files)
+        self.calibration = load_calibration(files, self.models)
+        self._edition = edition
+
+    def follow(self) -> None:
+        """Reloads if any node has changed them."""
+        with self._following:
+            with self._office.catalogue.reading() as db:
+                changed = own_edition(db) != self._edition
+            if changed:
+                self.reload()
 
     @property
     def search(self) -> ProseSearch:
         return ProseSearch(self.glossary, self.reader, self.calibration)
 
     def find(self, text: str, shelf: Shelf) -> Outcome:
+        self.follow()
         stacks = self.stacks(shelf)
         found = self.look_up(text, shelf)
-        outcome = self.search.answer(*found, shelf.day) if isinstance(found, tuple) else found
-        return with_cautions(outcome, shelf, stacks)
+        if isinstance(found, tuple):
+            with self.turns.turn():
+                found = self.search.answer(*found, shelf.day)
+        return with_cautions(found, shelf, stacks)
 
     def look_up(self, text: str, shelf: Shelf) -> Outcome | tuple[Question, Stacks]:
         """The outcome, if no search is needed; otherwise what to search for, and where."""

@@ -38,11 +38,12 @@ def ask(question: str, as_of: datetime | None, as_json: bool) -> None:
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
-def serve(host: str, port: int) -> None:
+@click.option("--no-reading", is_flag=True, help="Leave the reading of uploads to `sandarbh worker`.")
+def serve(host: str, port: int, no_reading: bool) -> None:
     """Serve the site and the API."""
     from app.web.server import run
 
-    run(open_office(), host, port, say)
+    run(open_office(), host, port, say, reads=not no_reading)
 
 
 def _show(quote: SentQuote) -> None:

@@ -2,7 +2,6 @@
 
 import getpass
 import json
-import logging
 import re
 from typing import Any
 
@@ -11,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from app.logs import start_logging
 from app.office import Office
 from app.settings import load_settings
 from index.catalogue.audit import Act
@@ -24,10 +24,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-        for package in ("app", "eval", "index"):
-            logging.getLogger(package).setLevel(logging.INFO)
         try:
+            start_logging(load_settings().log_format)
             return super().invoke(context)
         except BrokenPipeError:
             raise

@@ -2,12 +2,15 @@
 
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Select, func, insert, select, update
 
-from app.line.line import Line, Step, clean
+from app.answer.turns import BusyError
+from app.line.line import Line, Step, clean, is_leaving
 from app.line.message import Channel
+from app.line.rates import count_message
 from app.line.talk import mentions
 from app.line.voice.listener import MOST_BYTES
 from index.catalogue.line import inbox
@@ -37,7 +40,8 @@ def receive(line: Line, message_id: str, received: Received) -> None:
         if db.execute(select(inbox.c.id).filter_by(receipt=receipt)).first():
             return
         person = line.people.heard_from(db, channel, address, received.at)
-        excess = line.excess(channel, address, text)
+        excess = count_message(db, person.id, line.office.settings.line_messages_an_hour, now)
+        excess = 0 if is_leaving(text) else excess
         wanted = not excess and (not at_once or mentions("schemes", text))
         # Each message costs the office money, so a flood is told only once.
         if excess == 1 and not at_once:
@@ -52,18 +56,33 @@ def receive(line: Line, message_id: str, received: Received) -> None:
 
 def answer_next(line: Line, *, spoken: bool) -> bool:
     """False when nothing is due. Recordings are taken apart from text, which would wait behind them."""
-    now = line.office.now()
-    first = select(inbox).filter_by(spoken=spoken).where(inbox.c.due_at <= now).order_by("id").limit(1)
+    due = (inbox.c.spoken == spoken, inbox.c.due_at <= line.office.now())
+    senders = select(inbox.c.person).where(*due).group_by(inbox.c.person).order_by(func.min(inbox.c.id))
     with line.office.catalogue.reading() as db:
-        if not db.execute(first).first():
-            return False
+        waiting = db.scalars(senders).all()
+    for person in waiting:
+        # One node at a time takes a person's messages, so that they are answered in order.
+        with line.office.catalogue.claiming("recordings" if spoken else "inbox", person) as claimed:
+            if claimed:
+                return _answer_first(line, select(inbox).filter_by(person=person).where(*due))
+    return False
+
+
+def _answer_first(line: Line, due: Select[Any]) -> bool:
     with line.office.catalogue.writing() as db:
-        if (row := db.execute(first).first()) is None:
-            return False
-        db.execute(update(inbox).filter_by(id=row.id).values(attempts=row.attempts + 1, due_at=now + _RETRY))
+        if (row := db.execute(due.order_by("id").limit(1)).first()) is None:
+            return True
+        booking = update(inbox).filter_by(id=row.id)
+        db.execute(booking.values(attempts=row.attempts + 1, due_at=(again := line.office.now() + _RETRY)))
     received = line.vault.open(row.sealed, Received)
     step = line.saying("trouble") if row.attempts >= _ATTEMPTS else _step(line, received)
-    line.turn(received.channel, received.address, received.at, step, partial(_finish, row.id))
+    try:
+        line.turn(received.channel, received.address, received.at, step, partial(_finish, row.id))
+    except BusyError:  # It keeps its place, and loses no attempt.
+        with line.office.catalogue.writing() as db:
+            booked = update(inbox).filter_by(id=row.id, due_at=again)
+            db.execute(booked.values(attempts=row.attempts, due_at=row.due_at))
+        return False
     return True
 
 

@@ -6,19 +6,25 @@ from app.answer.desk import Desk
 from app.answer.doses.request import DoseRequest, dose_request
 from app.line.layout import Layout
 from app.line.message import Channel, Message
-from app.line.texts import Texts
+from app.line.texts import OFFICE_FILE, Texts
 from app.office import Office
 from index.catalogue.collections import public_collections
+from index.catalogue.kept import OWN, load_kept
 from index.catalogue.standing import Scope, Shelf
 from index.language.glossary import Glossary
 from index.language.languages import Language
+
+
+def office_texts(office: Office) -> Texts:
+    with office.catalogue.reading() as db:
+        return Texts(load_kept(db, OWN + OFFICE_FILE))
 
 
 class PublicLibrary:
     def __init__(self, office: Office, desk: Desk) -> None:
         self.office = office
         self.desk = desk
-        self.texts = Texts(office.settings.data)
+        self.texts = office_texts(office)
 
     @property
     def glossary(self) -> Glossary:

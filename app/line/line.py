@@ -1,7 +1,7 @@
 """Takes a message from any channel through one turn of the conversation, and stores what comes of it."""
 
-import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select
@@ -11,23 +11,23 @@ from app.line.conversation import Conversation, Turn, language_for
 from app.line.gateways.gateway import Gateway
 from app.line.gateways.kannel import configured_kannel
 from app.line.gateways.whatsapp import configured_whatsapp
+from app.line.key import open_vault
 from app.line.library import PublicLibrary
 from app.line.message import Channel, Message
 from app.line.outbox import Outbox
 from app.line.people import People, Person
 from app.line.privacy import erase
-from app.line.rates import Rates
+from app.line.rates import count_message, is_flooding
 from app.line.talk import command_in, is_emergency, mentions
-from app.line.vault import Vault
 from app.line.voice.listener import Listener, RecordingError
 from app.office import Office
 from index.catalogue.line import waiting
 from index.catalogue.schema import replies
-from index.language.languages import Language
+from index.errors import SandarbhError
+from index.language.languages import Language, language_of
 
 # Enough of an overlong message to find an emergency in.
 LONGEST_READ = 4096
-_LOCKS = 256
 # A mobile operator puts many phones behind one network address.
 _PHONES_AT_AN_ADDRESS = 10
 
@@ -39,41 +39,57 @@ class Line:
         settings = office.settings
         self.office = office
         self.library = PublicLibrary(office, desk)
-        self.vault = Vault(settings.line_key_file or settings.data / "line.key")
+        self.vault = open_vault(office)
         self.people = People(self.vault)
         self.kannel, self.whatsapp = configured_kannel(settings), configured_whatsapp(settings)
         offered: dict[Channel, Gateway | None] = {"sms": self.kannel, "whatsapp": self.whatsapp}
         self.gateways = {channel: gateway for channel, gateway in offered.items() if gateway}
         self.outbox = Outbox(self.library, self.vault, self.people, self.gateways)
         self.listener = Listener(settings) if settings.voice else None
-        self.rates = Rates(settings.line_messages_an_hour)
-        self.network_rates = Rates(settings.line_messages_an_hour * _PHONES_AT_AN_ADDRESS)
         # Tells whatever runs the inbox and the outbox that there is work.
         self.stir = stir
-        self._locks = [threading.Lock() for _ in range(_LOCKS)]
+        self._turns = desk.finder.turns
 
-    def reply(self, channel: Channel, address: str, text: str, *, crowded: bool = False) -> list[Message]:
-        """For a channel that waits for its answer. `crowded` is a limit of the caller's own."""
+    def reply(self, channel: Channel, address: str, text: str, network: str | None = None) -> list[Message]:
+        """For a channel that waits for its answer. `network` is an address with a limit of its own."""
         text = clean(text)
         urgent = self.emergency(channel, address, text)
-        if urgent and not mentions("schemes", text):
+        # A question about a scheme for the poisoned gets its answer too, unless that would mean waiting.
+        if urgent and not (mentions("schemes", text) and self._turns.running < self._turns.at_once):
             return urgent
-        if self.excess(channel, address, text) or (crowded and not is_leaving(text)):
-            return urgent or [self.fixed_for("too_many", channel, address, text)]
-        return urgent + self.turn(channel, address, self.office.now(), self.reading(text))
+        try:
+            if self.is_over_limit(channel, address, network) and not is_leaving(text):
+                return urgent or [self.fixed_for("too_many", channel, address, text)]
+            return urgent + self.turn(channel, address, self.office.now(), self.reading(text))
+        except SandarbhError:
+            if urgent:
+                return urgent
+            raise
 
     def emergency(self, channel: Channel, address: str, text: str) -> list[Message]:
-        """It needs no search, no lock and no write, so nothing that is busy can hold it up."""
+        """It needs no search, no lock and no write, so nothing that is busy or down can hold it up."""
         if not is_emergency(text, self.library.glossary):
             return []
         return [self.fixed_for("emergency", channel, address, text)]
 
     def fixed_for(self, name: str, channel: Channel, address: str, text: str) -> Message:
-        return self.library.fixed(name, language_for(self.person(channel, address), text))
+        try:
+            language = language_for(self.person(channel, address), text)
+        except SandarbhError:  # Their record is out of reach.
+            language = language_of(text)
+        return self.library.fixed(name, language)
 
-    def excess(self, channel: Channel, address: str, text: str) -> int:
-        count = self.rates.excess(self.people.id_of(channel, address), self.office.now())
-        return 0 if is_leaving(text) else count
+    def is_over_limit(self, channel: Channel, address: str, network: str | None) -> bool:
+        """Counts a message."""
+        most, now = self.office.settings.line_messages_an_hour, self.office.now()
+        limits = {self.people.id_of(channel, address): most}
+        if network is not None:
+            limits[self.vault.hash("network", network)] = most * _PHONES_AT_AN_ADDRESS
+        with self.office.catalogue.reading() as db:
+            if any(is_flooding(db, *limit, now) for limit in limits.items()):
+                return True
+        with self.office.catalogue.writing() as db:
+            return sum(count_message(db, *limit, now) for limit in limits.items()) > 0
 
     def person(self, channel: Channel, address: str) -> Person:
         with self.office.catalogue.reading() as db:
@@ -112,7 +128,11 @@ class Line:
         finish: Callable[[Connection], object] = lambda _: None,
     ) -> list[Message]:
         """What the caller must pass on itself: nothing, if the channel has a gateway."""
-        with self._locks[hash((channel, address)) % _LOCKS]:
+        with ExitStack() as held:
+            theirs = ("turn", self.people.id_of(channel, address))
+            if not held.enter_context(self.office.catalogue.claiming(*theirs)):
+                with self._turns.standing_aside():
+                    held.enter_context(self.office.catalogue.holding(*theirs))
             with self.office.catalogue.reading() as db:
                 person = self.people.heard_from(db, channel, address, at)
             was_stopped = person.stopped

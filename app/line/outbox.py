@@ -122,11 +122,13 @@ class Outbox:
         with self._office.catalogue.reading() as db:
             if not db.execute(first).first():
                 return False
-        with self._office.catalogue.writing() as db:
-            row = db.execute(first).first()
-            sending = self._claim(db, row) if row else None
-        if row and sending:
-            self._send(row, sending)
+        # One node at a time, so that the parts of a reply leave in order and a slow send is not repeated.
+        with self._office.catalogue.holding("outbox"):
+            with self._office.catalogue.writing() as db:
+                row = db.execute(first).first()
+                sending = self._claim(db, row) if row else None
+            if row and sending:
+                self._send(row, sending)
         return True
 
     def report(

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from app.line.people import PREFIX
+from app.line.rates import forget_tallies
 from index.catalogue.line import inbox, notices, outbox, people, waiting
 from index.catalogue.schema import replies
 
@@ -29,6 +30,7 @@ def forget_old(db: Connection, now: datetime, keep_days: int) -> None:
     for person_id in db.scalars(select(people.c.id).where(people.c.heard_at < limit)).all():
         erase(db, person_id)
     db.execute(delete(outbox).where(outbox.c.made_at < limit))
+    forget_tallies(db, now)
     db.execute(delete(inbox).where(inbox.c.received_at < now - _RECEIPTS_KEPT))
     finished = outbox.c.state.in_(("sent", "delivered", "dropped")) & outbox.c.sealed.is_not(None)
     db.execute(update(outbox).where(finished, outbox.c.made_at < now - _TEXT_KEPT).values(sealed=None))

@@ -1,8 +1,7 @@
-"""The line's own words. An office replaces any of them in line.toml, in its data folder."""
+"""The line's own words. An office replaces any of them with a line.toml of its own."""
 
 import tomllib
 from importlib.resources import files
-from pathlib import Path
 from string import Formatter
 from typing import Any
 
@@ -12,19 +11,18 @@ OFFICE_FILE = "line.toml"
 
 
 class Texts:
-    def __init__(self, data: Path) -> None:
+    def __init__(self, own_file: bytes | None = None) -> None:
         self._texts = tomllib.loads((files("templates") / "line" / "texts.toml").read_text("utf-8"))
-        file = data / OFFICE_FILE
-        self.replaced = read_toml(file) if file.exists() else {}
+        self.replaced = parse_toml(OFFICE_FILE, own_file or b"")
         for name, own in self.replaced.items():
-            self._check(file, name, own)
+            self._check(OFFICE_FILE, name, own)
             self._texts[name] |= own
 
     def say(self, name: str, language: str, /, **details: object) -> str:
         return str(self._texts[name][language]).format_map(details)
 
-    def _check(self, file: Path, name: str, own: object) -> None:
-        """At start-up, so that a slip is not first met in an emergency."""
+    def _check(self, file: str, name: str, own: object) -> None:
+        """Beforehand, so that a slip is not first met in an emergency."""
         shipped = self._texts.get(name)
         if not (shipped and isinstance(own, dict) and own.keys() <= shipped.keys()):
             raise SandarbhError(f"{file}: [{name}] must name one of the line's texts, and hold en, mr or hi.")
@@ -35,10 +33,10 @@ class Texts:
                 raise SandarbhError(f"{file}: [{name}] {language} must be a text with {listed} in braces.")
 
 
-def read_toml(file: Path) -> dict[str, Any]:
+def parse_toml(file: object, content: bytes) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except (UnicodeError, tomllib.TOMLDecodeError) as error:
         raise SandarbhError(f"{file} must be a TOML file, saved as UTF-8: {error}") from error
 
 

@@ -2,12 +2,9 @@
 
 import base64
 import hmac
-import secrets
-from pathlib import Path
 from typing import TypeVar
 
 from cryptography.fernet import Fernet, InvalidToken
-from filelock import FileLock
 from pydantic import BaseModel
 
 from index.errors import SandarbhError
@@ -22,16 +19,19 @@ class WrongKeyError(SandarbhError):
 
 
 class Vault:
-    def __init__(self, key_file: Path) -> None:
-        key = _key(key_file)
+    def __init__(self, key: bytes) -> None:
+        # Why it must not be used, if it must not.
+        self.fault = ""
         self._hashing = hmac.digest(key, b"hashing", "sha256")
         self._cipher = Fernet(base64.urlsafe_b64encode(hmac.digest(key, b"sealing", "sha256")))
 
     def hash(self, *parts: str) -> str:
         """There are few enough phone numbers to try them all against a hash that has no key."""
+        self._check()
         return hmac.digest(self._hashing, ascii(parts).encode(), "sha256")[:_HASH_BYTES].hex()
 
     def seal(self, record: BaseModel) -> bytes:
+        self._check()
         return self._cipher.encrypt(record.model_dump_json().encode())
 
     def open(self, sealed: bytes, kind: type[Sealed]) -> Sealed:
@@ -43,14 +43,6 @@ class Vault:
                 "this catalogue."
             ) from error
 
-
-def _key(file: Path) -> bytes:
-    try:
-        if not (file.exists() and file.stat().st_size):
-            with FileLock(file.with_suffix(".lock")):
-                file.touch(0o600)
-                if not file.stat().st_size:
-                    file.write_text(secrets.token_urlsafe(), "ascii")
-        return file.read_bytes().strip()
-    except OSError as error:
-        raise SandarbhError(f"The line's key {file} cannot be used: {error.strerror}.") from error
+    def _check(self) -> None:
+        if self.fault:
+            raise WrongKeyError(self.fault)

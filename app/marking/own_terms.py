@@ -1,15 +1,15 @@
-"""Adds to and takes from the office's own glossary, which stays a folder of CSV files."""
+"""Adds to and takes from the office's own glossary, which the catalogue keeps as CSV files."""
 
 import csv
 import io
 from collections.abc import Sequence
-from pathlib import Path
 
-from filelock import FileLock
+from sqlalchemy import Connection
 
 from app.translating import N_
+from index.catalogue.kept import OWN, keep, load_kept
 from index.errors import SandarbhError
-from index.language.glossary import COLUMNS, Entry
+from index.language.glossary import COLUMNS, SUFFIX, Entry
 from index.language.tokens import words
 
 
@@ -22,26 +22,22 @@ def cells_of(entry: Entry) -> list[str]:
     return ["; ".join(getattr(entry, column)) for column in COLUMNS]
 
 
-def add_entry(folder: Path, entry: Entry) -> None:
+def add_entry(db: Connection, entry: Entry) -> None:
     forms = (*entry.forms, *entry.romanised)
     # The first letter matters too, since these files are opened in spreadsheets.
     if len(forms) < 2 or not all(words(form) and form[0].isalnum() for form in forms):
         raise SandarbhError(N_("Give at least two terms, each beginning with a letter or a digit."))
-    _rewrite(folder, entry, keep=True)
+    _rewrite(db, entry, present=True)
 
 
-def remove_entry(folder: Path, entry: Entry) -> None:
-    _rewrite(folder, entry, keep=False)
+def remove_entry(db: Connection, entry: Entry) -> None:
+    _rewrite(db, entry, present=False)
 
 
-def _rewrite(folder: Path, entry: Entry, *, keep: bool) -> None:
+def _rewrite(db: Connection, entry: Entry, *, present: bool) -> None:
     """Other rows, and any further columns that the office has given them, stay as they are."""
-    folder.mkdir(exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        existing = next((file for file in folder.glob("*.csv") if file.stem.lower() == entry.kind), None)
-        rows = list(csv.reader(existing.read_text("utf-8-sig").splitlines())) if existing else [list(COLUMNS)]
-        rows = [row for row in rows if cells_of(entry_from(entry.kind, row)) != cells_of(entry)]
-        csv.writer(text := io.StringIO()).writerows([*rows, cells_of(entry)] if keep else rows)
-        file = existing or folder / f"{entry.kind}.csv"
-        file.with_suffix(".part").write_bytes(text.getvalue().encode("utf-8-sig"))
-        file.with_suffix(".part").replace(file)
+    existing = load_kept(db, name := f"{OWN}{entry.kind}{SUFFIX}")
+    rows = list(csv.reader(existing.decode("utf-8-sig").splitlines())) if existing else [list(COLUMNS)]
+    rows[1:] = [row for row in rows[1:] if cells_of(entry_from(entry.kind, row)) != cells_of(entry)]
+    csv.writer(text := io.StringIO()).writerows([*rows, cells_of(entry)] if present else rows)
+    keep(db, name, text.getvalue().encode("utf-8-sig"))

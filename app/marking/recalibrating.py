@@ -2,22 +2,44 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
 
 from app.answer.desk import Desk
+from app.calibrating.judging import Share
 from app.calibrating.labels import Label
 from app.marking.marks import marked_quotes
 from app.office import Office
 from app.translating import N_
 from index.catalogue.audit import Act, record
+from index.catalogue.kept import OWN, keep, load_kept
 from index.catalogue.standing import Scope, Shelf
 from index.errors import SandarbhError
-from index.search.calibration import FILE_NAME
-
-if TYPE_CHECKING:
-    from app.calibrating.proposal import Proposal
+from index.search.calibration import FILE_NAME, Calibration
 
 CALIBRATING_JOB = "calibrating"
+_KEPT_AS = "calibration trial"
+
+
+class Recalibration(BaseModel):
+    """Kept in the catalogue, since it may be asked for on one node, tried on another and seen on a third."""
+
+    state: Literal["idle", "wanted", "ready", "failed"] = "idle"
+    tried: int = 0
+    total: int = 0
+    fault: str = ""
+    calibration: Calibration | None = None
+    before: dict[str, Share] = {}
+    after: dict[str, Share] = {}
+
+    @classmethod
+    def load(cls, db: Connection) -> "Recalibration":
+        return cls.model_validate_json(load_kept(db, _KEPT_AS) or "{}")
+
+    def save(self, db: Connection) -> None:
+        keep(db, _KEPT_AS, self.model_dump_json().encode())
 
 
 def office_labels(office: Office, desk: Desk) -> list[Label]:
@@ -34,53 +56,53 @@ def office_labels(office: Office, desk: Desk) -> list[Label]:
         return labels
 
 
-class Recalibration:
-    def __init__(self) -> None:
-        self.state: Literal["idle", "wanted", "ready", "failed"] = "idle"
-        self.tried, self.total = 0, 0
-        self.proposal: Proposal | None = None
-        self.fault = ""
+def want_trial(db: Connection) -> None:
+    if Recalibration.load(db).state != "wanted":
+        Recalibration(state="wanted").save(db)
 
-    def want(self) -> None:
-        if self.state != "wanted":
-            self.state, self.proposal, self.tried, self.total = "wanted", None, 0, 0
 
-    def run_if_wanted(self, office: Office, desk: Desk) -> None:
-        if self.state != "wanted":
-            return
-        from app.calibrating.proposal import propose  # Late, since scikit-learn is slow to load.
-
-        def shelf_for(as_of: date | None) -> Shelf:
-            with office.catalogue.reading() as db:
-                return desk.shelf(db, Scope(as_of))
-
-        self.fault = ""
+def try_if_wanted(office: Office, desk: Desk) -> None:
+    with office.catalogue.claiming(CALIBRATING_JOB) as claimed:
+        with office.catalogue.reading() as db:
+            if not claimed or Recalibration.load(db).state != "wanted":
+                return
+        ended = Recalibration(state="failed")
         try:
-            self.proposal = propose(desk.finder, shelf_for, self._counted(office_labels(office, desk)))
+            ended = _try(office, desk)
         except SandarbhError as error:
-            self.fault = str(error)
+            ended.fault = str(error)
         finally:
-            self.state = "ready" if self.proposal else "failed"
+            with office.catalogue.writing() as db:
+                ended.save(db)
 
-    def apply(self, office: Office, desk: Desk, name: str, act: Act) -> None:
-        """`name` is of the calibration that the administrator was shown."""
-        if not (proposal := self.proposal) or proposal.calibration.name != name:
-            raise SandarbhError(N_("That trial is no longer at hand. Try the calibration again."))
-        with office.catalogue.writing() as db:
-            record(db, act, "calibration applied", f"{name}, from {proposal.calibration.questions} labels")
-            proposal.calibration.save(office.settings.data / FILE_NAME)
-        self.state, self.proposal = "idle", None
-        desk.finder.reload()
 
-    def _counted(self, labels: list[Label]) -> Iterator[Label]:
-        self.total = len(labels)
-        for label in labels:
+def apply_trial(db: Connection, name: str, act: Act) -> None:
+    """`name` is of the calibration that the administrator was shown."""
+    calibration = Recalibration.load(db).calibration
+    if not calibration or calibration.name != name:
+        raise SandarbhError(N_("That trial is no longer at hand. Try the calibration again."))
+    record(db, act, "calibration applied", f"{name}, from {calibration.questions} labels")
+    keep(db, OWN + FILE_NAME, calibration.as_file())
+    Recalibration().save(db)
+
+
+def restore_shipped(db: Connection, act: Act) -> None:
+    record(db, act, "calibration removed")
+    keep(db, OWN + FILE_NAME, None)
+
+
+def _try(office: Office, desk: Desk) -> Recalibration:
+    from app.calibrating.proposal import propose  # Late, since it is slow to load.
+
+    def shelf_for(as_of: date | None) -> Shelf:
+        with office.catalogue.reading() as db:
+            return desk.shelf(db, Scope(as_of))
+
+    def counted(labels: list[Label]) -> Iterator[Label]:
+        for tried, label in enumerate(labels):
+            with office.catalogue.writing() as db:
+                Recalibration(state="wanted", tried=tried, total=len(labels)).save(db)
             yield label
-            self.tried += 1
 
-
-def restore_shipped(office: Office, desk: Desk, act: Act) -> None:
-    with office.catalogue.writing() as db:
-        record(db, act, "calibration removed")
-        (office.settings.data / FILE_NAME).unlink(missing_ok=True)
-    desk.finder.reload()
+    found = propose(desk.finder, shelf_for, counted(office_labels(office, desk)))
+    return Recalibration(state="ready", calibration=found.calibration, before=found.before, after=found.after)

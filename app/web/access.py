@@ -32,10 +32,15 @@ def site_of(request: Request) -> Site:
     return site
 
 
-TheSite = Annotated[Site, Depends(site_of)]
+async def _site(request: Request) -> Site:
+    """A coroutine, so that it waits for no thread."""
+    return site_of(request)
 
 
-def _token_holder(bearer: Bearer, site: TheSite) -> Caller:
+TheSite = Annotated[Site, Depends(_site)]
+
+
+def token_holder(bearer: Bearer, site: TheSite) -> Caller:
     with site.office.catalogue.reading() as db:
         caller = holder_of(db, digest(bearer.credentials.strip())) if bearer else None
     if caller is None:
@@ -44,7 +49,7 @@ def _token_holder(bearer: Bearer, site: TheSite) -> Caller:
 
 
 # The API takes no cookie, so another site cannot make a browser call it.
-TokenHolder = Annotated[Caller, Depends(_token_holder)]
+TokenHolder = Annotated[Caller, Depends(token_holder)]
 
 
 def _administrator(caller: TokenHolder) -> Caller:
@@ -76,7 +81,7 @@ def _admin_user(caller: Staff) -> Caller:
 
 
 def _visitor(request: Request, bearer: Bearer, site: TheSite) -> Caller:
-    return _token_holder(bearer, site) if bearer else _staff(request)
+    return token_holder(bearer, site) if bearer else _staff(request)
 
 
 Administrator = Annotated[Caller, Depends(_administrator)]

@@ -1,6 +1,7 @@
 """Says what went wrong: in JSON to a program, and on a page to a person."""
 
 import logging
+from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from fastapi import Request
@@ -8,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 
+from app.answer.turns import BusyError
 from app.translating import N_
 from app.web.access import SignInNeededError
 from app.web.rendering import address_of, came_from, redirect, render
@@ -17,7 +19,8 @@ from index.errors import NotFoundError, SandarbhError
 log = logging.getLogger(__name__)
 
 EXPLAINED = (HTTPException, RequestValidationError, SandarbhError, SignInNeededError)
-_FOR_PROGRAMS = ("/api/", "/healthz", "/text", "/gateways/")
+RETRY_AFTER = {"Retry-After": "5"}
+_FOR_PROGRAMS = ("/api/", "/healthz", "/text", "/gateways/", "/metrics")
 _IN_PLAIN_WORDS = {
     "Not Found": N_("There is no such page."),
     "Method Not Allowed": N_("There is no such page."),
@@ -26,7 +29,7 @@ _IN_PLAIN_WORDS = {
 
 def explain(request: Request, error: Exception) -> Response:
     for_person = not request.url.path.startswith(_FOR_PROGRAMS)
-    headers = None
+    headers: Mapping[str, str] | None = None
     match error:
         case SignInNeededError():
             wanted = address_of(request) if request.method == "GET" else came_from(request)
@@ -39,18 +42,25 @@ def explain(request: Request, error: Exception) -> Response:
             status, detail = 422, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
         case NotFoundError():
             status, detail = 404, str(error)
+        case BusyError():
+            status, detail, headers = 503, str(error), RETRY_AFTER
         case CatalogueError() if for_person:  # A page needs the catalogue for its own heading.
             log.error("%s", error)
-            return PlainTextResponse(str(error), 503)
+            return PlainTextResponse(str(error), 503, RETRY_AFTER)
         case _ if for_person and request.method == "POST":
             return redirect(request, came_from(request), str(error), fault=True)
         case _:
             log.error("%s", error)
-            status, detail = 503, str(error)
+            status, detail, headers = 503, str(error), RETRY_AFTER
     if not for_person:
         return JSONResponse({"detail": detail}, status, headers)
-    page = render(
-        request, "pages/fault.html", status, code=status, detail=_IN_PLAIN_WORDS.get(detail, detail)
-    )
+    return _page(request, status, _IN_PLAIN_WORDS.get(detail, detail), headers)
+
+
+def _page(request: Request, status: int, detail: str, headers: Mapping[str, str] | None) -> Response:
+    try:
+        page = render(request, "pages/fault.html", status, code=status, detail=detail)
+    except CatalogueError as outage:
+        return explain(request, outage)
     page.headers.update(headers or {})
     return page

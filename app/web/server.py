@@ -1,18 +1,16 @@
 """Puts the site together and serves it."""
 
-import secrets
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 
 import uvicorn
+from anyio import to_thread
 from fastapi import FastAPI, Request
 from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
-from filelock import FileLock
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -22,8 +20,10 @@ from app.accounts.users import has_administrator
 from app.answer.desk import Desk
 from app.office import Office
 from app.web.faults import EXPLAINED, explain
+from app.web.metrics import observe
 from app.web.parts import parts_of
 from app.web.site import Site
+from index.catalogue.kept import shared_secret
 from index.errors import SandarbhError
 
 _MOST_BODY_BYTES = 2**20
@@ -41,6 +41,8 @@ def make_app(site: Site) -> FastAPI:
 
     @asynccontextmanager
     async def working(_app: FastAPI) -> AsyncIterator[None]:
+        # Each question that waits keeps a thread, and other requests must still find one.
+        to_thread.current_default_thread_limiter().total_tokens += site.desk.finder.turns.places
         for job in (job for part in parts for job in part.jobs):
             site.worker.start(job.name, job.seconds, partial(job.run, site))
         yield
@@ -62,7 +64,7 @@ def make_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(packages=[("templates", "static")]))
     app.add_middleware(
         SessionMiddleware,
-        _session_key(settings.data),
+        shared_secret(site.office.catalogue, "session key"),
         session_cookie="sandarbh",
         max_age=int(LIFETIME.total_seconds()),
         https_only=settings.https,
@@ -71,35 +73,27 @@ def make_app(site: Site) -> FastAPI:
         _limit_bodies, {path: most for part in parts for path, most in part.body_limits.items()}
     )
     app.middleware("http")(_add_headers)
+    app.middleware("http")(observe)
     for kind in EXPLAINED:
         app.add_exception_handler(kind, explain)
     return app
 
 
-def run(office: Office, host: str, port: int, say: Callable[[str], None]) -> None:
+def run(office: Office, host: str, port: int, say: Callable[[str], None], *, reads: bool) -> None:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise SandarbhError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try --port.") from error
     with listener, closing(Desk(office)) as desk:
-        site = Site(office, desk)
+        site = Site(office, desk, reads=reads)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"Sandarbh is at {address}")
         with office.catalogue.reading() as db:
             if not has_administrator(db):
                 say(f"Create the administrator, once, at {address}/setup?code={site.first_code}")
         # The access log would hold people's questions.
-        uvicorn.Server(uvicorn.Config(make_app(site), access_log=False, log_level="warning")).run([listener])
-
-
-def _session_key(data: Path) -> str:
-    file = data / "session.key"
-    with FileLock(file.with_suffix(".lock")):
-        file.touch(0o600)
-        if not file.stat().st_size:
-            file.write_text(secrets.token_urlsafe(), "ascii")
-    return file.read_text("ascii")
+        uvicorn.Server(uvicorn.Config(make_app(site), access_log=False, log_config=None)).run([listener])
 
 
 def _limit_bodies(app: ASGIApp, limits: Mapping[str, int]) -> ASGIApp:

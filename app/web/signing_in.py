@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Form, HTTPException, Request
 from fastapi.responses import Response
 
-from app.accounts import users
+from app.accounts import throttle, users
 from app.accounts.letterhead import Letterhead, load_letterhead, save_letterhead
 from app.accounts.sessions import begin_session, end_session
 from app.translating import LANGUAGES, N_
@@ -135,7 +135,7 @@ def emblem(site: TheSite) -> Response:
 def _check_first_code(site: Site, code: str) -> None:
     with site.office.catalogue.reading() as db:
         if users.has_administrator(db) or not secrets.compare_digest(digest(code), digest(site.first_code)):
-            raise HTTPException(403, N_("This link has been used, or Sandarbh has since printed a new one."))
+            raise HTTPException(403, N_("This link is wrong, or has been used."))
 
 
 def _new_password(password: str, again: str) -> str:
@@ -145,12 +145,14 @@ def _new_password(password: str, again: str) -> str:
 
 
 def _refusal(request: Request, site: Site, name: str, password: str) -> tuple[int, str] | None:
-    if not site.throttle.admits(name, request.client.host if request.client else "", site.office.now()):
+    address = request.client.host if request.client else ""
+    if not throttle.admits(site.office.catalogue, name, address, site.office.now()):
         return 429, N_("Too many wrong attempts. Try again in 15 minutes.")
     with _CHECKING:
         if not users.password_fits(site.office.catalogue, name, password):
             return 401, N_("The user name or the password is wrong.")
-    site.throttle.forgive(name)
+    with site.office.catalogue.writing() as db:
+        throttle.forgive(db, name)
     return None
 
 

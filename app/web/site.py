@@ -1,17 +1,15 @@
 """What a running server holds, and the parts that it is put together from."""
 
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fastapi import APIRouter
 from sqlalchemy import Connection
 
-from app.accounts.throttle import Throttle
 from app.answer.desk import Desk
-from app.marking.recalibrating import Recalibration
 from app.office import Office
 from app.worker.jobs import Worker
+from index.catalogue.kept import shared_secret
 
 
 @dataclass
@@ -19,10 +17,13 @@ class Site:
     office: Office
     desk: Desk
     worker: Worker = field(default_factory=Worker)
-    throttle: Throttle = field(default_factory=Throttle)
-    recalibration: Recalibration = field(default_factory=Recalibration)
-    # Printed for whoever runs the server, and good only while there is no administrator.
-    first_code: str = field(default_factory=secrets.token_urlsafe)
+    # False leaves the reading queue to other nodes.
+    reads: bool = True
+    # Printed for whoever runs a server, and good only while there is no administrator.
+    first_code: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.first_code = shared_secret(self.office.catalogue, "first code")
 
 
 @dataclass(frozen=True)

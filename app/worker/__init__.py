@@ -1,1 +1,1 @@
-"""Work that the server does in the background."""
+"""Work that a server or a worker does in the background."""

@@ -32,6 +32,7 @@ class Worker:
         self.stopping.set()
         for thread in self._threads:
             self.wake(thread.name)
+        for thread in self._threads:
             thread.join(_STOP_SECONDS)
 
     def _repeat(self, name: str, seconds: float, job: Callable[[], None], alarm: threading.Event) -> None:
@@ -40,7 +41,8 @@ class Worker:
                 job()
                 self.faults.pop(name, None)
             except Exception as error:  # It is logged and shown to administrators, and tried again.
-                log.exception("The background job '%s' failed.", name)
-                self.faults[name] = str(error) or type(error).__name__
+                if (fault := str(error) or type(error).__name__) != self.faults.get(name):
+                    log.exception("The background job '%s' failed.", name)
+                self.faults[name] = fault
             alarm.wait(seconds)
             alarm.clear()

@@ -1,23 +1,14 @@
 """Documents that wait to be read or published again, kept in the catalogue so as to outlast a restart."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from app.adding.reading import embed_again, publish_checks, read_again, read_documents
-from app.office import Office
 from index.catalogue.accounts_schema import reading_queue as queue
 from index.catalogue.audit import Act
-from index.catalogue.documents import UnknownDocumentError, documents_by_id
 from index.catalogue.schema import documents
-from index.search.indexes import check_embedder
-
-READING_JOB = "reading"
 
 # A new title and a checked figure each need a new reading published, but not the file read.
 Work = Literal["read", "read again", "title", "figures"]
@@ -26,8 +17,11 @@ State = Literal["waiting", "working", "done", "known", "failed"]
 
 UNFINISHED = queue.c.state.in_(("waiting", "working"))
 FAILED = queue.c.state == "failed"
-# Enough to be worth starting the reading processes for, and few enough that other work gets its turn.
-_FILES_AT_ONCE = 8
+READING_JOB = "reading"
+READING = ("read", "read again")
+_TASKS = select(queue, documents.c.file).join(documents)
+# More than all the nodes have in hand.
+_OFFERED_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +34,7 @@ class Task:
     cause: str
     made_by: str
     made_at: datetime
+    attempts: int
 
 
 def enqueue(db: Connection, document_id: int, work: Work, act: Act, state: State = "waiting") -> None:
@@ -52,7 +47,7 @@ def enqueue(db: Connection, document_id: int, work: Work, act: Act, state: State
 
 
 def load_tasks(db: Connection, *conditions: ColumnElement[bool]) -> list[Task]:
-    query = select(queue, documents.c.file).join(documents).where(*conditions).order_by(queue.c.id)
+    query = _TASKS.where(*conditions).order_by(queue.c.id)
     return [Task(**row._mapping) for row in db.execute(query)]
 
 
@@ -64,56 +59,24 @@ def clear_finished(db: Connection) -> None:
     db.execute(delete(queue).where(~UNFINISHED))
 
 
-def work_through(office: Office, stopping: threading.Event) -> None:
-    while not stopping.is_set() and (tasks := _take(office)):
-        try:
-            for task, cause in _do(office, tasks):
-                if (
-                    cause and stopping.is_set()
-                ):  # Its process was ended with the server, so it is taken up again.
-                    return
-                office.indexes.current()  # Here, so that the next person to ask does not wait for it.
-                _finish(office, [task], cause)
-        except Exception as error:
-            # Left in the queue, they would fail again ahead of everything else.
-            _finish(office, tasks, str(error) or type(error).__name__)
-            raise
-
-
-def _take(office: Office) -> list[Task]:
+def next_tasks(db: Connection) -> list[Task]:
     """A correction goes ahead of new files, since a wrong figure is being quoted meanwhile."""
-    with office.catalogue.reading() as db:
-        waiting = load_tasks(db, UNFINISHED)
-    tasks = [task for task in waiting if task.work != "read"][:1] or waiting[:_FILES_AT_ONCE]
-    if tasks:
-        with office.catalogue.writing() as db:
-            db.execute(update(queue).where(queue.c.id.in_(t.id for t in tasks)).values(state="working"))
-    return tasks
+    query = _TASKS.where(UNFINISHED).order_by(queue.c.work == "read", queue.c.id).limit(_OFFERED_AT_ONCE)
+    return [Task(**row._mapping) for row in db.execute(query)]
 
 
-def _do(office: Office, tasks: Sequence[Task]) -> Iterator[tuple[Task, str | None]]:
-    first = tasks[0]
-    with office.catalogue.reading() as db:
-        check_embedder(db, office.embedder.fingerprint)
-        found = list(documents_by_id(db, (task.document_id for task in tasks)).values())
-    if first.work in ("read", "read again"):
-        reading = (
-            read_documents(office, found)
-            if first.work == "read"
-            else read_again(office, found, first.made_by)
-        )
-        for document, cause in reading:
-            yield from ((task, cause) for task in tasks if task.document_id == document.id)
-        return
-    with suppress(UnknownDocumentError):  # Purged meanwhile, and its task with it.
-        if first.work == "title":
-            embed_again(office, found)
-        else:
-            publish_checks(office, first.document_id)
-    yield first, None
+def begin(db: Connection, task: Task) -> bool:
+    """False if it is no longer as it was seen."""
+    as_seen = update(queue).filter_by(id=task.id, state=task.state, attempts=task.attempts)
+    return bool(db.execute(as_seen.values(state="working", attempts=task.attempts + 1)).rowcount)
 
 
-def _finish(office: Office, tasks: Sequence[Task], cause: str | None) -> None:
-    ours = update(queue).where(UNFINISHED, queue.c.id.in_(task.id for task in tasks))
-    with office.catalogue.writing() as db:
-        db.execute(ours.values(state="failed" if cause else "done", cause=cause or ""))
+def put_back(db: Connection, task: Task) -> None:
+    """As it was before `begin`, so that stopping a node in good order counts against no file."""
+    ours = update(queue).filter_by(id=task.id).where(UNFINISHED)
+    db.execute(ours.values(state="waiting", attempts=task.attempts))
+
+
+def finish(db: Connection, task: Task, cause: str | None) -> None:
+    ours = update(queue).filter_by(id=task.id).where(UNFINISHED)
+    db.execute(ours.values(state="failed" if cause else "done", cause=cause or ""))

@@ -9,18 +9,17 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 from sqlalchemy import delete, insert, select, update
 
-from app.answer.finder import GLOSSARY_FOLDER
 from app.office import Office
 from app.settings import Settings
 from index.catalogue import schema
+from index.catalogue.kept import OWN, keep, own_files
 from index.catalogue.passages import count_published
 from index.errors import SandarbhError
-from index.search.calibration import FILE_NAME
 
 # Any other setting could lead a copy to the office's database, or to its farmers.
 KEPT_SETTINGS = (
     *("models", "embedder", "reranker", "reader", "reader_mode", "reader_seconds", "threads"),
-    *("vector_index", "probes", "time_zone", "page_seconds", "read_megabytes"),
+    *("vector_index", "probes", "time_zone", "page_seconds", "read_megabytes", "searches", "most_waiting"),
 )
 _TABLES = (
     *(schema.counters, schema.documents, schema.pages, schema.passages, schema.collections),
@@ -54,13 +53,10 @@ def scratch_copy(office: Office) -> Iterator[Office]:
 def copy_library(office: Office, copy: Office) -> None:
     """The copy takes any file for a new one, so that the library's own files can be uploaded to it."""
     source, target = office.settings.data, copy.settings.data
-    # Before the catalogue, so that they are not ahead of it.
+    # Before the catalogue, so that the indexes are not ahead of it.
     with FileLock(source / "index.lock"):
-        for name in ("index", GLOSSARY_FOLDER):
-            if (source / name).is_dir():
-                shutil.copytree(source / name, target / name)
-    if (source / FILE_NAME).exists():
-        shutil.copy(source / FILE_NAME, target)
+        if (source / "index").is_dir():
+            shutil.copytree(source / "index", target / "index")
     with office.catalogue.reading() as theirs, copy.catalogue.writing() as ours:
         if not count_published(theirs):
             raise SandarbhError("The library is empty. Add documents first.")
@@ -68,5 +64,7 @@ def copy_library(office: Office, copy: Office) -> None:
             ours.execute(delete(table))
             for rows in theirs.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
                 ours.execute(insert(table), [dict(row) for row in rows])
+        for name, content in own_files(theirs).items():
+            keep(ours, OWN + name, content)
         ours.execute(update(schema.documents).values(sha256="copy of " + schema.documents.c.sha256))
     copy.indexes.current()

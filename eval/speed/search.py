@@ -9,7 +9,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from app.answer.finder import GLOSSARY_FOLDER
 from app.answer.prose.retrieval import retrieve
 from app.answer.question.question import understand
 from app.answer.stacks import Stacks
@@ -19,6 +18,7 @@ from eval.speed import peers
 from eval.speed.passages import in_force, quick_terms
 from eval.speed.questions import WARM_UP
 from eval.speed.timing import Times, shown, table, time_each, timed
+from index.catalogue.kept import own_files
 from index.catalogue.passages import Vectors
 from index.catalogue.standing import Scope, load_shelf
 from index.language.glossary import office_glossary
@@ -58,8 +58,8 @@ class Searcher:
         self._indexes, self._embedder = office.indexes, _ClockedEmbedder(office.embedder)
         self._office = copy(office)
         self._office.embedder = cast(Embedder, self._embedder)
-        self._glossary = office_glossary(office.settings.data / GLOSSARY_FOLDER)
         with office.catalogue.reading() as db:
+            self._glossary = office_glossary(own_files(db))
             self._allowed = load_shelf(db, Scope(), office.today()).answering
 
     def search(self, text: str) -> Ranking:

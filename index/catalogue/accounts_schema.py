@@ -26,6 +26,15 @@ sessions = Table(
     Column("ends_at", DateTime, nullable=False),
 )
 
+sign_in_attempts = Table(
+    "sign_in_attempts",
+    metadata,
+    Column("id", INT64, primary_key=True),
+    Column("made_at", DateTime, nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("address", Text, nullable=False),
+)
+
 # The office's name in each language, and its emblem.
 letterhead = Table(
     "letterhead",
@@ -44,6 +53,8 @@ reading_queue = Table(
     Column("cause", Text, nullable=False),
     Column("made_by", Text, nullable=False),
     Column("made_at", DateTime, nullable=False),
+    # How often it has been begun and not given back.
+    Column("attempts", INT64, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 

@@ -49,6 +49,15 @@ outbox = Table(
     sqlite_autoincrement=True,
 )
 
+# This hour's messages, by a keyed hash of the sender or of a network address.
+tallies = Table(
+    "line_tallies",
+    metadata,
+    Column("sender", Text, primary_key=True),
+    Column("since", DateTime, nullable=False, index=True),
+    Column("messages", INT64, nullable=False),
+)
+
 # Questions that wait for an officer.
 waiting = Table(
     "line_waiting",

@@ -101,7 +101,7 @@ def count_published(db: Connection) -> int:
 
 def published_vectors(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[tuple[Ids, Vectors]]:
     query = select(passages.c.id, passages.c.vector).select_from(_PUBLISHED).where(*conditions)
-    for rows in db.execute(query).partitions(_VECTORS_AT_ONCE):
+    for rows in db.execute(query.execution_options(yield_per=_VECTORS_AT_ONCE)).partitions():
         codes = np.frombuffer(b"".join(row.vector for row in rows), np.int8).reshape(len(rows), -1)
         vectors = codes.astype(np.float32)
         yield np.array([row.id for row in rows]), vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -214,6 +214,14 @@ changes = Table(
     Column("document_id", ForeignKey("documents.id")),
 )
 
+kept = Table(
+    "kept",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("value", LargeBinary, nullable=False),
+)
+
 tokens = Table(
     "tokens",
     metadata,

@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from index.language.sounds import spoken_key
 from index.language.tokens import is_common, stem, without_ending, words
 
 COLUMNS = ("english", "marathi", "hindi", "romanised")
+SUFFIX = ".csv"
 _SHIPPED = Path(__file__).parent / "glossary"
 
 
@@ -122,19 +123,20 @@ def _stemmed_keys(run: Sequence[str]) -> tuple[str, ...]:
 
 @cache
 def default_glossary() -> Glossary:
-    return Glossary(read_entries(_SHIPPED))
+    return Glossary(entries_in({file.name: file.read_bytes() for file in _SHIPPED.glob(f"*{SUFFIX}")}))
 
 
-def office_glossary(folder: Path) -> Glossary:
+def office_glossary(files: Mapping[str, bytes]) -> Glossary:
     """The shipped terms, after those in the office's own CSV files."""
-    own = list(read_entries(folder))
-    return Glossary([*own, *read_entries(_SHIPPED)]) if own else default_glossary()
+    own = list(entries_in(files))
+    return Glossary([*own, *default_glossary().entries]) if own else default_glossary()
 
 
-def read_entries(folder: Path) -> Iterator[Entry]:
-    for file in sorted(folder.glob("*.csv")):
+def entries_in(files: Mapping[str, bytes]) -> Iterator[Entry]:
+    """Of those files that are glossaries."""
+    for file in sorted(name for name in files if name.endswith(SUFFIX)):
         try:
-            rows = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
+            rows = list(csv.reader(files[file].decode("utf-8-sig").splitlines()))
         except (UnicodeError, csv.Error) as error:
             raise SandarbhError(f"The glossary {file} must be saved as CSV UTF-8: {error}") from error
         if not rows or tuple(name.strip().lower() for name in rows[0][: len(COLUMNS)]) != COLUMNS:
@@ -142,4 +144,4 @@ def read_entries(folder: Path) -> Iterator[Entry]:
         for row in rows[1:]:
             cells = [tuple(filter(None, map(str.strip, cell.split(";")))) for cell in row[: len(COLUMNS)]]
             if any(cells):
-                yield Entry(file.stem.lower(), *cells)
+                yield Entry(file.removesuffix(SUFFIX), *cells)

@@ -40,10 +40,8 @@ class Calibration(BaseModel, frozen=True):
         """Another reader spoils only its own weight, which is then left out."""
         return all(self.models[role] == models[role] for role in ("embedder", "reranker"))
 
-    def save(self, file: Path) -> None:
-        unfinished = file.with_suffix(".part")
-        unfinished.write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
-        unfinished.replace(file)
+    def as_file(self) -> bytes:
+        return f"{self.model_dump_json(indent=2)}\n".encode()
 
 
 def weigh(weights: Weights, signals: Signals) -> float:
@@ -56,15 +54,15 @@ def sigmoid(log_odds: float) -> float:
 
 @cache
 def shipped_calibration() -> Calibration:
-    return _read(Path(__file__).parent / FILE_NAME)
+    return read_calibration((Path(__file__).parent / FILE_NAME).read_bytes())
 
 
-def load_calibration(data: Path, models: Mapping[str, str | None]) -> Calibration | None:
+def load_calibration(files: Mapping[str, bytes], models: Mapping[str, str | None]) -> Calibration | None:
     """The office's own if it was fitted on these models, else the shipped one if that was."""
-    if (file := data / FILE_NAME).exists():
-        if (own := _read(file)).suits(models):
+    if FILE_NAME in files:
+        if (own := read_calibration(files[FILE_NAME])).suits(models):
             return own
-        log.warning("%s was fitted on other models, and is not used.", file)
+        log.warning("The office's own calibration was fitted on other models, and is not used.")
     if shipped_calibration().suits(models):
         return shipped_calibration()
     log.warning(
@@ -73,8 +71,8 @@ def load_calibration(data: Path, models: Mapping[str, str | None]) -> Calibratio
     return None
 
 
-def _read(file: Path) -> Calibration:
+def read_calibration(content: bytes) -> Calibration:
     try:
-        return Calibration.model_validate_json(file.read_bytes())
+        return Calibration.model_validate_json(content)
     except ValidationError as error:
-        raise SandarbhError(f"{file} is not a calibration. Delete it, or calibrate again.") from error
+        raise SandarbhError(f"{FILE_NAME} is not a calibration. Remove it, or calibrate again.") from error

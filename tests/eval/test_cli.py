@@ -10,8 +10,9 @@ from app.office import Office
 from eval import cli
 from eval.answers import Run
 from eval.comparison import Difference
+from index.catalogue.kept import own_files
 from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
-from tests.library import ask, shelve
+from tests.library import ask, customise, shelve
 
 THINGS = (
     "tractor",
@@ -83,7 +84,8 @@ def test_calibrate_refuses_too_few_labels(evaluate, office: Office) -> None:
     shelve(office, "rent.pdf", "The rent is ₹ 850.")
     result = evaluate("calibrate", labels=[label("rent", "rent.pdf")])
     assert (result.exit_code, "Too few labels" in result.stderr) == (1, True)
-    assert not (office.settings.data / FILE_NAME).exists()
+    with office.catalogue.reading() as db:
+        assert own_files(db) == {}
 
 
 def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office: Office) -> None:
@@ -99,8 +101,8 @@ def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office:
     ]
     assert evaluate("calibrate", labels=labels).exit_code == 0
     assert Path("calibration.png").read_bytes().startswith(b"\x89PNG")
-    file = office.settings.data / FILE_NAME
-    fitted = Calibration.model_validate_json(file.read_bytes())
+    with office.catalogue.reading() as db:
+        fitted = Calibration.model_validate_json(own_files(db)[FILE_NAME])
     assert fitted.questions == 80
 
     desk = Desk(office)
@@ -108,7 +110,8 @@ def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office:
     assert "₹ 112" in ask(desk, "deposit for a harvester").quotes[0].text
     assert ask(desk, "height of a harvester").status == "not_found"
 
-    fitted.model_copy(update={"models": fitted.models | {"reranker": "another"}}).save(file)
+    foreign = fitted.model_copy(update={"models": fitted.models | {"reranker": "another"}})
+    customise(office, FILE_NAME, foreign.as_file())
     desk.finder.reload()
     assert desk.finder.basis()["calibration"] == shipped_calibration().name
     desk.finder.models["reranker"] = "a third"

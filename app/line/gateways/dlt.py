@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from app.line.message import Message
-from app.line.texts import gaps, read_toml
+from app.line.texts import gaps, parse_toml
 from index.errors import SandarbhError
 from index.language.languages import Language
 
@@ -39,7 +39,9 @@ class Templates(BaseModel, extra="forbid"):
 
 def load_templates(file: Path) -> Templates:
     try:
-        loaded = Templates.model_validate(read_toml(file))
+        loaded = Templates.model_validate(parse_toml(file, file.read_bytes()))
+    except OSError as error:
+        raise SandarbhError(f"{file} cannot be opened: {error.strerror}.") from error
     except ValidationError as error:
         fault = error.errors()[0]
         raise SandarbhError(f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error

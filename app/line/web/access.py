@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request
 from app.line.line import Line
 
 
-def _line_of(request: Request) -> Line:
+async def _line_of(request: Request) -> Line:
     line: Line = request.state.line
     return line
 

@@ -1,5 +1,6 @@
 """Joins the line to the site: its routes, its menu entries and its background work."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 
@@ -18,6 +19,8 @@ from app.web.site import Job, MenuEntry, Part, Site
 from index.catalogue.changes import latest_change
 from index.catalogue.collections import public_collections
 from index.catalogue.line import notices, outbox, people
+
+log = logging.getLogger(__name__)
 
 # New work wakes its job. Looking is only for retries, and for what was left by a crash.
 _LOOK_SECONDS = 5
@@ -38,7 +41,11 @@ def line_part(site: Site) -> Part:
         "inbox": partial(answer_next, line, spoken=False),
         "recordings": partial(answer_next, line, spoken=True),
     }
-    jobs += [Job(name, _LOOK_SECONDS, partial(_drain, step)) for name, step in steps.items() if line.gateways]
+    if line.vault.fault:
+        log.warning("%s", line.vault.fault)
+        site.worker.faults["line"] = line.vault.fault
+    elif line.gateways:
+        jobs += [Job(name, _LOOK_SECONDS, partial(_drain, step)) for name, step in steps.items()]
     routers = [text.router, public.router, staff.officers, staff.administrators]
     routers += [webhooks.kannel] if line.kannel else []
     routers += [webhooks.whatsapp] if line.whatsapp else []

@@ -5,16 +5,17 @@ from datetime import timedelta
 from typing import Annotated
 
 from fastapi import Depends, Form, HTTPException, Request, UploadFile
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse, Response
 
 from app.line.conversation import LONGEST_MESSAGE
-from app.line.line import Line
+from app.line.line import Line, clean
 from app.line.message import Message
 from app.line.voice.listener import MOST_BYTES
 from app.line.web.access import TheLine
 from app.translating import N_
 from app.web.access import open_router
 from app.web.rendering import language_for, render
+from index.errors import SandarbhError
 from index.language.languages import Language
 
 router = open_router()
@@ -44,17 +45,20 @@ def page(request: Request, line: OpenLine, visitor: Visitor) -> HTMLResponse:
 
 
 @router.post(PAGE)
-def ask(
-    request: Request, line: OpenLine, visitor: Visitor, text: Annotated[str, Form()] = ""
-) -> HTMLResponse:
-    messages = line.reply("web", visitor, text, crowded=_is_crowded(request, line))
-    return _show(request, line, visitor, messages, text[:LONGEST_MESSAGE])
+def ask(request: Request, line: TheLine, visitor: Visitor, text: Annotated[str, Form()] = "") -> Response:
+    try:
+        messages = _open_line(line).reply("web", visitor, text, _network_of(request))
+        return _show(request, line, visitor, messages, text[:LONGEST_MESSAGE])
+    except SandarbhError:
+        if urgent := line.emergency("web", visitor, clean(text)):
+            return PlainTextResponse(urgent[0].text)  # A page needs the catalogue for its heading.
+        raise
 
 
 @router.post(VOICE)
 def speak(request: Request, line: OpenLine, visitor: Visitor, recording: UploadFile) -> HTMLResponse:
     language = _LANGUAGES[language_for(request)]
-    if line.excess("web", visitor, "") or _is_crowded(request, line):
+    if line.is_over_limit("web", visitor, _network_of(request)):
         return _show(request, line, visitor, [line.library.fixed("too_many", language)])
     step = line.hearing(recording.file.read(MOST_BYTES + 1), language)
     return _show(request, line, visitor, line.turn("web", visitor, line.office.now(), step))
@@ -70,9 +74,9 @@ def linked(request: Request, line: TheLine, token: str) -> HTMLResponse:
     return render(request, "line/message.html", sent=message)
 
 
-def _is_crowded(request: Request, line: Line) -> bool:
+def _network_of(request: Request) -> str:
     """A cookie can be thrown away, so the network address has a limit too."""
-    return bool(line.network_rates.excess(request.client.host if request.client else "", line.office.now()))
+    return request.client.host if request.client else ""
 
 
 def _show(

@@ -1,14 +1,22 @@
 """POST /text: a message in, and the reply as plain text."""
 
+import asyncio
 import json
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field, SkipValidation, ValidationError
 
+from app.answer.turns import BusyError
+from app.line.line import Line, clean
+from app.line.talk import is_emergency
 from app.line.web.access import TheLine
-from app.web.access import TokenHolder
+from app.web.access import Bearer, TheSite, token_holder
+from app.web.faults import RETRY_AFTER
+from app.web.site import Site
+from index.catalogue.database import CatalogueError
 
 router = APIRouter(tags=["farmers' line"])
 
@@ -19,36 +27,48 @@ class Text(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
     text: SkipValidation[str]
 
 
-def _gateway(caller: TokenHolder) -> None:
-    if caller.role != "gateway":
-        raise HTTPException(403, "This needs the gateway role.")
-
-
-async def _text(request: Request) -> Text:
+async def _text(request: Request) -> Text | None:
     try:
         is_json = "json" in request.headers.get("Content-Type", "")
         given = Text.model_validate(
             json.loads(await request.body()) if is_json else dict(await request.form())
         )
     except (ValidationError, ValueError, RecursionError):
-        given = None
-    if given is None or not isinstance(given.text, str):
-        raise HTTPException(422, 'Send "from" and "text", as form fields or as JSON.')
-    return given
+        return None
+    return given if isinstance(given.text, str) else None
 
 
 _CONTENT = {"schema": Text.model_json_schema()}
 _BODY = {"content": dict.fromkeys(("application/json", "application/x-www-form-urlencoded"), _CONTENT)}
 
 
-@router.post(
-    "/text",
-    dependencies=[Depends(_gateway)],
-    openapi_extra={"requestBody": _BODY},
-    response_class=PlainTextResponse,
-)
-def text(given: Annotated[Text, Depends(_text)], line: TheLine) -> PlainTextResponse:
-    """Answers a farmer from the public collections. Over the rate limit, the status is 429."""
-    messages = line.reply("text", given.sender, given.text)
+@router.post("/text", openapi_extra={"requestBody": _BODY}, response_class=PlainTextResponse)
+async def text(
+    given: Annotated[Text | None, Depends(_text)], bearer: Bearer, site: TheSite, line: TheLine
+) -> PlainTextResponse:
+    """Answers a farmer from the public collections. The status is 429 over the rate limit, 503 when busy."""
+    if given and is_emergency(clean(given.text), line.library.glossary):
+        # Not on the threads that all other requests share, where it could have to queue.
+        return await asyncio.to_thread(_answer, given, bearer, site, line)
+    return await run_in_threadpool(_answer, given, bearer, site, line)
+
+
+def _answer(given: Text | None, bearer: Bearer, site: Site, line: Line) -> PlainTextResponse:
+    try:
+        caller = token_holder(bearer, site)
+    except CatalogueError:
+        # No token can be checked, and the text is no secret.
+        if given and (urgent := line.emergency("text", given.sender, clean(given.text))):
+            return PlainTextResponse(urgent[0].text)
+        raise
+    if caller.role != "gateway":
+        raise HTTPException(403, "This needs the gateway role.")
+    if given is None:
+        raise HTTPException(422, 'Send "from" and "text", as form fields or as JSON.')
+    try:
+        messages = line.reply("text", given.sender, given.text)
+    except BusyError:
+        excuse = line.fixed_for("trouble", "text", given.sender, clean(given.text))
+        return PlainTextResponse(excuse.text, 503, RETRY_AFTER)
     limited = any(message.name == "too_many" for message in messages)
     return PlainTextResponse("\n\n".join(message.text for message in messages), 429 if limited else 200)

@@ -5,18 +5,18 @@ from typing import Annotated, Literal
 from fastapi import Form, HTTPException, Request
 from fastapi.responses import Response
 
-from app.answer.finder import GLOSSARY_FOLDER
-from app.marking import own_terms
+from app.marking import own_terms, recalibrating
 from app.marking.marks import marked_wrong
-from app.marking.recalibrating import CALIBRATING_JOB, office_labels, restore_shipped
+from app.marking.recalibrating import CALIBRATING_JOB, Recalibration, office_labels
 from app.marking.unanswered import unanswered
 from app.translating import N_
 from app.web.access import AdminUser, TheSite, act_of, admin_router
 from app.web.forms import PER_SCREEN, Field, Screen, Screenful
 from app.web.rendering import redirect, render
 from index.catalogue.audit import record
+from index.catalogue.kept import own_files
 from index.language.folding import fold
-from index.language.glossary import default_glossary, read_entries
+from index.language.glossary import default_glossary, entries_in
 from index.search.calibration import FILE_NAME
 
 router = admin_router()
@@ -34,7 +34,8 @@ def unanswered_questions(request: Request, site: TheSite, screen: Screen = 1) ->
 def glossary(request: Request, site: TheSite, term: str = "", screen: Screen = 1) -> Response:
     shipped, wanted = default_glossary().entries, fold(term.strip())
     found = [e for e in shipped if wanted and wanted in fold(" ".join((*e.forms, *e.romanised)))]
-    own = list(read_entries(site.office.settings.data / GLOSSARY_FOLDER))
+    with site.office.catalogue.reading() as db:
+        own = list(entries_in(own_files(db)))
     return render(
         request,
         "pages/admin/glossary.html",
@@ -57,27 +58,29 @@ def change_glossary(
     romanised: Field = "",
     remove: Annotated[bool, Form()] = False,
 ) -> Response:
-    folder = site.office.settings.data / GLOSSARY_FOLDER
-    # A kind is a file's name, so only those that exist are taken.
-    if kind not in {entry.kind for entry in (*read_entries(folder), *default_glossary().entries)}:
-        raise HTTPException(422, N_("Something in the address or the form is missing or not valid."))
     entry = own_terms.entry_from(kind, (english, marathi, hindi, romanised))
     with site.office.catalogue.writing() as db:
+        # A kind is a file's name, so only those that exist are taken.
+        if kind not in {known.kind for known in (*entries_in(own_files(db)), *default_glossary().entries)}:
+            raise HTTPException(422, N_("Something in the address or the form is missing or not valid."))
         record(db, act_of(site, caller), "term removed" if remove else "term added", ", ".join(entry.forms))
-        (own_terms.remove_entry if remove else own_terms.add_entry)(folder, entry)
-    site.desk.finder.reload()
+        (own_terms.remove_entry if remove else own_terms.add_entry)(db, entry)
+    site.desk.finder.follow()
     return redirect(request, "/admin/glossary", N_("Saved."))
 
 
 @router.get("/calibration")
 def calibration(request: Request, site: TheSite) -> Response:
+    site.desk.finder.follow()
+    with site.office.catalogue.reading() as db:
+        own, trial = FILE_NAME in own_files(db), Recalibration.load(db)
     return render(
         request,
         "pages/admin/calibration.html",
         labels=office_labels(site.office, site.desk),
         in_use=site.desk.finder.calibration,
-        own=(site.office.settings.data / FILE_NAME).exists(),
-        trial=site.recalibration,
+        own=own,
+        trial=trial,
     )
 
 
@@ -89,14 +92,16 @@ def calibrate(
     step: Annotated[Literal["try", "apply", "restore"], Form()],
     name: Field = "",
 ) -> Response:
+    with site.office.catalogue.writing() as db:
+        if step == "try":
+            recalibrating.want_trial(db)
+        elif step == "apply":
+            recalibrating.apply_trial(db, name, act_of(site, caller))
+        else:
+            recalibrating.restore_shipped(db, act_of(site, caller))
     if step == "try":
-        site.recalibration.want()
         site.worker.wake(CALIBRATING_JOB)
         return redirect(request, "/admin/calibration")
-    if step == "apply":
-        site.recalibration.apply(site.office, site.desk, name, act_of(site, caller))
-    else:
-        restore_shipped(site.office, site.desk, act_of(site, caller))
     return redirect(request, "/admin/calibration", N_("Saved."))
 
 

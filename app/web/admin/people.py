@@ -73,7 +73,6 @@ def change_user(
         users.change_user(db, users.User(name, role, frozenset(collection) or None, active), act)
         if hashed:
             users.set_password(db, name, hashed, act)
-    site.throttle.forgive(name)
     return redirect(request, "/admin/users", N_("Saved."))
 
 

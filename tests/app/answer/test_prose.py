@@ -6,7 +6,7 @@ from app.answer.desk import Desk
 from app.answer.finder import LONGEST_QUESTION
 from app.office import Office
 from index.catalogue.passages import load_passages
-from tests.library import ask, shelve
+from tests.library import ask, customise, shelve
 
 
 @pytest.mark.parametrize(
@@ -104,9 +104,7 @@ def test_an_office_extends_the_glossary(office: Office) -> None:
     shelve(office, "rules.pdf", "The annual rent of a quillon is ₹ 70.", title="Rents")
     desk, question = Desk(office), "खुंटाळ्याचे वार्षिक भाडे किती?"
     before = ask(desk, question).confidence
-    (folder := office.settings.data / "glossary").mkdir()
-    (folder / "ours.csv").write_text("english,marathi,hindi,romanised\nquillon,खुंटाळे,,\n", "utf-8-sig")
-    desk.finder.reload()
+    customise(office, "Ours.CSV", "english,marathi,hindi,romanised\nquillon,खुंटाळे,,\n".encode("utf-8-sig"))
     reply = ask(desk, question)
     assert "₹ 70" in reply.quotes[0].text
     assert reply.confidence > before

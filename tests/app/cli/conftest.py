@@ -1,8 +1,3 @@
-import os
-import subprocess
-import sys
-from contextlib import ExitStack
-
 import pytest
 from click.testing import CliRunner
 
@@ -21,20 +16,3 @@ def sandarbh(office, monkeypatch):
         return result
 
     return run
-
-
-@pytest.fixture
-def start(office, database):
-    """Starts Python in another process, on the same library."""
-    environment = {**os.environ, "SANDARBH_DATA": str(office.settings.data), "SANDARBH_THREADS": "1"}
-    environment["SANDARBH_DATABASE_URL"] = database or ""
-    with ExitStack() as stack:
-
-        def start(*arguments, code="from app.cli.main import main; main()"):
-            command = [sys.executable, "-c", code, *map(str, arguments)]
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            process = stack.enter_context(subprocess.Popen(command, env=environment, text=True, **pipes))
-            stack.callback(process.kill)
-            return process
-
-        yield start

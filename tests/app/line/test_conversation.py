@@ -11,7 +11,7 @@ from index.catalogue.line import people
 from index.catalogue.schema import replies
 from index.errors import SandarbhError
 from tests.app.line.phones import PHONE, PINK_BOLLWORM, row, say, take_back
-from tests.library import shelve
+from tests.library import customise, shelve
 
 
 def queued(line):
@@ -141,14 +141,12 @@ def test_erasure_and_retention_reach_the_questions_in_the_log(line, clock):
     assert logged(line) == [("erased", "")] * 2
 
 
-def test_an_office_replaces_a_text_and_a_slip_is_named_at_start(line, make_line):
-    file = line.office.settings.data / "line.toml"
-    file.write_text('[emergency]\nen = "Go to the rural hospital."', "utf-8-sig")
-    assert say(make_line(), "pesticide poisoning") == "Go to the rural hospital."
-    for slip in ('[emergancy]\nen = "Go."', '[emergency]\nen = "Call {phone}"', "[safety"):
-        file.write_text(slip)
+def test_an_office_replaces_a_text_and_a_slip_is_refused(line, make_line):
+    customise(line.office, "line.toml", '[emergency]\nen = "Go to the rural hospital."'.encode("utf-8-sig"))
+    for slip in (b'[emergancy]\nen = "Go."', b'[emergency]\nen = "Call {phone}"', b"[safety"):
         with pytest.raises(SandarbhError, match=r"line\.toml"):
-            make_line()
+            customise(line.office, "line.toml", slip)
+    assert say(make_line(), "pesticide poisoning") == "Go to the rural hospital."
 
 
 @pytest.mark.parametrize("question", ["weed control in cotton", "weedicide for cotton", "कापसातील तण नियंत्रण"])

@@ -22,8 +22,8 @@ ACTIVE = "Active ingredient (NOT the amount of product)"
 
 
 @pytest.fixture
-def texts(tmp_path):
-    return Texts(tmp_path)
+def texts():
+    return Texts()
 
 
 @pytest.mark.parametrize(

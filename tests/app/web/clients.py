@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from app.accounts.users import User, add_user
 from app.office import Office
-from app.worker.queue import work_through
+from app.worker.reading import work_through
 from index.catalogue.audit import Act
 from index.catalogue.tokens import Caller, issue_token
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from PIL import Image
 from sqlalchemy import select
 
-from app.accounts.throttle import Throttle
+from app.accounts.throttle import admits
 from app.accounts.users import User, find_user, password_fits
 from app.cli.main import main
 from index.catalogue.accounts_schema import users
@@ -48,9 +48,9 @@ def test_guessing_is_throttled_for_a_while(office, visit):
 
 
 def test_guessing_from_many_addresses_or_at_many_names_is_throttled_too(office):
-    throttle, now = Throttle(), office.now()
-    assert sum(throttle.admits("vijay", f"address {n}", now) for n in range(100)) == 20
-    assert sum(throttle.admits(f"name {n}", "one address", now) for n in range(100)) == 50
+    catalogue, now = office.catalogue, office.now()
+    assert sum(admits(catalogue, "vijay", f"address {n}", now) for n in range(100)) == 20
+    assert sum(admits(catalogue, f"name {n}", "one address", now) for n in range(100)) == 50
 
 
 @pytest.mark.parametrize("then", ["//elsewhere.invalid", "https://elsewhere.invalid", "/\\elsewhere.invalid"])

@@ -1,8 +1,8 @@
 import pytest
 
 from app.calibrating.judging import Share
-from app.calibrating.proposal import Proposal
-from app.worker import queue
+from app.marking.recalibrating import Recalibration, try_if_wanted
+from app.worker import reading
 from app.worker.jobs import Worker
 from index.catalogue.accounts_schema import reading_queue
 from index.catalogue.documents import load_document
@@ -33,7 +33,7 @@ def test_a_fault_in_one_task_does_not_hold_up_the_queue(site, office, admin, mon
     circular(office, 2024, *RULES)
     post(admin, "/admin/documents/1/facts", title="Crop loans")
     with monkeypatch.context() as patched:
-        patched.setattr(queue, "embed_again", lambda *_: 1 / 0)
+        patched.setattr(reading, "embed_again", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             work(site)
     work(site)
@@ -134,14 +134,15 @@ def test_calibration_needs_enough_labels(site, office, admin):
     shelve(office, "rules.txt", *RULES)
     post(admin, f"/replies/{reply_id(search(admin, 'Who sells telescopes?'))}/mark", verdict="absent")
     assert "Finished: 0 of 1" in text(post(admin, "/admin/calibration", step="try"))
-    site.recalibration.run_if_wanted(office, site.desk)
+    try_if_wanted(office, site.desk)
     assert "Too few labels" in text(admin.get("/admin/calibration"))
 
 
 def test_a_calibration_changes_nothing_until_it_is_applied(site, admin):
     stricter = shipped_calibration().model_copy(update={"threshold": 0.999})
     before, after = (dict.fromkeys(("right", "precision", "refused"), Share(n, 10)) for n in (6, 9))
-    site.recalibration.proposal = Proposal(stricter, before, after, [], [], [], [])
+    with site.office.catalogue.writing() as db:
+        Recalibration(state="ready", calibration=stricter, before=before, after=after).save(db)
     assert texts(admin.get("/admin/calibration"), "tbody strong")[:2] == ["60%", "90%"]
     assert "no longer at hand" in text(post(admin, "/admin/calibration", step="apply", name="another"))
     assert site.desk.finder.calibration == shipped_calibration()

@@ -11,9 +11,8 @@ from tests.library import shelve
 
 OPEN = {"/healthz", "/api/docs", "/login", "/logout", "/language/{code}", "/emblem.png"}
 OPEN |= {"/farmers", "/farmers/voice", "/m/{token}"}
-OPEN |= {"/farmers", "/farmers/voice", "/m/{token}"}
-# Refused to everyone who lacks the printed code.
-BY_CODE = {"/setup"}
+# Refused to everyone who lacks the printed code, or the token in the settings.
+BY_CODE = {"/setup", "/metrics"}
 ANY_TOKEN = {"/api/v1/ask", "/api/v1/documents"}
 STAFF_TOKEN = {"/api/v1/replies/{reply_id}"}
 GATEWAY_TOKEN = {"/text"}

@@ -1,5 +1,4 @@
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -52,10 +51,9 @@ def test_crop_groups_use_the_glossarys_names() -> None:
 @pytest.mark.parametrize(
     ("content", "cause"), [(b"word,meaning\n", "must begin"), ("english,marathi".encode("utf-16"), "UTF-8")]
 )
-def test_a_faulty_office_glossary_is_named(tmp_path: Path, content: bytes, cause: str) -> None:
-    (tmp_path / "ours.csv").write_bytes(content)
+def test_a_faulty_office_glossary_is_named(content: bytes, cause: str) -> None:
     with pytest.raises(SandarbhError, match=f"ours.csv.*{cause}"):
-        office_glossary(tmp_path)
+        office_glossary({"ours.csv": content})
 
 
 def test_abbreviations_are_those_whose_initials_are_spelt_out() -> None:

@@ -1,0 +1,51 @@
+"""The line's key, which stays out of the catalogue. A hash there shows whether a node has the right one."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+from app.line.vault import Vault
+from app.office import Office
+from index.catalogue.audit import Act, record
+from index.catalogue.kept import keep, load_kept
+from index.errors import SandarbhError
+
+_KEPT_AS = "line key"
+
+
+def open_vault(office: Office) -> Vault:
+    """Under two keys one farmer would be two people, and a STOP on one node would not hold on the other."""
+    with office.catalogue.writing() as db:
+        vault = Vault(_key(file := _file_of(office)))
+        ours, known = vault.hash(_KEPT_AS).encode(), load_kept(db, _KEPT_AS)
+        if known and known != ours and office.catalogue.shared:
+            vault.fault = (
+                f"The farmers' line is off on this node, since its {file.name} is not the catalogue's. "
+                "Copy the first node's key here and restart. If it is lost, run `sandarbh adopt-line-key`."
+            )
+        elif known != ours:
+            keep(db, _KEPT_AS, ours)
+    return vault
+
+
+def adopt_key(office: Office, act: Act) -> None:
+    with office.catalogue.writing() as db:
+        keep(db, _KEPT_AS, Vault(_key(_file_of(office))).hash(_KEPT_AS).encode())
+        record(db, act, "line key replaced")
+
+
+def _file_of(office: Office) -> Path:
+    return office.settings.line_key_file or office.settings.data / "line.key"
+
+
+def _key(file: Path) -> bytes:
+    try:
+        if not (file.exists() and file.stat().st_size):
+            with FileLock(file.with_suffix(".lock")):
+                file.touch(0o600)
+                if not file.stat().st_size:
+                    file.write_text(secrets.token_urlsafe(), "ascii")
+        return file.read_bytes().strip()
+    except OSError as error:
+        raise SandarbhError(f"The line's key {file} cannot be used: {error.strerror}.") from error

@@ -1,0 +1,99 @@
+"""Counts and times each request, and gives Prometheus the figures. A request is named by its route alone."""
+
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+import prometheus_client as prometheus
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import Response
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+from sqlalchemy import Connection, Table, func, select
+
+from app.line import outbox
+from app.logs import REQUESTS
+from app.web.access import Bearer, TheSite
+from app.web.site import Site
+from app.worker import queue
+from index.catalogue import accounts_schema, line
+from index.catalogue.database import CatalogueError
+from index.catalogue.tokens import digest
+
+log = logging.getLogger(REQUESTS)
+router = APIRouter(include_in_schema=False)
+
+_REQUESTS = prometheus.Counter("sandarbh_requests", "Requests.", ["method", "route", "status"])
+_SECONDS = prometheus.Histogram(
+    "sandarbh_request_seconds",
+    "Time to answer a request, with any wait for a turn.",
+    ["route"],
+    buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60),
+)
+
+
+async def observe(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
+    began, status = time.monotonic(), 500
+    try:
+        response = await proceed(request)
+        status = response.status_code
+        return response
+    finally:
+        # The path itself may hold a message's link, and the query a question.
+        route = getattr(request.scope.get("route"), "path", "other")
+        method = request.method if request.method in ("GET", "POST") else "other"
+        _REQUESTS.labels(method, route, status).inc()
+        _SECONDS.labels(route).observe(seconds := time.monotonic() - began)
+        fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 3)}
+        log.info("Request", extra={"fields": fields})
+
+
+@router.get("/metrics")
+def metrics(bearer: Bearer, site: TheSite) -> Response:
+    """Its token is a setting, so that it can still be checked while the catalogue is down."""
+    token = site.office.settings.metrics_token
+    if not (
+        token
+        and bearer
+        and secrets.compare_digest(digest(bearer.credentials), digest(token.get_secret_value()))
+    ):
+        raise HTTPException(
+            401, "The token in SANDARBH_METRICS_TOKEN is needed.", {"WWW-Authenticate": "Bearer"}
+        )
+    figures = prometheus.generate_latest() + prometheus.generate_latest(_State(site))
+    return Response(figures, media_type=prometheus.CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@dataclass
+class _State(Collector):
+    site: Site
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        finder = self.site.desk.finder
+        yield GaugeMetricFamily("sandarbh_searches_running", "Searches under way.", finder.turns.running)
+        yield GaugeMetricFamily("sandarbh_questions_waiting", "Questions that wait.", finder.turns.waiting)
+        yield GaugeMetricFamily("sandarbh_faults", "Faults on the overview.", len(self.site.worker.faults))
+        if finder.reader:
+            ready = finder.reader.state == "ready"
+            yield GaugeMetricFamily("sandarbh_reader_ready", "Whether the language model runs.", ready)
+        try:
+            with self.site.office.catalogue.reading() as db:
+                counts = [
+                    _by_state(db, "sandarbh_reading_tasks", accounts_schema.reading_queue, queue.State),
+                    _by_state(db, "sandarbh_outbox_messages", line.outbox, outbox.State),
+                ]
+        except CatalogueError:
+            counts = []
+        yield GaugeMetricFamily("sandarbh_catalogue_up", "Whether the catalogue answers.", bool(counts))
+        yield from counts
+
+
+def _by_state(db: Connection, name: str, table: Table, states: object) -> GaugeMetricFamily:
+    counted = dict(db.execute(select(table.c.state, func.count()).group_by(table.c.state)).all())
+    family = GaugeMetricFamily(name, "In the catalogue, so the same on every node.", labels=["state"])
+    for state in get_args(states):
+        family.add_metric([state], counted.get(state, 0))
+    return family

@@ -1,0 +1,42 @@
+"""Small things that every node must have alike, kept by name: the office's own files, and secrets."""
+
+import hashlib
+import secrets
+
+from sqlalchemy import Connection, delete, insert, select
+
+from index.catalogue.database import Catalogue
+from index.catalogue.schema import kept
+
+# Begins the name of each glossary, calibration or set of texts that an office has added.
+OWN = "own/"
+
+
+def load_kept(db: Connection, name: str) -> bytes | None:
+    value: bytes | None = db.scalar(select(kept.c.value).filter_by(name=name))
+    return value
+
+
+def keep(db: Connection, name: str, value: bytes | None) -> None:
+    """None forgets it."""
+    db.execute(delete(kept).filter_by(name=name))
+    if value is not None:
+        db.execute(insert(kept).values(name=name, digest=hashlib.sha256(value).hexdigest(), value=value))
+
+
+def shared_secret(catalogue: Catalogue, name: str) -> str:
+    """Made by whichever node first asks for it."""
+    with catalogue.writing() as db:
+        if (secret := load_kept(db, name)) is None:
+            keep(db, name, secret := secrets.token_urlsafe().encode())
+        return secret.decode()
+
+
+def own_files(db: Connection) -> dict[str, bytes]:
+    rows = db.execute(select(kept).where(kept.c.name.startswith(OWN)))
+    return dict(sorted((row.name.removeprefix(OWN), row.value) for row in rows))
+
+
+def own_edition(db: Connection) -> dict[str, str]:
+    """Changes whenever `own_files` does, and is cheap enough to read at every question."""
+    return dict(db.execute(select(kept.c.name, kept.c.digest).where(kept.c.name.startswith(OWN))).all())
