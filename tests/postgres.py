@@ -54,7 +54,7 @@ class Postgres:
         shutil.copytree(
             PACKAGE / "usr", home / "usr", ignore=shutil.ignore_patterns("bitcode", "doc", "locale")
         )
-        self._run("initdb", "--no-sync", "--no-locale", "--encoding=UTF8", "--username=postgres")
+        self._run("initdb", "--no-sync", "--no-locale", "--encoding=UTF8", "--username=postgres", "-Atrust")
         (home / "data/postgresql.auto.conf").write_text(f"{_SETTINGS}unix_socket_directories = '{home}'\n")
         (home / "data/pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
 

@@ -78,5 +78,6 @@ def put_back(db: Connection, task: Task) -> None:
 
 
 def finish(db: Connection, task: Task, cause: str | None) -> None:
-    ours = update(queue).filter_by(id=task.id).where(UNFINISHED)
+    """A restart of the database ends every claim, so two nodes may have had it. Then success stands."""
+    ours = update(queue).filter_by(id=task.id).where(queue.c.state != "done")
     db.execute(ours.values(state="failed" if cause else "done", cause=cause or ""))
