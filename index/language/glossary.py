@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from index.errors import SandarbhError
+from index.language.folding import fold
 from index.language.sounds import spoken_key
 from index.language.tokens import is_common, stem, without_ending, words
 
@@ -78,7 +79,9 @@ class Glossary:
         # Stems are cruder than this: cotton (कपाशी) and a deduction (कपात) share one.
         senses = self._exact.get(joined := "".join(run)) or self._exact.get(without_ending(joined))
         if not senses and not is_common(run[0]) and not is_common(run[-1]):
-            senses = next(filter(None, map(self._stemmed.get, _stemmed_keys(run))), None)
+            # Words with grammar between them are no compound: मूंग में फली is not मूंगफली.
+            keys = (_phrase_key(run),) if any(map(is_common, run)) else _stemmed_keys(run)
+            senses = next(filter(None, map(self._stemmed.get, keys)), None)
         return tuple(entry for entry in senses or () if kind in (None, entry.kind))
 
     def romanised(self, run: Sequence[str]) -> str | None:
@@ -102,7 +105,7 @@ class Glossary:
         if not run:
             return
         self._exact["".join(run)][entry] = None
-        for key in _stemmed_keys(run):
+        for key in (*_stemmed_keys(run), _phrase_key(run)):
             self._stemmed[key][entry] = None
         for key in ("".join(run), *_stemmed_keys(run)):
             self._openings.update(key[:end] for end in range(1, len(key)))
@@ -110,14 +113,18 @@ class Glossary:
     def _add_romanised(self, entry: Entry) -> None:
         native = (*entry.marathi, *entry.hindi)
         keys = {spoken_key(form): form for form in reversed(native)}
-        for term in (*native, *" ".join(native).split()):
+        for term in (*native, *(word for word in " ".join(native).split() if not is_common(fold(word)))):
             self._spoken[spoken_key(term)][term] = None
         for typed in entry.romanised if native else ():
             self._romanised.setdefault("".join(words(typed)), keys.get(spoken_key(typed), native[0]))
 
 
+def _phrase_key(run: Sequence[str]) -> str:
+    return " ".join(stem(word) for word in run if not is_common(word))
+
+
 def _stemmed_keys(run: Sequence[str]) -> tuple[str, ...]:
-    stems = "".join(stem(word) for word in run if not is_common(word))
+    stems = _phrase_key(run).replace(" ", "")
     return (stems, stem("".join(run))) if len(run) > 1 else (stems,)
 
 

@@ -19,6 +19,10 @@ def test_terms_are_found_inflected_joined_or_apart_and_longest_first() -> None:
     assert senses("कपाशीवरील गुलाबी बोंड अळीसाठी") == ["cotton", "pink bollworm"]
 
 
+def test_words_with_grammar_between_them_are_no_compound() -> None:
+    assert senses("मूंग में फली छेदक") == ["green gram", "pod borer"]
+
+
 def test_sugarcane_is_not_hindi_that() -> None:
     assert (senses("ऊस"), senses("उस")) == (["sugarcane"], [])
 
