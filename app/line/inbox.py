@@ -1,5 +1,6 @@
 """Messages from gateways, which are stored and acknowledged at once, and answered afterwards."""
 
+import secrets
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -8,12 +9,14 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, Select, func, insert, select, update
 
 from app.answer.turns import BusyError
+from app.line.gateways.gateway import Sending
 from app.line.line import Line, Step, clean, is_leaving
-from app.line.message import Channel
+from app.line.message import Channel, Message
 from app.line.rates import count_message
 from app.line.talk import mentions
 from app.line.voice.listener import MOST_BYTES
 from index.catalogue.line import inbox
+from index.errors import SandarbhError
 
 # Longer than any search or transcription, so a message is taken up again only after a fault or a crash.
 _RETRY = timedelta(minutes=3)
@@ -32,10 +35,21 @@ class Received(BaseModel):
 
 def receive(line: Line, message_id: str, received: Received) -> None:
     """Once for each id, however often the gateway repeats it."""
+    urgent = line.emergency(received.channel, received.address, clean(received.text))
+    try:
+        _store(line, message_id, received, urgent)
+    except SandarbhError:
+        if not urgent:
+            raise
+        # The outbox is out of reach, and this cannot wait for the gateway to try again.
+        sending = Sending(received.address, urgent[0], secrets.token_urlsafe(), silence=timedelta())
+        line.gateways[received.channel].send(sending)
+
+
+def _store(line: Line, message_id: str, received: Received, at_once: list[Message]) -> None:
     channel, address, now = received.channel, received.address, line.office.now()
     receipt, text = line.vault.hash(channel, message_id), clean(received.text)
     received = received.model_copy(update={"text": text, "at": min(received.at, now)})
-    at_once = line.emergency(channel, address, text)
     with line.office.catalogue.writing() as db:
         if db.execute(select(inbox.c.id).filter_by(receipt=receipt)).first():
             return

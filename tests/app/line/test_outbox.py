@@ -2,6 +2,7 @@ import pytest
 
 from app.line.gateways.gateway import GatewayError, RefusedError
 from app.line.inbox import answer_next
+from index.catalogue.database import CatalogueError
 from index.catalogue.line import outbox
 from tests.app.line.phones import PINK_BOLLWORM, sms, states, take_back, work
 
@@ -64,6 +65,18 @@ def test_an_emergency_overtakes_the_queue_and_a_flood_is_answered_once(line, car
     while line.outbox.send_next():
         pass
     assert [text[:13] for text in carrier.sent] == ["EMERGENCY: ta", "You have sent"]
+
+
+def test_only_an_emergency_is_answered_while_the_catalogue_is_down(line, carrier, monkeypatch):
+    def down():
+        raise CatalogueError("Down.")
+
+    for transaction in ("reading", "writing"):
+        monkeypatch.setattr(line.office.catalogue, transaction, down)
+    sms(line, "he swallowed insecticide")
+    with pytest.raises(CatalogueError):
+        sms(line, "aphids on cotton")
+    assert [text[:9] for text in carrier.sent] == ["EMERGENCY"]
 
 
 def test_a_message_that_cannot_be_answered_gets_an_apology_in_the_end(line, carrier, clock):
