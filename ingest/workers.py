@@ -1,15 +1,20 @@
-"""Reads files in other processes, under limits on time and memory, so that one file cannot stall a batch."""
+"""Reads files in other processes, under limits on time and memory, so that one file cannot stall a batch.
+
+Each process has a pipe of its own. In a pool that shares one, a process killed at the wrong moment breaks or
+hangs all the rest.
+"""
 
 import multiprocessing
 import os
 import resource
 import signal
+import threading
 from concurrent.futures import Future
 from contextlib import suppress
-from types import TracebackType
+from multiprocessing.connection import Connection, wait
+from queue import SimpleQueue
 
 import pypdfium2
-from pebble import ProcessExpired, ProcessPool
 
 from index.reading import Reading
 from ingest.errors import DamagedFileError, OverLimitError, ReadError
@@ -18,38 +23,101 @@ from ingest.errors import DamagedFileError, OverLimitError, ReadError
 _SPARE_PAGES = 4
 # Where pages cannot be counted beforehand: a faxed page is the most work for its size.
 _BYTES_A_PAGE = 20_000
+_SPAWN = multiprocessing.get_context("spawn")
 
 
 class Workers:
     def __init__(self, count: int, page_seconds: float, megabytes: int) -> None:
-        self._page_seconds = page_seconds
-        self._pool = ProcessPool(
-            count, initializer=_restrain, initargs=[megabytes], context=multiprocessing.get_context("spawn")
-        )
+        self._limits = page_seconds, megabytes
+        self._files: SimpleQueue[tuple[Future[Reading], str, bytes] | None] = SimpleQueue()
+        # Closing our end ends every process at once. So does our death, by whatever cause.
+        self._watched, self._lifeline = _SPAWN.Pipe(duplex=False)
+        self._threads = [threading.Thread(target=self._tend, daemon=True) for _ in range(count)]
 
     def __enter__(self) -> "Workers":
+        for thread in self._threads:
+            thread.start()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+    def __exit__(self, *_error: object) -> None:
+        self._lifeline.close()
+        for _ in self._threads:
+            self._files.put(None)
+        for thread in self._threads:
+            thread.join()
+        self._watched.close()
 
     def start(self, name: str, data: bytes) -> "Future[Reading]":
-        return self._pool.schedule(_read, [name, data, self._page_seconds])
+        work: Future[Reading] = Future()
+        self._files.put((work, name, data))
+        return work
+
+    def _tend(self) -> None:
+        """Keeps one process at work, and starts another when it has died."""
+        worker = None
+        while (file := self._files.get()) and not self._lifeline.closed:
+            work, name, data = file
+            if not work.set_running_or_notify_cancel():
+                continue
+            try:
+                if not (worker and worker.process.is_alive()):
+                    worker = _Worker(self._watched, *self._limits)
+                work.set_result(worker.read(name, data))
+            except Exception as error:  # noqa: BLE001  It is raised again for whoever waits for the file.
+                work.set_exception(error)
+        if worker:
+            worker.process.kill()
+            worker.process.join()
 
 
-def finish(work: "Future[Reading]") -> Reading:
-    try:
-        return work.result()
-    except ProcessExpired as death:
-        if death.exitcode == -signal.SIGALRM:
-            raise OverLimitError("Reading it took longer than SANDARBH_PAGE_SECONDS allows.") from death
-        raise ReadError(
-            f"The process reading it died (exit status {death.exitcode}). "
-            "The file may be damaged, or need more memory than SANDARBH_READ_MEGABYTES allows."
-        ) from death
+class _Worker:
+    def __init__(self, lifeline: Connection, page_seconds: float, megabytes: int) -> None:
+        self._lifeline = lifeline
+        self._pipe, theirs = _SPAWN.Pipe()
+        given = theirs, lifeline, page_seconds, megabytes
+        self.process = _SPAWN.Process(target=_serve, args=given, daemon=True)
+        with theirs:
+            self.process.start()
+
+    def read(self, name: str, data: bytes) -> Reading:
+        try:
+            self._pipe.send((name, data))
+            if self._lifeline in wait([self._pipe, self._lifeline]):
+                self.process.kill()  # Native code can keep it from noticing for itself.
+            outcome: Reading | ReadError = self._pipe.recv()
+        except (EOFError, OSError):
+            self.process.join()
+            outcome = _death(self.process.exitcode)
+        if isinstance(outcome, ReadError):
+            raise outcome
+        return outcome
+
+
+def _death(status: int | None) -> ReadError:
+    if status == -signal.SIGALRM:
+        return OverLimitError("Reading it took longer than SANDARBH_PAGE_SECONDS allows.")
+    return ReadError(
+        f"The process reading it died (exit status {status}). "
+        "The file may be damaged, or need more memory than SANDARBH_READ_MEGABYTES allows."
+    )
+
+
+def _serve(pipe: Connection, lifeline: Connection, page_seconds: float, megabytes: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends us.
+    threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
+    _restrain(megabytes)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            name, data = pipe.recv()
+            try:
+                pipe.send(_read(name, data, page_seconds))
+            except ReadError as error:
+                pipe.send(error)
+
+
+def _end_with(lifeline: Connection) -> None:
+    wait([lifeline])
+    os._exit(1)
 
 
 def _restrain(megabytes: int) -> None:

@@ -1,5 +1,6 @@
 """Reads the catalogue's originals and publishes them."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
@@ -14,6 +15,7 @@ from index.catalogue.documents import (
     Document,
     UnknownDocumentError,
     corrected,
+    digest_of,
     load_document,
     load_original,
     load_pages,
@@ -25,10 +27,11 @@ from index.reading import Reading
 from index.search.indexes import check_embedder
 from index.search.searchable import for_embedder
 from ingest.errors import ReadError
-from ingest.workers import Workers, finish
+from ingest.workers import Workers
 
 # Files waiting for each worker, so that none idles while a long document is embedded.
 _AHEAD = 4
+_PURGED = "It was purged while it was being read."
 
 
 def open_workers(settings: Settings, files: int) -> Workers:
@@ -49,8 +52,7 @@ def read_as_they_come(
     with open_workers(office.settings, files) as workers:
         while True:
             for document in more(len(running)):
-                with office.catalogue.reading() as db:
-                    running[workers.start(document.file, load_original(db, document.id))] = document
+                running[_start(office, workers, document)] = document
             if not running:
                 return
             for work in wait(running, 1, FIRST_COMPLETED).done:
@@ -111,9 +113,20 @@ def _current_reading(office: Office, document: Document) -> Reading:
         return Reading(document.as_read, tuple(load_pages(db, document.id)), passages)
 
 
+def _start(office: Office, workers: Workers, document: Document) -> "Future[Reading]":
+    with office.catalogue.reading() as db:
+        data, digest = load_original(db, document.id), digest_of(db, document.id)
+    if hashlib.sha256(data).hexdigest() == digest:
+        return workers.start(document.file, data)
+    # An add was cut off between two parts. The first half of a text file would read like a whole one.
+    refused: Future[Reading] = Future()
+    refused.set_exception(ReadError("Only part of its file was stored. Add it again." if digest else _PURGED))
+    return refused
+
+
 def _keep(office: Office, document: Document, work: "Future[Reading]") -> str | None:
     try:
-        reading = finish(work)
+        reading = work.result()
     except ReadError as error:
         with office.catalogue.writing() as db:
             record_failure(db, document.id, str(error))
@@ -123,5 +136,5 @@ def _keep(office: Office, document: Document, work: "Future[Reading]") -> str | 
     try:
         store_reading(office, document, with_findings(reading, checks.values()))
     except UnknownDocumentError:
-        return "It was purged while it was being read."
+        return _PURGED
     return None

@@ -75,12 +75,12 @@ def reread(documents: tuple[str, ...], everything: bool) -> None:
 @json_option
 def read(file: Path, as_json: bool) -> None:
     """Show what the reader sees in a file, without adding it."""
-    from ingest.workers import Workers, finish
+    from ingest.workers import Workers
 
     settings = load_settings()
     try:
         with Workers(1, settings.page_seconds, settings.read_megabytes) as workers:
-            reading = finish(workers.start(name_of(file), load(file)))
+            reading = workers.start(name_of(file), load(file)).result()
     except ReadError as error:
         raise ReadError(f"{file}: {error}") from error
     if as_json:

@@ -132,6 +132,11 @@ def store_original(catalogue: Catalogue, document_id: int, data: bytes) -> None:
                 db.execute(insert(originals).values(document_id=document_id, part=part, data=piece))
 
 
+def digest_of(db: Connection, document_id: int) -> str:
+    """The SHA-256 of its file, or nothing if it has been purged."""
+    return db.scalar(select(documents.c.sha256).filter_by(id=document_id)) or ""
+
+
 def load_original(db: Connection, document_id: int) -> bytes:
     parts = select(originals.c.data).filter_by(document_id=document_id).order_by(originals.c.part)
     return b"".join(db.scalars(parts))

@@ -5,11 +5,12 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from app.adding.batch import add_files
+from app.adding.batch import add_files, take_file
 from app.adding.files import files_under, load, name_of
 from app.adding.reading import read_again
 from app.adding.sheet import read_sheet
 from app.listing import list_documents
+from index.catalogue.schema import originals
 from index.catalogue.standing import Scope
 from ingest.errors import OverLimitError
 from ingest.limits import MOST_BYTES
@@ -70,6 +71,36 @@ def test_an_interrupted_add_answers_nothing_and_can_be_repeated(office, tmp_path
     assert len(office.indexes.current().words) == 0
     (document,) = add_files(office, [file], "main").added
     assert len(office.indexes.current().words) == len(document.passages) > 1
+
+
+def test_a_file_that_was_only_half_stored_is_never_read(office, tmp_path, monkeypatch):
+    file = write(tmp_path / "rules.txt", "Lockers are let by the year, except to minors.")
+    monkeypatch.setattr("index.catalogue.documents._PART_BYTES", 27)
+    document = take_file(office, file.name, file.read_bytes(), "main", "asha")
+    with office.catalogue.writing() as db:
+        db.execute(originals.delete().filter_by(part=1))
+    ((_, cause),) = read_again(office, [document], "asha")
+    assert "Only part of its file" in cause
+    add_files(office, [file], "main")
+    assert listed(office) == [("rules.txt", "in_force")]
+
+
+def test_a_killed_tesseract_fails_its_file_alone_and_only_this_time(office, tmp_path, monkeypatch):
+    with pypdfium2.PdfDocument(SAMPLE / "locker-rules.pdf") as pdf:
+        pdf[0].render(scale=200 / 72, grayscale=True, crop=(0, 600, 0, 0)).to_pil().save(
+            tmp_path / "scan.png"
+        )
+    files = [tmp_path / "scan.png", write(tmp_path / "rules.txt", "Lockers are let by the year.")]
+    # The real program, killed when it has given part of its answer.
+    script = f'#!/bin/sh\n"{shutil.which("tesseract")}" "$@" | head -n 6\nkill -9 $$\n'
+    write(tmp_path / "bin/tesseract", script).chmod(0o755)
+    with monkeypatch.context() as shortage:
+        shortage.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+        ((_, cause),) = add_files(office, files, "main").failed
+    assert "killed by signal 9" in cause
+    assert listed(office) == [("scan.png", "failed"), ("rules.txt", "in_force")]
+    add_files(office, files, "main")
+    assert listed(office) == [("scan.png", "in_force"), ("rules.txt", "in_force")]
 
 
 def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(office, tmp_path):
