@@ -1,6 +1,8 @@
 """The two indexes, as caches that follow the catalogue."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +33,15 @@ class Searchers:
     vectors: VectorIndex | None
 
 
+@contextmanager
+def _named_faults() -> Iterator[None]:
+    """Tantivy reports a full disk as a ValueError, and FAISS as a RuntimeError."""
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError) as error:
+        raise SandarbhError(f"The search index cannot be updated. Is the disk full? {error}") from error
+
+
 class Indexes:
     def __init__(self, catalogue: Catalogue, home: Path, embedder: str, settings: VectorSettings) -> None:
         self.settings = settings
@@ -43,11 +54,12 @@ class Indexes:
         self._searchers: Searchers | None = None
         self._reached: Change = BEGINNING
 
+    @_named_faults()
     def current(self, *, rebuild: bool = False) -> Searchers:
         """Holds every passage published before the call."""
         with self._lock:
             if self._searchers and not (
-                rebuild or self._words.folder.damaged or self._vectors.folder.damaged
+                rebuild or self._words.folder.in_doubt() or self._vectors.folder.in_doubt()
             ):
                 with self._catalogue.reading() as db:
                     if not self._is_behind(db):

@@ -57,6 +57,11 @@ class StampedFolder:
         log.warning("The index of %s is damaged or outdated, and will be built again.", self.path.name)
         return None
 
+    def in_doubt(self) -> bool:
+        """Open files are mapped into memory, so one that is overwritten gives wrong matches or a crash."""
+        mapped = (name for name in self._known if not name.endswith(".json"))
+        return self.damaged or not all(_looks_like(self.path / name, self._known[name]) for name in mapped)
+
     def write_stamp(self, change: Change) -> Stamp:
         self._known = {file.name: self._checked(file) for file in self._files()}
         stamp = Stamp(maker=self._maker, change=change, files=self._known)

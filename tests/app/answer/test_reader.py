@@ -11,10 +11,12 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from app.answer.desk import Desk
 from app.answer.reader import Reader
 from app.settings import Settings, load_settings
 from index.models.language_model import GGUF, prepare_language_model
 from index.models.store import ModelError
+from tests.library import ask, shelve
 
 QUESTION = "What is the yearly rent of a small locker?"
 FINALISTS = ["Spray early in the morning, when the wind is still.", "A small locker's rent is Rs 900 a year."]
@@ -135,6 +137,15 @@ def test_a_killed_process_is_noticed_unasked_and_started_again(make_reader, capl
     assert reader.process.pid != first.pid
     assert reader.score(QUESTION, FINALISTS) == scores
     assert (reader.faults, reader.last_fault) == (1, "The language model's process ended with status -9.")
+
+
+def test_questions_are_still_answered_while_it_is_dead(make_office):
+    office = make_office(reader=Settings().reader, threads=1)
+    shelve(office, "lockers.pdf", *FINALISTS, title="Lockers")
+    with closing(Desk(office)) as desk:
+        desk.finder.reader.process.kill()
+        desk.finder.reader.process.wait()
+        assert [quote.text for quote in ask(desk, QUESTION).quotes] == [FINALISTS[1]]
 
 
 def test_a_restart_that_fails_is_tried_again(make_reader, monkeypatch):
