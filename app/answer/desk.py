@@ -14,7 +14,7 @@ from app.answer.messages import message
 from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.reply import Reply, SentQuote
 from app.office import Office
-from index.catalogue.changes import latest_change
+from index.catalogue.changes import has_happened, latest_change
 from index.catalogue.standing import Scope, Shelf, load_shelf
 from index.errors import SandarbhError
 from index.language.languages import language_of
@@ -49,7 +49,9 @@ class Desk:
             # No withdrawal can commit between this check and the logging of the reply.
             with self._office.catalogue.writing() as db:
                 now = self.shelf(db, asking.scope)
-                if _still_holds(outcome, before, now):
+                # A restore or a purge leaves the indexes with other passages than the shelf had.
+                same_library = now.change == before.change or has_happened(db, before.change)
+                if same_library and _still_holds(outcome, before, now):
                     return self._send(db, asking, outcome, now)
         raise LibraryChangingError(
             "The library kept changing while the question was answered. Please ask again."

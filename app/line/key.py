@@ -4,11 +4,14 @@ import secrets
 from pathlib import Path
 
 from filelock import FileLock
+from sqlalchemy import select
 
+from app.line.people import People
 from app.line.vault import Vault
 from app.office import Office
 from index.catalogue.audit import Act, record
 from index.catalogue.kept import keep, load_kept
+from index.catalogue.line import people
 from index.errors import SandarbhError
 
 _KEPT_AS = "line key"
@@ -33,6 +36,15 @@ def adopt_key(office: Office, act: Act) -> None:
     with office.catalogue.writing() as db:
         keep(db, _KEPT_AS, Vault(_key(_file_of(office))).hash(_KEPT_AS).encode())
         record(db, act, "line key replaced")
+
+
+def missing_key(office: Office) -> Path | None:
+    """Where the key belongs, if the catalogue holds farmers whose records this node cannot open."""
+    file = _file_of(office)
+    with office.catalogue.reading() as db:
+        if not db.execute(select(people.c.id).limit(1)).first():
+            return None
+        return file if not file.exists() or People(Vault(_key(file))).key_is_lost(db) else None
 
 
 def _file_of(office: Office) -> Path:

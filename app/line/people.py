@@ -1,11 +1,12 @@
 """What the line remembers of a person."""
 
+import secrets
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from app.line.message import Answer, Channel
 from app.line.vault import Vault, WrongKeyError
@@ -77,6 +78,6 @@ class People:
         return bool(oldest) and not self.load(db, oldest)
 
     def save(self, db: Connection, person: Person) -> None:
-        db.execute(delete(people).filter_by(id=person.id))
-        sealed = self._vault.seal(person)
-        db.execute(insert(people).values(id=person.id, heard_at=person.heard_at, sealed=sealed))
+        values = {"heard_at": person.heard_at, "sealed": self._vault.seal(person)}
+        if not db.execute(update(people).filter_by(id=person.id).values(values)).rowcount:
+            db.execute(insert(people).values(id=person.id, record=secrets.token_hex(16), **values))

@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from app.line.people import PREFIX
 from app.line.rates import forget_tallies
-from index.catalogue.line import inbox, notices, outbox, people, waiting
+from index.catalogue.line import erased, inbox, notices, outbox, people, waiting
 from index.catalogue.schema import replies
 
 # What stands in the log for an asker who has been forgotten.
@@ -18,15 +18,16 @@ _TEXT_KEPT = timedelta(days=30)
 
 
 def erase(db: Connection, person_id: str) -> None:
-    _forget_replies(db, replies.c.asker == person_id)
+    forget_replies(db, replies.c.asker == person_id)
     db.execute(delete(outbox).filter_by(person=person_id))
     db.execute(update(inbox).filter_by(person=person_id).values(person=None, sealed=None, due_at=None))
+    db.execute(insert(erased).from_select(["record"], select(people.c.record).filter_by(id=person_id)))
     db.execute(delete(people).filter_by(id=person_id))
 
 
 def forget_old(db: Connection, now: datetime, keep_days: int) -> None:
     limit = now - timedelta(days=keep_days)
-    _forget_replies(db, replies.c.asker.startswith(PREFIX) & (replies.c.made_at < limit))
+    forget_replies(db, replies.c.asker.startswith(PREFIX) & (replies.c.made_at < limit))
     for person_id in db.scalars(select(people.c.id).where(people.c.heard_at < limit)).all():
         erase(db, person_id)
     db.execute(delete(outbox).where(outbox.c.made_at < limit))
@@ -36,7 +37,7 @@ def forget_old(db: Connection, now: datetime, keep_days: int) -> None:
     db.execute(update(outbox).where(finished, outbox.c.made_at < now - _TEXT_KEPT).values(sealed=None))
 
 
-def _forget_replies(db: Connection, theirs: ColumnElement[bool]) -> None:
+def forget_replies(db: Connection, theirs: ColumnElement[bool]) -> None:
     """What was quoted stays, under no name. A refusal's message goes too, since it repeats the question."""
     for table in (waiting, notices):
         db.execute(delete(table).where(table.c.reply_id.in_(select(replies.c.id).where(theirs))))

@@ -1,6 +1,7 @@
 """Removes a document for good, leaving only the record that it was there."""
 
 import shutil
+from datetime import datetime
 
 from filelock import FileLock
 from pydantic import BaseModel
@@ -12,9 +13,9 @@ from app.standing.profiles import Profiles
 from app.standing.told import Told, told_of_documents
 from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.database import CatalogueError
-from index.catalogue.documents import documents_by_id, load_document
+from index.catalogue.documents import digest_of, documents_by_id, load_document
 from index.catalogue.links import copy_groups
-from index.catalogue.purging import delete_document
+from index.catalogue.purging import delete_document, note_purge
 from index.catalogue.schema import passages, withdrawals, withheld
 from index.catalogue.standing import Scope, load_shelf
 from index.catalogue.withdrawals import HOLDING, load_withdrawals
@@ -38,12 +39,9 @@ def purge(office: Office, document_id: int, reason: str, by: str) -> Purged:
         file, told = load_document(db, document_id).file, told_of_documents(db, [document_id])
         copies = [at for at in copy_groups(db).get(document_id, ()) if at != document_id]
         before = _in_force(db, office)
-        linked = {at for profile in Profiles(db).of([document_id]) for at in neighbours(db, profile)}
         record(db, Act(by, office.now()), "purged", document_id=document_id, why=reason.strip())
-        if copies:
-            _hand_over_withdrawals(db, document_id, copies[0])
-        delete_document(db, document_id)
-        relink(db, linked - {document_id}, Act(AUTOMATIC, office.now()), Profiles(db))
+        note_purge(db, digest_of(db, document_id), office.now())
+        remove_document(db, document_id, office.now())
         back = _in_force(db, office) - before
         purged = Purged(file=file, copies=_files(db, set(copies)), back_in_force=_files(db, back), told=told)
     _delete_indexes(office)
@@ -54,6 +52,14 @@ def purge(office: Office, document_id: int, reason: str, by: str) -> Purged:
             f"{file} is purged, but traces may stay on disk until Sandarbh stops. {error}"
         ) from error
     return purged
+
+
+def remove_document(db: Connection, document_id: int, now: datetime) -> None:
+    linked = {at for profile in Profiles(db).of([document_id]) for at in neighbours(db, profile)}
+    if copies := [at for at in copy_groups(db).get(document_id, ()) if at != document_id]:
+        _hand_over_withdrawals(db, document_id, copies[0])
+    delete_document(db, document_id)
+    relink(db, linked - {document_id}, Act(AUTOMATIC, now), Profiles(db))
 
 
 def _hand_over_withdrawals(db: Connection, document_id: int, copy_id: int) -> None:

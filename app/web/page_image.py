@@ -10,7 +10,7 @@ import pypdfium2
 from PIL import Image, ImageChops, ImageDraw
 
 from index.catalogue.database import Catalogue
-from index.catalogue.documents import Document, load_original
+from index.catalogue.documents import Document, digest_of, load_original
 from index.reading import Region
 from ingest.formats.identify import KINDS
 from ingest.ocr.pictures import picture_page
@@ -39,8 +39,10 @@ def has_image(file: str) -> bool:
 def page_picture(
     catalogue: Catalogue, document: Document, number: int, blanked: Iterable[Region]
 ) -> Image.Image:
+    with catalogue.reading() as db:
+        digest = digest_of(db, document.id)
     with _PDFIUM:
-        picture = _render(catalogue, document.id, _kind(document.file), number).copy()
+        picture = _render(catalogue, document.id, digest, _kind(document.file), number).copy()
     for region in blanked:
         ImageDraw.Draw(picture).rectangle(_pixels(picture, region), _BLANK)
     return picture
@@ -87,7 +89,8 @@ def _kind(file: str) -> str | None:
 
 
 @lru_cache(_PAGES_KEPT)
-def _render(catalogue: Catalogue, document_id: int, kind: str, number: int) -> Image.Image:
+def _render(catalogue: Catalogue, document_id: int, _digest: str, kind: str, number: int) -> Image.Image:
+    """The digest is for the cache: after a restore, an id may belong to another document."""
     with catalogue.reading() as db:
         original = load_original(db, document_id)
     if kind == "picture":

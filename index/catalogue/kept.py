@@ -10,6 +10,7 @@ from index.catalogue.schema import kept
 
 # Begins the name of each glossary, calibration or set of texts that an office has added.
 OWN = "own/"
+SECRET = "secret/"
 
 
 def load_kept(db: Connection, name: str) -> bytes | None:
@@ -27,8 +28,8 @@ def keep(db: Connection, name: str, value: bytes | None) -> None:
 def shared_secret(catalogue: Catalogue, name: str) -> str:
     """Made by whichever node first asks for it."""
     with catalogue.writing() as db:
-        if (secret := load_kept(db, name)) is None:
-            keep(db, name, secret := secrets.token_urlsafe().encode())
+        if (secret := load_kept(db, SECRET + name)) is None:
+            keep(db, SECRET + name, secret := secrets.token_urlsafe().encode())
         return secret.decode()
 
 

@@ -11,7 +11,11 @@ people = Table(
     Column("id", Text, primary_key=True),
     Column("heard_at", DateTime, nullable=False, index=True),
     Column("sealed", LargeBinary, nullable=False),
+    # Random. It is all that erasure keeps, and means something only beside a backup that holds the person.
+    Column("record", Text, nullable=False, server_default=""),
 )
+
+erased = Table("line_erased", metadata, Column("record", Text, primary_key=True))
 
 inbox = Table(
     "line_inbox",

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from index.catalogue.changes import record_change, reserve
-from index.catalogue.database import Catalogue
+from index.catalogue.database import Catalogue, CatalogueError
 from index.catalogue.documents import FACTS, Document, corrected, load_document
 from index.catalogue.passages import Vectors, write_passages
-from index.catalogue.schema import documents, pages, passages, withheld
+from index.catalogue.schema import documents, pages, passages, withdrawals, withheld
 from index.reading import Passage, Reading
 
 # Embedding comes between the writes, so a withdrawal always finds a gap.
@@ -58,9 +58,13 @@ def publish(
             db.execute(delete(withheld).where(withheld.c.passage_id.between(ids[0], ids[-1])))
             db.execute(delete(passages).where(ours))
             return False
+        if db.scalar(select(func.count()).where(ours, passages.c.document_id == document.id)) != len(ids):
+            raise CatalogueError(f"A backup was restored while {document.file} was being read. Try again.")
         if not document.passages:
-            # Left by an attempt that was interrupted, so nothing ever quoted them.
-            others = select(passages.c.id).where(~ours).filter_by(document_id=document.id)
+            # Left by an attempt that was interrupted, so nothing ever quoted them. One that a withdrawal
+            # names was put here by a restore.
+            named = select(withdrawals.c.id).filter_by(passage_id=passages.c.id).exists()
+            others = select(passages.c.id).where(~ours, ~named).filter_by(document_id=document.id)
             db.execute(delete(withheld).where(withheld.c.passage_id.in_(others)))
             db.execute(delete(passages).where(passages.c.id.in_(others)))
         db.execute(delete(pages).filter_by(document_id=document.id))

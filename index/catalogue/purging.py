@@ -1,6 +1,8 @@
 """Deletes every trace of a document's content from the catalogue."""
 
-from sqlalchemy import Connection, delete, null, or_, select, update
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, insert, null, or_, select, update
 
 from index.catalogue import schema
 from index.catalogue.changes import disown_history
@@ -44,3 +46,14 @@ def delete_document(db: Connection, document_id: int) -> None:
         db.execute(delete(schema.metadata.tables[name]).filter_by(document_id=document_id))
     disown_history(db, document_id)
     db.execute(delete(schema.documents).filter_by(id=document_id))
+
+
+def note_purge(db: Connection, sha256: str, at: datetime) -> None:
+    if not was_purged(db, sha256, at):
+        db.execute(delete(schema.purged).filter_by(sha256=sha256))
+        db.execute(insert(schema.purged).values(sha256=sha256, purged_at=at))
+
+
+def was_purged(db: Connection, sha256: str, since: datetime) -> bool:
+    noted = select(schema.purged).filter_by(sha256=sha256).where(schema.purged.c.purged_at >= since)
+    return db.execute(noted).first() is not None

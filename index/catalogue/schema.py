@@ -222,6 +222,14 @@ kept = Table(
     Column("value", LargeBinary, nullable=False),
 )
 
+# What tells a restore that a document in the backup has been purged since.
+purged = Table(
+    "purged",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("purged_at", DateTime, nullable=False),
+)
+
 tokens = Table(
     "tokens",
     metadata,

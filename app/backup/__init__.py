@@ -1,0 +1,1 @@
+"""Backing up the catalogue, and restoring it."""

@@ -1,0 +1,1 @@
+"""What was done since a backup and must outlast its restore."""

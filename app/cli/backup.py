@@ -1,0 +1,41 @@
+"""Commands that back up the catalogue and restore it."""
+
+from pathlib import Path
+
+import click
+
+from app.cli.terminal import open_office, operator, say
+
+_FILE = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+def backup(file: Path) -> None:
+    """Write the whole catalogue to FILE. The server may go on running."""
+    from app.backup.making import back_up
+
+    documents = back_up(open_office(), file)
+    say(f"Backed up {documents} documents to {file} ({file.stat().st_size / 2**20:.1f} MB).")
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@click.option(
+    "--force", is_flag=True, help="Replace what the catalogue holds. Withdrawals and erasures stay."
+)
+def restore(file: Path, force: bool) -> None:
+    """Put the backup in FILE in place of the catalogue."""
+    from app.backup import restoring
+    from app.line.key import missing_key
+
+    office = open_office()
+    done = restoring.restore(office, file, operator(), force=force)
+    say(f"Restored {done.documents} documents from {file}.")
+    if force:
+        kept = f"{done.withdrawals} withdrawals, {done.purges} purges, {done.erasures} erasures"
+        say(f"Kept from since the backup: {kept}.")
+    for name in done.missing:
+        say(f"Not in the backup, and no longer answering: {name}")
+    if key := missing_key(office):
+        say(f"Put the line's key at {key} and restart, or earlier farmers cannot be sent a correction.")

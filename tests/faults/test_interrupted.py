@@ -1,0 +1,153 @@
+"""Commands that are killed, or find the disk full, at each of their writes in turn."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+import pytest
+from sqlalchemy import delete, update
+from sqlalchemy.exc import IntegrityError
+
+from app.backup.file import unpack
+from app.backup.making import back_up
+from app.office import Office
+from app.settings import Settings
+from index.catalogue import schema
+from index.catalogue.passages import passages_by_id
+from index.language.tokens import terms
+from index.search.indexes import EmbedderChangedError
+from index.search.searchable import for_embedder
+from tests.app.standing.shelves import RULES, circular, dose, shelf, withdraw
+from tests.library import shelve
+
+SUCCESSOR = """KCB/AGR/2025/01
+April 1, 2025
+
+Subject: Crop loans
+
+1. This circular supersedes circular KCB/AGR/2024/01 dated April 1, 2024.
+
+2. No collateral is taken on a crop loan of up to ₹ 2,00,000 per borrower.
+
+3. Spray Zentrofos 25% EC at 2 ml a litre against aphids on cotton.
+
+4. A branch decides an application within a week.
+"""
+COMMANDS = {
+    "add": ["add", "{folder}/2025.txt"],
+    "withdraw": ["withdraw", "--product", "Mavolidrin", "--reason", "Wrong"],
+    "change the embedder": ["reindex"],
+    "restore": ["restore", "{folder}/library.backup", "--force"],
+    "back up": ["backup", "{folder}/library.backup"],
+}
+
+
+@pytest.fixture(scope="module")
+def victim():
+    command, pipes = [sys.executable, "-m", "tests.faults.victim"], (subprocess.PIPE, subprocess.PIPE)
+    with subprocess.Popen(command, -1, None, *pipes, cwd=Path(__file__).parents[2], text=True) as process:
+
+        def run(folder, name, fault=None, point=0):
+            arguments = [argument.format(folder=folder) for argument in COMMANDS[name]]
+            print(json.dumps([str(folder / "data"), arguments, fault, point]), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield run
+
+
+@pytest.fixture(scope="module")
+def opened(sample_office):
+    def opened(folder):
+        office = Office(Settings(data=folder / "data"))
+        office.embedder = sample_office.embedder
+        return office
+
+    return opened
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory, opened):
+    """A library with a withdrawn product, a backup from before that, and a file to add."""
+    folder = tmp_path_factory.mktemp("template")
+    (folder / "2025.txt").write_text(SUCCESSOR, "utf-8")
+    office = opened(folder)
+    with closing(office.catalogue):
+        circular(office, 2024, *RULES)
+        shelve(office, "doses.pdf", dose("Zentrofos 25% EC", "Cotton"), dose("Mavolidrin 10% SC", "Cotton"))
+        back_up(office, folder / "library.backup")
+        shelve(office, "lockers.pdf", "Lockers are let by the year.")
+        withdraw(office, product="Zentrofos")
+        office.indexes.current()
+    return folder
+
+
+@cache
+def embedded(embedder, text):
+    return embedder.embed_passages([text])[0]
+
+
+def answers(office):
+    """The text that may answer, having checked that both indexes find just that. None for an outage."""
+    with closing(office.catalogue):
+        try:
+            searchers = office.indexes.current()
+        except EmbedderChangedError:
+            return None
+        allowed = shelf(office).answering
+        ids = allowed.nonzero()[0].tolist()
+        with office.catalogue.reading() as db:
+            found = list(passages_by_id(db, ids).values())
+        with pytest.raises(IntegrityError), office.catalogue.writing() as db:
+            db.execute(delete(schema.audit))
+    assert [stored.id for stored in found] == ids
+    clauses = [{(term,): 1} for term in {term for stored in found for term in terms(stored.passage.text)}]
+    assert sorted(at for at, _ in searchers.words.search(clauses, 100, allowed)) == ids
+    vectors = [embedded(office.embedder, for_embedder(s.document.facts, s.passage)) for s in found]
+    assert [searchers.vectors.search(vector, 1, allowed)[0][0] for vector in vectors] == ids
+    assert not any("Zentrofos" in f"{stored.passage.band} {stored.passage.text}" for stored in found)
+    return sorted(stored.passage.text for stored in found)
+
+
+def give_another_embedder(office):
+    with closing(office.catalogue), office.catalogue.writing() as db:
+        db.execute(update(schema.documents).filter_by(id=2).values(embedder="another"))
+        db.execute(update(schema.passages).filter_by(document_id=2).values(vector=bytes(range(1, 65))))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_does_all_or_nothing_and_can_be_repeated(victim, opened, template, tmp_path, name):
+    def library(label):
+        folder = shutil.copytree(template, tmp_path / label)
+        if name == "change the embedder":
+            give_another_embedder(opened(folder))
+        return folder
+
+    before = answers(opened(library("before")))
+    folder = library("after")
+    assert victim(folder, name)["status"] == 0
+    after = answers(opened(folder))
+    assert after
+    assert (before == after) == (name == "back up")
+
+    failures = 0
+    for point in range(1, victim(library("counted"), name, "kill")["writes"] + 1):
+        for fault in ("kill", "fill_the_disk"):
+            told = victim(folder := library(f"{fault}-{point}"), name, fault, point)
+            if fault == "kill":
+                assert told["status"] == -signal.SIGKILL
+            elif told["status"]:
+                failures += 1
+                assert (told["crash"], "Error: " in told["said"]) == ("", True), (point, told)
+                assert not list(folder.glob("*.unfinished"))
+            unpack(folder / "library.backup", tmp_path / "unpacked")
+            found = answers(opened(folder))
+            assert found in ((before, after) if told["status"] else (after,)), (fault, point)
+            if fault == "kill" and (found != after or name == "back up"):
+                assert victim(folder, name)["status"] == 0
+                assert answers(opened(folder)) == after
+    assert failures

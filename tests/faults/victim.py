@@ -1,0 +1,110 @@
+"""Runs commands that meet a fault at their n-th write. Each is a fork of this process, to start at once.
+
+A line of JSON comes in for each command, and one goes out.
+"""
+
+import gc
+import json
+import os
+import resource
+import signal
+import sys
+from concurrent.futures import Future
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+import tantivy
+from click.testing import CliRunner
+from sqlalchemy import Engine, event
+
+from app.adding import reading
+from app.cli.main import main
+from app.office import Office
+from app.settings import Settings
+from index.catalogue import publishing
+from ingest.read import read_file
+
+# Only a fault should ever run into this.
+PATIENCE = 120
+FILE_CHANGES = ("os.rename", "shutil.rmtree")
+
+
+def kill():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def fill_the_disk():
+    """The kernel now refuses every write to a file, whichever library makes it."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+
+def strike_at(point, fault):
+    """Returns a list that grows by one before each commit of a change, and each change to a file."""
+    writes, changes = [], {}
+
+    def writing(what):
+        writes.append(what)
+        if len(writes) == point:
+            fault()
+
+    def on_commit(db):
+        connection = db.connection.dbapi_connection
+        if changes.get(connection, 0) != connection.total_changes:
+            changes[connection] = connection.total_changes
+            writing("commit")
+
+    def on_file(action, arguments):
+        opens = (
+            action == "open"
+            and not isinstance(arguments[0], int)
+            and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        )
+        if (opens or action in FILE_CHANGES) and not str(arguments[0]).endswith(".lock"):
+            writing(action)
+
+    def before(method):
+        return lambda writer: (writing(method.__name__), method(writer))[1]
+
+    event.listen(Engine, "commit", on_commit)
+    sys.addaudithook(on_file)
+    for name in ("commit", "wait_merging_threads"):
+        setattr(tantivy.IndexWriter, name, before(getattr(tantivy.IndexWriter, name)))
+    return writes
+
+
+def read_here(name, data):
+    (work := Future()).set_result(read_file(name, data))
+    return work
+
+
+def run(data, arguments, writes=()):
+    result = CliRunner().invoke(main, arguments, env={"SANDARBH_DATA": data})
+    crash = "" if isinstance(result.exception, SystemExit | None) else repr(result.exception)
+    return {"status": result.exit_code, "said": result.output, "crash": crash, "writes": len(writes)}
+
+
+def serve():
+    Office.embedder = Office(Settings(threads=1)).embedder
+    Office.embedder._pool = SimpleNamespace(
+        map=map
+    )  # A fork would lose the pool's thread, and wait for ever.
+    # Reading processes write nothing, and would take most of the time.
+    reading.open_workers = lambda *_: nullcontext(SimpleNamespace(start=read_here))
+    publishing._PASSAGES_AT_ONCE = 1
+    sys.dont_write_bytecode = True
+    for line in sys.stdin:
+        data, arguments, fault, point = json.loads(line)
+        if not fault:  # Run here, which loads all that the command needs for the forks that follow.
+            print(json.dumps(run(data, arguments)), flush=True)
+            gc.collect()  # An open database must not be carried across a fork.
+            gc.freeze()
+        elif (child := os.fork()) == 0:
+            signal.alarm(PATIENCE)
+            print(json.dumps(run(data, arguments, strike_at(point, globals()[fault]))), flush=True)
+            os._exit(0)
+        elif status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
+            print(json.dumps({"status": status}), flush=True)
+
+
+if __name__ == "__main__":
+    serve()
