@@ -29,6 +29,8 @@ from index.search.lexicon import Lexicon
 
 # The peers keep this many passages by words and by meaning.
 _KEPT = 50
+# rank-bm25 takes seconds over all the wordings of one question.
+_SLOWEST_ASKED = 15
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,13 @@ class Searcher:
         question = understand(text, self._glossary, Lexicon(stacks.searchers.words))
         return retrieve(question, stacks).fused
 
+    def terms_searched(self, text: str) -> list[str]:
+        """With the translations, synonyms and sound-alikes that the library holds."""
+        words = self._indexes.current().words
+        concepts = understand(text, self._glossary, Lexicon(words)).concepts
+        phrases = (phrase for concept in concepts for c in (concept, *concept.parts) for phrase in c.wordings)
+        return sorted({term for phrase in phrases if all(map(words.frequency, phrase)) for term in phrase})
+
     def measure(self, asked: Sequence[Label]) -> SearchTimes:
         self.search(WARM_UP.question)
         whole, searching = [], []
@@ -80,17 +89,23 @@ class Searcher:
 def measure_peers(office: Office, asked: Sequence[Label]) -> dict[str, Times]:
     """They are given our terms and the question's vector, and only the passages in force."""
     texts, vectors = in_force(office)
-    corpus = [quick_terms(text) for text in texts]
-    queries = [(terms(label.question), office.embedder.embed_question(label.question)) for label in asked]
+    corpus, searcher = [quick_terms(text) for text in texts], Searcher(office)
+    embedded = [office.embedder.embed_question(label.question) for label in asked]
+    own = [terms(label.question) for label in asked]
+    every = [searcher.terms_searched(label.question) for label in asked]
 
-    def measure(scores: Callable[[list[str]], Any]) -> Times:
+    def measure(scores: Callable[[list[str]], Any], queries: list[list[str]]) -> Times:
         return time_each(
-            lambda query: fuse([(1, best(scores(query[0]))), (1, best(vectors @ query[1]))]), queries
+            lambda at: fuse([(1, best(scores(queries[at]))), (1, best(vectors @ embedded[at]))]),
+            range(len(queries)),
         )
 
+    rank_bm25, bm25s = peers.rank_bm25_scorer(corpus), peers.bm25s_scorer(corpus)
     return {
-        "rank-bm25, exact float search": measure(peers.rank_bm25_scorer(corpus)),
-        "bm25s, exact float search": measure(peers.bm25s_scorer(corpus)),
+        "rank-bm25, the question's own terms": measure(rank_bm25, own),
+        "rank-bm25, all our wordings": measure(rank_bm25, every[:_SLOWEST_ASKED]),
+        "bm25s, the question's own terms": measure(bm25s, own),
+        "bm25s, all our wordings": measure(bm25s, every),
     }
 
 
@@ -100,11 +115,12 @@ def best(scores: Vectors) -> Ranking:
 
 
 def report(ours: SearchTimes, others: dict[str, Times]) -> str:
-    first = next(iter(others.values()))
-    rows = {**others, "Sandarbh": ours.searching, "Sandarbh, with the question's embedding": ours.whole}
-    cells = {
-        name: [shown(t.median), shown(t.p95), f"{t.a_second:.1f}", f"{t.a_second / first.a_second:.0f}"]
-        for name, t in rows.items()
-    }
-    title = f"BM25, vectors and fusion for {len(first.seconds)} questions"
-    return table(title, ("median", "p95", "a second", "times as many"), cells)
+    def row(times: Times) -> list[str]:
+        return [str(len(times.seconds)), shown(times.median), shown(times.p95), f"{times.a_second:.1f}"]
+
+    rows = {"Sandarbh": [*row(ours.searching), ""], "Sandarbh, with the embedding": [*row(ours.whole), ""]}
+    for name, times in others.items():
+        same_questions = ours.searching.seconds[: len(times.seconds)]
+        rows[name] = [*row(times), f"{sum(times.seconds) / sum(same_questions):.1f}"]
+    title = "BM25, vectors and fusion. The peers search the vectors exactly, in floats"
+    return table(title, ("questions", "median", "p95", "a second", "times our time"), rows)

@@ -26,6 +26,11 @@ _MARKS: dict[Script, str] = {"latin": "l", "devanagari": "d"}
 _BLOCK = 64
 # When less than this share of the blocks may answer, naming them costs less than looking further.
 _NARROW = 0.1
+# In a large library, common wordings are counted in a sample of the passages. Only the count's logarithm is
+# used, and with this many found in the sample, that is out by about 0.1.
+COUNTED_WHOLE_UP_TO = 50_000
+_SAMPLE_EVERY = 16
+_ENOUGH_IN_SAMPLE = 100
 
 # A document's id, each of its passages' id and terms, and its keys: its numbers and its part of the lexicon.
 Entry = tuple[int, Iterable[tuple[int, list[str]]], Iterable[str]]
@@ -46,6 +51,7 @@ class WordIndex:
         builder.add_integer_field("passage", fast=True)
         builder.add_integer_field("block", indexed=True)
         builder.add_text_field("terms", tokenizer_name="whitespace", index_option="position")
+        builder.add_text_field("sample", tokenizer_name="whitespace", index_option="position")
         builder.add_text_field("script", tokenizer_name="raw", index_option="basic")
         builder.add_text_field("keys", tokenizer_name="whitespace", index_option="basic")
         self._schema = builder.build()
@@ -95,9 +101,15 @@ class WordIndex:
         return sum(self._frequency(term, script) for script in SCRIPTS)
 
     def matching(self, phrases: Iterable[tuple[str, ...]], script: Script) -> int:
-        """How many passages in the script hold one of the phrases."""
-        held = [phrase for phrase in phrases if all(self._frequency(term, script) for term in phrase)]
-        return self._count(_any_of(self._phrase(phrase, script) for phrase in held)) if held else 0
+        """How many passages in the script hold one of the phrases: exactly, unless they are very many."""
+        if not (held := [phrase for phrase in phrases if all(self._frequency(t, script) for t in phrase)]):
+            return 0
+        # Tantivy knows the count for a single term without going through its passages.
+        if len(self) > COUNTED_WHOLE_UP_TO and sum(map(len, held)) > 1:
+            sampled = self._count(_any_of(self._phrase(phrase, script, "sample") for phrase in held))
+            if sampled >= _ENOUGH_IN_SAMPLE:
+                return sampled * _SAMPLE_EVERY
+        return self._count(_any_of(self._phrase(phrase, script) for phrase in held))
 
     def in_script(self, script: Script) -> int:
         return self._searcher.doc_freq("script", script)
@@ -152,11 +164,11 @@ class WordIndex:
                 boosted.append(Query.boost_query(self._phrase(phrase, script), boost * wanted / given))
         return Query.disjunction_max_query(boosted) if boosted else None
 
-    def _phrase(self, phrase: tuple[str, ...], script: Script) -> Query:
+    def _phrase(self, phrase: tuple[str, ...], script: Script, field: str = "terms") -> Query:
         marked = [_MARKS[script] + term for term in phrase]
         if len(marked) == 1:
-            return Query.term_query(self._schema, "terms", marked[0], "freq")
-        return Query.phrase_query(self._schema, "terms", [*marked], _SLOP)
+            return Query.term_query(self._schema, field, marked[0], "freq")
+        return Query.phrase_query(self._schema, field, [*marked], _SLOP)
 
     def _frequency(self, term: str, script: Script) -> int:
         return self._searcher.doc_freq("terms", _MARKS[script] + term)
@@ -165,9 +177,12 @@ class WordIndex:
 def _filed(document_id: int, passage_id: int, terms: list[str]) -> tantivy.Document:
     script = script_of(" ".join(terms))
     marked = f" {_MARKS[script]}".join(["", *terms])
-    return tantivy.Document(
+    filed = tantivy.Document(
         document=document_id, passage=passage_id, block=passage_id // _BLOCK, terms=marked, script=script
     )
+    if passage_id % _SAMPLE_EVERY == 0:
+        filed.add_text("sample", marked)
+    return filed
 
 
 def _any_of(queries: Iterable[Query]) -> Query:

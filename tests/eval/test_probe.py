@@ -26,7 +26,7 @@ def test_a_small_library_is_swept_flat_or_clustered_and_the_setting_in_use_is_ma
     *clustered, flat = result.trials
     assert (result.passages, result.clusters) == (160, 4)
     assert {1, 2, 4} <= {trial.probes for trial in clustered}
-    assert clustered[0].recall < clustered[-1].recall == flat.recall >= 0.95
+    assert clustered[0].recall < clustered[-1].recall >= flat.recall >= 0.95
     assert list(notes(result).values()) == ["would be used with IVF", "in use"]
     assert office.indexes.current().vectors.clusters == 0
 

@@ -123,6 +123,11 @@ def test_the_peers_best_are_in_order():
     assert [at for at, _ in search.best(np.array([1.0, 3.0]))] == [1, 0]
 
 
+def test_a_peer_that_was_asked_less_is_compared_on_those_questions_alone():
+    ours = search.SearchTimes(Times([0.2, 0.6]), Times([0.1, 0.5]))
+    assert lines_of(search.report(ours, {"slow": Times([4])}))[-1] == "slow 1 4.00 s 4.00 s 0.2 40.0"
+
+
 def test_a_missing_peer_is_named(monkeypatch):
     monkeypatch.setattr(peers, "installed", lambda module: module != "ocrmypdf")
     result = CliRunner().invoke(main, ["speed", "adding"])

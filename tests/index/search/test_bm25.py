@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from rank_bm25 import BM25Okapi
 
+from index.search import bm25
 from index.search.bm25 import WordIndex
 
 VOCABULARY = [f"{root}{at}" for at in range(150) for root in ("loan", "कर्ज")]
@@ -106,6 +107,20 @@ def test_terms_are_counted_over_both_scripts(tmp_path):
     assert (index.frequency("loan"), index.terms_beginning("lo", 5)) == (3, ["loan", "lock", "low"])
     phrases = [("loan",), ("lock", "2025"), ("rent",)]
     assert (index.matching(phrases, "latin"), index.matching(phrases[1:], "devanagari")) == (2, 0)
+
+
+def test_in_a_large_library_only_common_wordings_are_counted_in_a_sample(tmp_path, monkeypatch):
+    random = np.random.default_rng(0)
+    corpus = [
+        ["crop", "loan" if draw < 0.6 else "rent" if draw < 0.99 else "pond"] for draw in random.random(4000)
+    ]
+    index = put(WordIndex(tmp_path), corpus, range(4000))
+    common, rare = [("crop", "loan"), ("pond",)], [("crop", "pond")]
+    exact = [sum(terms[1] in wanted for terms in corpus) for wanted in (("loan", "pond"), ("pond",))]
+    assert [index.matching(phrases, "latin") for phrases in (common, rare)] == exact
+    monkeypatch.setattr(bm25, "COUNTED_WHOLE_UP_TO", 1000)
+    assert exact[0] != index.matching(common, "latin") == pytest.approx(exact[0], rel=0.1)
+    assert index.matching(rare, "latin") == exact[1]
 
 
 def test_keeping_to_one_script_changes_no_score(tmp_path):

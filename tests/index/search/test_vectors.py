@@ -45,7 +45,7 @@ def test_a_fixed_probe_count_is_obeyed_and_the_chosen_one_saves_work():
     index = build(3000, "ivf")
     assert 1 < index.probes < index.clusters
     assert recall_of(index, probes=1) < recall_of(index) <= recall_of(index, probes=index.clusters)
-    assert recall_of(index, probes=10 * index.clusters) == recall_of(build(3000, "flat"))
+    assert recall_of(index, probes=10 * index.clusters) >= recall_of(build(3000, "flat"))
 
 
 @pytest.mark.parametrize("kind", ["flat", "ivf"])
