@@ -24,7 +24,7 @@ REFUSAL_TARGET = 0.95
 FEWEST_RIGHT, FEWEST_WRONG = 40, 20
 # With fewer answerable questions than this, the weights start from the shipped ones and stay near them.
 ENOUGH_ALONE = 300
-_LOOSE, _STIFF = 0.3, 3.0
+_LOOSE, _STIFF = 0.7, 3.0
 # The precision target must hold this many standard errors below the estimate.
 _CAUTION = 1.28
 # The cosine is a weak signal, so its gate may lose only this share of the passages that answer.

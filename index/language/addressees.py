@@ -1,4 +1,6 @@
-"""Whether two circulars are addressed to any of the same people."""
+"""The kinds of lender that a circular is for, and whether two are addressed to any of the same."""
+
+from functools import lru_cache
 
 import regex
 
@@ -12,15 +14,17 @@ _TITLES = frozenset(terms("chairman chairperson managing director chief executiv
 
 def addressees_overlap(one: str, other: str) -> bool:
     """A circular that names nobody, or all banks, is taken to bind anyone."""
-    kinds = _kinds(one), _kinds(other)
+    kinds = lenders_in(one), lenders_in(other)
     if all(kinds):
         return not kinds[0].isdisjoint(kinds[1])
     named = [set(terms(text)) - _TITLES - _EVERYONE for text in (one, other)]
     return not all(named) or not named[0].isdisjoint(named[1])
 
 
-def _kinds(addressees: str) -> set[str]:
-    said = f" {' '.join(terms(_EXCLUDED.sub(' ', addressees)))} "
+@lru_cache(20_000)
+def lenders_in(text: str) -> frozenset[str]:
+    said = f" {' '.join(terms(_EXCLUDED.sub(' ', text)))} "
     kinds = (line.split("=") for line in word_list("addressees"))
     found = {kind for kind, *names in kinds if any(f" {' '.join(terms(name))} " in said for name in names)}
-    return found or ({"urban", "cooperative"} if " co oper " in said or " cooper " in said else set())
+    any_cooperative = " co oper bank " in said or " cooper bank " in said
+    return frozenset(found or ({"urban", "cooperative"} if any_cooperative else ()))

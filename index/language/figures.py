@@ -11,8 +11,8 @@ from index.language.tokens import words
 Figure = Literal["number", "money", "share", "period", "date"]
 
 
-def _pattern(source: str) -> regex.Pattern[str]:
-    # Written with the usual spelling, and matched against folded text.
+def folded_pattern(source: str) -> regex.Pattern[str]:
+    """Written with the usual spelling, and matched against folded text."""
     return regex.compile(regex.sub(r"[^\x00-\x7f]+", lambda letters: fold(letters[0]), source))
 
 
@@ -23,36 +23,36 @@ _COUNT = (
 _SPAN = r"(?:hour|day|week|month|year|तास|दिवस|आठवड|महिन|वर्ष|घंट|दिन(?!ांक)|सप्ताह|माह|साल)"
 _HELD: dict[Figure, regex.Pattern[str]] = {
     # A paragraph's own number, or a year, is not the number that anyone asks for.
-    "number": _pattern(rf"(?<!^\W?[\d.]*|\n\W?[\d.]*|\d)(?!(?:19|20)\d\d\b){_COUNT}"),
-    "money": _pattern(
+    "number": folded_pattern(rf"(?<!^\W?[\d.]*|\n\W?[\d.]*|\d)(?!(?:19|20)\d\d\b){_COUNT}"),
+    "money": folded_pattern(
         r"(?:₹|\brs\b|rupees|\binr|\busd|रु\b|रुपय|रुपए)\W{0,3}\w|\d ?(?:lakh|crore|लाख|लक्ष|कोटी|करोड|रुप|/-)"
     ),
-    "share": _pattern(rf"{_COUNT}\)? ?(?:%|per ?cent|टक्क|प्रतिशत)"),
-    "period": _pattern(rf"{_COUNT}\)?[ -]?(?:\w+ )?{_SPAN}"),
+    "share": folded_pattern(rf"{_COUNT}\)? ?(?:%|per ?cent|टक्क|प्रतिशत)"),
+    "period": folded_pattern(rf"{_COUNT}\)?[ -]?(?:\w+ )?{_SPAN}"),
 }
 _NUMBER = r"(?<![\d.,])(?P<number>\d+(?:, ?\d{2,3})*(?:\.\d+)?)"
 _STATED = {
-    "money": _pattern(
+    "money": folded_pattern(
         rf"(?:₹|\brs|रु|रुपये)[. ]{{0,3}}(?P<number>\d+(?:,\d{{2,3}})*(?:\.\d+)?)"
         rf"|{_NUMBER} ?(?:lakh|crore|लाख|कोटी)"
     ),
-    "share": _pattern(rf"{_NUMBER} ?(?:%|per ?cent|टक्क|प्रतिशत)"),
-    "period": _pattern(rf"{_NUMBER} ?{_SPAN}"),
+    "share": folded_pattern(rf"{_NUMBER} ?(?:%|per ?cent|टक्क|प्रतिशत)"),
+    "period": folded_pattern(rf"{_NUMBER} ?{_SPAN}"),
 }
 _ASKED: dict[Figure, regex.Pattern[str]] = {
-    "date": _pattern(
+    "date": folded_pattern(
         r"last date|(?:what|which|due) date|deadline|(?:by|till|until|from) when|कधीपर्यंत|तारीख|तारखे|कब तक"
     ),
-    "period": _pattern(
+    "period": folded_pattern(
         rf"how (?:long|often|soon)|(?:how many|किती|कितन\w+) (?:\w+ )?(?:{_SPAN}|काळ|वेळ|समय)"
-        r"|time limit|tenure|tenor|\bperiod\b|validity|कालावधी|अवधि"
+        r"|time limit|frequency|periodicity|tenure|tenor|\bperiod\b|validity|कालावधी|अवधि"
     ),
-    "share": _pattern(r"%|percent|per cent|\brate\b|टक्के|प्रतिशत|व्याजदर|\bदर\b"),
-    "money": _pattern(
+    "share": folded_pattern(r"%|percent|per cent|\brate\b|टक्के|प्रतिशत|व्याजदर|\bदर\b"),
+    "money": folded_pattern(
         r"amount|penalty|\bfee|\bcost|commission\b|\brent\b|salary|honorarium|मानधन|पगार|शुल्क|"
         r"रक्कम|रकम|पैस|रुपय|निधी|अनुदान|खर्च|दंड|राशि"
     ),
-    "number": _pattern(
+    "number": folded_pattern(
         r"how (?:much|many)|\blimit|\btarget|ceiling|"
         r"\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"
     ),

@@ -1,6 +1,7 @@
 """Terms that mean the same in English, Marathi and Hindi. A row is one sense; a file's name is its kind."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from index.language.tokens import is_common, stem, without_ending, words
 
 COLUMNS = ("english", "marathi", "hindi", "romanised")
 SUFFIX = ".csv"
+# Where an unspoken vowel parts two like consonants, they are typed as a doubled one: शेततळे, "shettale".
+_DOUBLED = re.compile(r"(.)\1")
 _SHIPPED = Path(__file__).parent / "glossary"
 
 
@@ -116,7 +119,10 @@ class Glossary:
         for term in (*native, *(word for word in " ".join(native).split() if not is_common(fold(word)))):
             self._spoken[spoken_key(term)][term] = None
         for typed in entry.romanised if native else ():
-            self._romanised.setdefault("".join(words(typed)), keys.get(spoken_key(typed), native[0]))
+            term = keys.get(spoken_key(typed), native[0])
+            self._romanised.setdefault("".join(words(typed)), term)
+            if spoken_key(typed) == _DOUBLED.sub(r"\1", spoken_key(term)):
+                self._spoken[spoken_key(typed)][term] = None
 
 
 def _phrase_key(run: Sequence[str]) -> str:

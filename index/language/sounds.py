@@ -30,7 +30,7 @@ _ENGLISH = _rules(
     ("igh", "i"), ("(?<=[aeo])w(?![aeiou])", ""), ("w", "v"), ("z", "j"),
 )  # fmt: skip
 _BOTH = _rules(
-    ("m(?=[pb])", "n"), ("vh", "v"), ("kj", "ks"), (r"\W", ""), ("(?<=.)a", ""), (r"(.)\1+", r"\1")
+    ("m(?=[pb])", "n"), ("vh", "v"), ("kj", "ks"), (r"\W", ""), (r"(.)\1+", r"\1"), ("(?<=.)a", "")
 )
 _SKELETON = str.maketrans("cg", "kj", "aeiouyh")
 

@@ -1,5 +1,6 @@
 """Turns retrieved passages into quotes with their signals, and has the reranker read the best."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -8,8 +9,10 @@ from app.answer.prose.conditions import rules_out, years_in
 from app.answer.prose.quoting import choose_quote
 from app.answer.prose.retrieval import Retrieval
 from app.answer.prose.signals import Wanted, word_signals
+from app.answer.prose.slabs import without_other_slabs
 from app.answer.question.question import Question
 from app.answer.stacks import Stacks
+from index.language.addressees import lenders_in
 from index.language.figures import figure_asked
 from index.language.glossary import Glossary
 from index.language.languages import script_of
@@ -17,10 +20,10 @@ from index.models.encoders import Reranker
 from index.search.calibration import Signals, Weights, weigh
 from index.search.searchable import for_reranker
 
-# The right passage is among this many for nine questions in ten, and each costs the reranker 15 ms.
+# The right passage is among this many for nine questions in ten.
 SHORTLIST = 12
 # Logits run from about -10 to 10, and other signals from 0 to 1.
-_LOGIT_SCALE = 5
+LOGIT_SCALE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +42,21 @@ def candidates_for(
     # The year of the day asked about has been taken care of by standing.
     years = years_in(question.text) - ({(day.year, day.year)} if day != stacks.office.today() else set())
     figure = figure_asked(question.written)
+    lenders = lenders_in(question.written)
     wanted = {
-        s: Wanted(s, weights, figure, question.asks_meaning, years, question.script, day)
+        s: Wanted(s, weights, figure, question.asks_meaning, years, lenders, question.script, day)
         for s, weights in found.weights.items()
     }
     sources = [
         s for s in stacks.fetch(at for at, _ in found.fused) if not rules_out(question, s, glossary, years)
     ]
+    sources = without_other_slabs(question.written, sources)
     vectors = stacks.vectors_of(source.id for source in sources)
     by_words = {at: score / found.by_words[0][1] for at, score in found.by_words}
     fused = {at: score / found.fused[0][1] for at, score in found.fused}
+    in_document: dict[int, float] = defaultdict(float)
+    for source in sources:
+        in_document[source.document.id] += fused[source.id] ** 2
     candidates = []
     for source in sources:
         script = script if (script := script_of(source.passage.text)) in wanted else next(iter(wanted))
@@ -56,6 +64,7 @@ def candidates_for(
         signals = word_signals(wanted[script], quote, glossary) | {
             "bm25": by_words.get(source.id, min(by_words.values(), default=0)),
             "fused": fused[source.id],
+            "document_fused": in_document[source.document.id] / max(in_document.values()),
             "cosine": float(found.vectors[script] @ vectors[source.id]) if source.id in vectors else 0,
         }
         candidates.append(Candidate(quote, wanted[script], signals))
@@ -71,7 +80,7 @@ def reranked(question: Question, candidates: list[Candidate], reranker: Reranker
         [(question.written, shown_to_models(candidate.quote)) for candidate in candidates]
     )
     return [
-        candidate.with_signals(reranker=logit / _LOGIT_SCALE)
+        candidate.with_signals(reranker=logit / LOGIT_SCALE)
         for candidate, logit in zip(candidates, logits, strict=True)
     ]
 

@@ -10,6 +10,7 @@ from app.answer.prose.coverage import terms_of
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from index.catalogue.passages import StoredPassage
+from index.language.addressees import lenders_in
 from index.language.folding import ascii_digits
 from index.language.glossary import Glossary
 from index.language.tokens import is_common, stem, terms, words
@@ -47,6 +48,8 @@ def rules_out(question: Question, source: StoredPassage, glossary: Glossary, ask
     asked, named = _instalments(question.words), _instalments(words(source.document.facts.title))
     if asked and named and asked.isdisjoint(named | _instalments(words(source.passage.text))):
         return True
+    if _other_lender(question, source):
+        return True
     return _other_year(asked_years, source, glossary) or any(
         names_another(question.concepts, kind, source, glossary) for kind in _EXCLUSIVE
     )
@@ -75,6 +78,15 @@ def names_another(concepts: Iterable[Concept], kind: str, source: StoredPassage,
     return _named(title, kind, glossary) or (not in_text and _named(text, kind, glossary))
 
 
+def _other_lender(question: Question, source: StoredPassage) -> bool:
+    """Directions for urban co-operative banks say nothing of rural ones, unless they name them."""
+    asked, facts = lenders_in(question.written), source.document.facts
+    if not (asked and lenders_in(facts.title)):
+        return False
+    texts = (facts.title, facts.addressees, source.passage.context, source.passage.text)
+    return all(asked.isdisjoint(lenders_in(text)) for text in texts)
+
+
 def _instalments(said: Sequence[str]) -> set[str]:
     """The numbers of the instalments that are named: "the 4th instalment", चौथा हप्ता."""
     content = [word for word in said if not is_common(word) and word != "वा"]
@@ -100,10 +112,14 @@ def _other_year(asked: set[Years], source: StoredPassage, glossary: Glossary) ->
     # An order for one season recounts other years, and decides nothing for them.
     if titled and _named(facts.title, "seasons", glossary):
         return True
+    # A day in 2021 that an order for 2019-20 mentions does not make it an order for 2021-22.
+    if all(first != last for first, last in asked) and any(first != last for first, last in titled):
+        return asked.isdisjoint(written)
     issued = {(facts.date.year,) * 2} if facts.date else set()
-    # A standing rule names no year of its own, and holds for any.
+    # A standing rule names no year of its own, and holds for any from its issue.
     dated = titled or any(first != last for first, last in written)
-    return bool(dated) and not _any_same(asked, written) and asked.isdisjoint(issued)
+    later = bool(facts.date and facts.date.year > max(last for _, last in asked))
+    return (bool(dated) or later) and not _any_same(asked, written) and asked.isdisjoint(issued)
 
 
 def _any_same(asked: set[Years], named: set[Years]) -> bool:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from app.answer.prose.candidates import Candidate, in_order
+from app.answer.prose.candidates import LOGIT_SCALE, Candidate, in_order
 from app.answer.prose.coverage import terms_of
 from index.language.figures import figures_in, holds_figure
 from index.search.calibration import Calibration, Signals, Weights, sigmoid, weigh
@@ -18,8 +18,9 @@ _OWN_SCRIPT_LEEWAY = 1.5
 UNCALIBRATED_THRESHOLD = 0.9
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
-    "constant", "support", "margin", "reranker", "reranker_against", "reader", "covered_by_text",
-    "term_missing", "name_missing", "lapsed", "year_in_title", "same_script", "heading_unasked", "fused",
+    "constant", "score", "support", "margin", "sentence_lead", "reranker_against", "reader",
+    "covered_by_text", "left_over", "name_missing", "figure_elsewhere", "other_scheme", "lapsed", "aside",
+    "document_fused",
 )  # fmt: skip
 
 
@@ -36,14 +37,18 @@ def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
     best = weigh(ranking, ordered[0].signals)
     behind = {candidate: best - weigh(ranking, candidate.signals) for candidate in ordered}
     agreeing = [candidate for candidate in ordered if agree(ordered[0], candidate)]
+    others = [candidate for candidate in ordered if candidate not in agreeing]
     own = (c for c in agreeing if c.signals["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
     leader = next(own, ordered[0])
     odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
     signals = {
         **ordered[0].signals,
         "constant": 1,
+        "score": best / LOGIT_SCALE,
+        "sentence_lead": ordered[0].signals["covered_by_sentence"]
+        - max((c.signals["covered_by_sentence"] for c in others), default=0),
         "support": sum(odds[candidate] for candidate in agreeing) / sum(odds.values()),
-        "margin": min([_CLEAR, *(behind[c] for c in ordered if c not in agreeing)]) / _CLEAR,
+        "margin": min([_CLEAR, *(behind[c] for c in others)]) / _CLEAR,
         # Whatever the models think, a question for a figure is not answered by a text that has none.
         "no_number": float(bool(leader.wanted.figure) and not holds_figure(leader.quote.text, "number")),
         "reranker_against": min(0, ordered[0].signals["reranker"]),
@@ -72,7 +77,7 @@ def confidence(signals: Signals, calibration: Calibration | None) -> float:
     if signals["no_number"]:
         return 0
     if calibration is None:
-        return min(sigmoid(5 * signals["reranker"]), signals["covered"])
+        return min(sigmoid(LOGIT_SCALE * signals["reranker"]), signals["covered"])
     return (
         sigmoid(weigh(calibration.decision, signals)) if signals["cosine"] >= calibration.cosine_cutoff else 0
     )

@@ -22,6 +22,8 @@ from ingest.links.titles import is_recurring
 
 # The share of the answering sentence's wording, by rarity, that a restatement of it keeps.
 _RESTATED = 0.55
+# One that ends a rule only recalls it, by its figures and a few words.
+_RECALLED = 0.3
 # And the share of what that sentence says of the question.
 _ANSWERS_AS_WELL = 0.8
 _SAME_TITLE = 0.8
@@ -66,7 +68,7 @@ def _rivals(question: Question, leader: Candidate, stacks: Stacks, glossary: Glo
         quote = choose_quote(other, rarities, wanted.figure)
         said = terms_of(quote.text)
         if (
-            share(rarities, said) >= _RESTATED
+            share(rarities, said) >= (_RECALLED if _cancels(quote.text, leader.quote) else _RESTATED)
             and share(asked, said) >= _ANSWERS_AS_WELL
             and not rules_out(question, other, glossary, wanted.years)
             and _same_scheme(source.document.facts.title, other.document.facts.title, glossary)
@@ -92,11 +94,15 @@ def _contradicts(
 ) -> bool:
     """Orders for other years or instalments repeat each other's sentences, and contradict nothing."""
     titles, stated = (ours.source.document.facts.title, title), figures_in(restating)
-    if folded_word_list("cancelling").intersection(words(restating)).difference(words(ours.text)):
+    if _cancels(restating, ours):
         return figures <= stated and years_in(titles[0]) == years_in(titles[1])
     kinds = {figure.split()[1] for figure in figures}
     other_figure = any(figure.split()[1] in kinds for figure in stated - figures_in(ours.text))
     return other_figure and not any(is_seasonal(title, glossary) or is_recurring(title) for title in titles)
+
+
+def _cancels(text: str, ours: Quote) -> bool:
+    return bool(folded_word_list("cancelling").intersection(words(text)).difference(words(ours.text)))
 
 
 def _displaces(rival: Document, ours: Document) -> bool:

@@ -1,30 +1,34 @@
 """What can be told of a candidate without a model. Calibration decides how much each signal counts."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+import regex
+
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import Years, is_seasonal, names_another, years_in
 from app.answer.prose.coverage import Terms, share, terms_of
-from app.answer.prose.quoting import is_proviso
+from app.answer.prose.setting import lapsed, setting_signals
 from app.answer.question.concepts import Concept
+from index.language.addressees import lenders_in
 from index.language.figures import Figure, holds_figure
 from index.language.glossary import Glossary
 from index.language.languages import Script
 from index.language.sentences import sentence_spans
-from index.language.tokens import words
+from index.language.tokens import stemmed_word_list, words
 from index.language.word_lists import folded_word_list
+from index.reading import Cell
 
 # Terms this far apart, or closer, are taken to belong together.
 _NEAR = 3
 _NAMES = ("schemes", "products", "places", "pests", "crops")
 _TERM_WORDS = 7
-_USUAL_LENGTH = 300
-# An undated document is taken to be this many years old.
-_UNDATED_AGE = 4
+_NUMBER = regex.compile(r"\d(?:[\d.,]*\d)?")
+# A question that names no kind of lender is taken to be about these.
+_USUAL_LENDER = "commercial"
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Wanted:
     figure: Figure | None
     definition: bool
     years: set[Years]
+    lenders: frozenset[str]
     asked_in: Script
     day: date
 
@@ -50,7 +55,11 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
     evidence = sum(weight * (1 - missing[concept]) for concept, weight in weights.items())
     # What is left to find once the title has named the subject.
     focus = {concept: weight * (1 - title.match(concept)) for concept, weight in weights.items()}
-    sentences = [terms_of(quote.text[start:end]) for start, end in sentence_spans(quote.text)]
+    sentences = [quote.text[start:end] for start, end in sentence_spans(quote.text)]
+    by_sentence = {sentence: share(focus, terms_of(sentence), headings) for sentence in sentences}
+    best = max(by_sentence.values(), default=0)
+    figured = [covered for sentence, covered in by_sentence.items() if _has_figure(sentence, quote, wanted)]
+    lenders = lenders_in(facts.title)
     sayable = [concept for concept in weights if concept.can_be_said_in(script)]
     technical = [concept for concept in sayable if not concept.named("everyday")]
 
@@ -62,7 +71,8 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
         "covered_by_title": share(weights, title),
         "covered_by_heading": share(focus, headings),
         "covered_by_text": share(focus, text),
-        "covered_by_sentence": max((share(focus, sentence, headings) for sentence in sentences), default=0),
+        "covered_by_sentence": best,
+        "left_over": sum(weight * missing[concept] for concept, weight in focus.items()),
         "evidence": math.log1p(evidence),
         "together": _together(weights, terms_of(f"{passage.context}\n{quote.text}")),
         "title_unasked": _unasked(weights, title),
@@ -71,7 +81,8 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
         "word_missing": worst(concept for concept in technical if not concept.entries),
         "name_missing": worst(concept for concept in weights if any(map(concept.named, _NAMES))),
         "number_missing": worst(concept for concept in weights if concept.said[0][0].isdigit()),
-        "figure_missing": float(bool(wanted.figure and not _has_figure(quote, wanted.figure))),
+        "figure_missing": float(not figured),
+        "figure_elsewhere": best - max(figured, default=0),
         "untranslated": 1 - len(sayable) / len(weights),
         "scheme_in_title": max(
             (max(title.match(c), headings.match(c)) for c in weights if c.named("schemes")), default=0
@@ -79,16 +90,23 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
         "year_in_title": float(not wanted.years.isdisjoint(years_in(facts.title))),
         "other_scheme": float(names_another(weights, "schemes", quote.source, glossary)),
         "seasonal": float(not wanted.years and is_seasonal(facts.title, glossary)),
-        "lapsed": 0
-        if wanted.years
-        else _lapsed(f"{facts.title}\n{passage.context}\n{quote.text}", wanted.day),
+        "lapsed": 0 if wanted.years else lapsed(quote, wanted.day),
+        "lender_unasked": float(bool(lenders and not wanted.lenders and _USUAL_LENDER not in lenders)),
         "defines": _defines(weights, quote.text) if wanted.definition else 0,
-        "proviso_alone": float(any(map(is_proviso, (quote.text, *(cell.text for cell in passage.cells))))),
         "same_script": float(script == wanted.asked_in),
-        "length": math.log(max(len(quote.text), _USUAL_LENGTH / 10) / _USUAL_LENGTH),
-        "age": math.log1p(max(0, (wanted.day - facts.date).days / 365) if facts.date else _UNDATED_AGE),
-        "row": float(passage.kind == "row"),
-        **{part: float(passage.part == part) for part in ("heading", "preamble", "footnote")},
+        **_row_signals(focus, passage.cells),
+        **setting_signals(quote, wanted.day),
+    }
+
+
+def _row_signals(focus: Mapping[Concept, float], cells: Sequence[Cell]) -> dict[str, float]:
+    """The rows of a table share their headings, so only their own words tell which one is meant."""
+    names = [terms_of(cell.text) for cell in cells if any(map(str.isalpha, cell.text))]
+    totals = stemmed_word_list("table-totals")
+    return {
+        "covered_by_cells": share(focus, *names) if names else 0,
+        "cell_asked": max((1 - _unasked(focus, name) for name in names), default=0),
+        "total": float(any(not totals.isdisjoint(name.places) for name in names)),
     }
 
 
@@ -103,15 +121,15 @@ def _defines(weights: Mapping[Concept, float], text: str) -> float:
     return max((share(weights, Terms(" ".join(term))) for term in before), default=0)
 
 
-def _lapsed(text: str, day: date) -> float:
-    """How long ago the last financial year that a text is about ended."""
-    ended = [last for first, last in years_in(text) if first != last]
-    return math.log(max(1, day.year - max(ended))) if ended else 0
-
-
-def _has_figure(quote: Quote, figure: Figure) -> bool:
+def _has_figure(text: str, quote: Quote, wanted: Wanted) -> bool:
+    """Of the kind asked for, and not one that the question itself gave."""
+    if not wanted.figure:
+        return True
+    given = {word for concept in wanted.weights for word in concept.said}
+    rest = _NUMBER.sub(lambda number: "" if given.issuperset(words(number[0])) else number[0], text)
     # A row's unit is often in its heading or above the table.
-    return holds_figure(quote.text, "number" if quote.source.passage.kind == "row" else figure)
+    kind = "number" if quote.source.passage.kind == "row" else wanted.figure
+    return holds_figure(text if kind == "date" else rest, kind)
 
 
 def _together(concepts: Iterable[Concept], text: Terms) -> float:

@@ -150,7 +150,9 @@ class ConceptFinder:
             wordings.setdefault(phrase, belief)
         other = alike[0] if alike else ""
         english, devanagari = (word, other or word) if word.isascii() else (other, word)
-        unfamiliar = self._lexicon.frequency(word) < _FAMILIAR and not is_verb(word)
+        unfamiliar = self._lexicon.frequency(word) < _FAMILIAR and not (
+            is_verb(word) or stem(word) in stemmed_word_list("asking-talk")
+        )
         return Concept((word,), wordings, english, devanagari, unfamiliar=unfamiliar)
 
     def _guesses(self, word: str, alike: list[str]) -> Iterator[tuple[Phrase, float]]:

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -78,6 +80,43 @@ def test_another_year_season_or_crop_rules_a_passage_out(office: Office, asked: 
     assert ask(desk, question).passages == []
     shelve(office, "asked.pdf", rule.format(31), title=f"Insurance in {asked}")
     assert [passage.file for passage in ask(desk, question).passages] == ["asked.pdf"]
+
+
+@pytest.mark.parametrize(
+    ("question", "title", "text"),
+    [
+        ("rebate for 2021-22", "Rebate during 2019-20", "Claim the rebate of 2% by June 30, 2021."),
+        ("rebate in February 2023", "Change in the rebate", "The rebate is now 2%."),
+        ("rebate at regional rural banks", "Rebates at Urban Co-operative Banks", "The rebate is 2%."),
+    ],
+)
+def test_a_rule_for_another_time_or_lender_is_ruled_out(
+    office: Office, question: str, title: str, text: str
+) -> None:
+    shelve(office, "rebate.pdf", text, title=title, date=date(2025, 6, 6))
+    desk = Desk(office)
+    assert (len(ask(desk, "rebate").passages), ask(desk, question).passages) == (1, [])
+
+
+SLABS = {
+    "en": ("up to ₹3 lakh", "above ₹3 lakh and up to ₹50 lakh", "above ₹50 lakh"),
+    "signs": ("≤ ₹3 lakh", "> ₹3 lakh & ≤ ₹50 lakh", "> ₹50 lakh"),
+    "mr": ("रु. ३ लाखांपर्यंत", "रु. ३ लाखांपेक्षा जास्त व रु. ५० लाख पर्यंत", "रु. ५० लाखांपेक्षा जास्त"),
+}
+
+
+@pytest.mark.parametrize("slabs", SLABS.values(), ids=SLABS)
+def test_a_sum_gets_its_own_slab(office: Office, slabs: tuple[str, ...]) -> None:
+    texts = [f"Margin on a loan {slab}: {5 * at}%." for at, slab in enumerate(slabs, 1)]
+    shelve(office, "margins.pdf", *texts, title="Margins")
+    desk = Desk(office)
+    for asked, at in (("2 lakh", 0), ("3 lakh", 0), ("12.5 lakh", 1), ("1 crore", 2)):
+        assert [passage.text for passage in ask(desk, f"margin on a {asked} loan").passages] == [texts[at]]
+
+
+def test_a_lone_limit_answers_for_a_sum_beyond_it(office: Office) -> None:
+    shelve(office, "security.pdf", "No security is taken for a loan up to ₹2 lakh.", title="Security")
+    assert ask(Desk(office), "is security taken for a 5 lakh loan?").passages
 
 
 def test_another_schemes_rule_is_not_the_answer(office: Office) -> None:
