@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 EXPLAINED = (HTTPException, RequestValidationError, SandarbhError, SignInNeededError)
 RETRY_AFTER = {"Retry-After": "5"}
+# The cause may name the database's host and user, and a stranger can see this.
+_OUTAGE = "The catalogue cannot be used just now. The server's log has the cause."
 _FOR_PROGRAMS = ("/api/", "/healthz", "/text", "/gateways/", "/metrics")
 _IN_PLAIN_WORDS = {
     "Not Found": N_("There is no such page."),
@@ -44,9 +46,11 @@ def explain(request: Request, error: Exception) -> Response:
             status, detail = 404, str(error)
         case BusyError():
             status, detail, headers = 503, str(error), RETRY_AFTER
-        case CatalogueError() if for_person:  # A page needs the catalogue for its own heading.
+        case CatalogueError():
             log.error("%s", error)
-            return PlainTextResponse(str(error), 503, RETRY_AFTER)
+            if for_person:  # A page needs the catalogue for its own heading.
+                return PlainTextResponse(_OUTAGE, 503, RETRY_AFTER)
+            status, detail, headers = 503, _OUTAGE, RETRY_AFTER
         case _ if for_person and request.method == "POST":
             return redirect(request, came_from(request), str(error), fault=True)
         case _:
