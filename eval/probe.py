@@ -13,6 +13,7 @@ from app.office import Office
 from index.catalogue.passages import Ids, Vectors, count_published, passages_by_id, published_vectors
 from index.catalogue.standing import Scope, load_shelf
 from index.errors import SandarbhError
+from index.search.nearest import nearest
 from index.search.vector_cache import build_vectors
 from index.search.vectors import RECALL_AT, VectorIndex, VectorSettings, recall
 
@@ -54,7 +55,8 @@ def sweep(office: Office, questions: Sequence[str]) -> Sweep:
 
     def trial(index: VectorIndex, probes: int | None, note: str) -> Trial:
         started = time.perf_counter()
-        found = [[i for i, _ in index.search(vector, RECALL_AT, allowed, probes)] for vector in asked]
+        rankings = (nearest(office.catalogue, index, vector, RECALL_AT, allowed, probes) for vector in asked)
+        found = [[at for at, _ in ranking] for ranking in rankings]
         return Trial(probes, recall(found, truth), 1000 * (time.perf_counter() - started) / len(asked), note)
 
     chosen = min(office.settings.probes or clustered.probes, clusters)

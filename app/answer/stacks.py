@@ -15,6 +15,7 @@ from index.language.languages import Script
 from index.search.bm25 import Clause, idf
 from index.search.fusion import Ranking
 from index.search.indexes import Searchers
+from index.search.nearest import nearest
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +58,9 @@ class Stacks:
         return self.searchers.words.search(clauses, count, self.allowed, script)
 
     def by_vector(self, vector: Vectors, count: int) -> Ranking:
-        index = self.searchers.vectors
-        return [] if index is None else index.search(vector, count, self.allowed, self.office.settings.probes)
+        if (index := self.searchers.vectors) is None:
+            return []
+        return nearest(self.office.catalogue, index, vector, count, self.allowed, self.office.settings.probes)
 
     def _clause(self, concept: Concept, weight: float) -> Clause:
         # BM25 multiplies in each term's own idf, which `weight` is there to replace.

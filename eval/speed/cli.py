@@ -99,7 +99,10 @@ def search(folder: Path, questions: Path | None, most: int) -> None:
     peers.require("rank_bm25", "bm25s")
     office = open_corpus(folder, load_settings())
     asked = sample(office, questions, most)
-    say(report(Searcher(office).measure(asked), measure_peers(office, asked)))
+    searcher = Searcher(office)
+    ours, together = searcher.measure(asked), searcher.a_second(asked)
+    say(report(ours, measure_peers(office, asked)))
+    say(f"With the embedding and {office.settings.threads} at once: {together:.1f} a second.")
 
 
 @speed.command()

@@ -1,5 +1,6 @@
 """What Sandarbh is measured beside. These are in the `benchmark` extra, and are imported only here."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -102,6 +103,7 @@ def rank_bm25_scorer(corpus: list[list[str]]) -> Callable[[list[str]], Any]:
 def bm25s_scorer(corpus: list[list[str]]) -> Callable[[list[str]], Any]:
     import bm25s
 
+    logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
     index = bm25s.BM25()
     index.index(corpus, show_progress=False)
     return lambda terms: index.get_scores(terms) if terms else np.zeros(len(corpus))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -75,6 +76,13 @@ class Searcher:
         concepts = understand(text, self._glossary, Lexicon(words)).concepts
         phrases = (phrase for concept in concepts for c in (concept, *concept.parts) for phrase in c.wordings)
         return sorted({term for phrase in phrases if all(map(words.frequency, phrase)) for term in phrase})
+
+    def a_second(self, asked: Sequence[Label]) -> float:
+        """With as many searching at once as there are threads."""
+        with ThreadPoolExecutor(self._office.settings.threads) as pool:
+            return len(asked) / timed(
+                lambda: list(pool.map(self.search, (label.question for label in asked)))
+            )
 
     def measure(self, asked: Sequence[Label]) -> SearchTimes:
         self.search(WARM_UP.question)

@@ -55,7 +55,7 @@ class VectorIndex:
     def trained_on(cls, sample: Vectors, clusters: int) -> "VectorIndex":
         width, metric = sample.shape[1], faiss.METRIC_INNER_PRODUCT
         # Neighbours lie close in a large library. Coding each dimension's offset from the cluster's centre
-        # lifted the best recall from 0.96 to 0.99 at 200,000 passages, but needs many vectors to train on.
+        # lifted the best recall from 0.96 to 0.98 at 200,000 passages, but needs many vectors to train on.
         offsets = clusters > 1
         codes = faiss.ScalarQuantizer.QT_8bit if offsets else faiss.ScalarQuantizer.QT_8bit_uniform
         if clusters:

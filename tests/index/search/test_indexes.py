@@ -9,18 +9,21 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from app.cli.main import main
 from index.catalogue.database import CatalogueError
 from index.catalogue.documents import correct
+from index.catalogue.passages import published_vectors
 from index.catalogue.standing import Scope, load_shelf
 from index.catalogue.withdrawals import reinstate
 from index.search import stamps, vector_cache, vectors, word_cache
 from index.search.indexes import EmbedderChangedError
+from index.search.nearest import nearest
 from tests.index.models.checkpoints import WIDTH, save_embedder
-from tests.index.search.libraries import NOW, Library
+from tests.index.search.libraries import NOW, Library, draw_vectors
 from tests.library import shelve
 
 ROOT = Path(__file__).parents[3]
@@ -84,6 +87,18 @@ def test_a_growing_library_changes_to_ivf_and_is_trained_again_as_it_doubles(lib
         clusters.append(indexes.current().vectors.clusters)
         assert library.recall(indexes.current()) >= 0.95
     assert clusters == [0, 12, 12, 28]
+
+
+def test_a_clustered_index_gives_the_order_and_cosines_of_the_stored_vectors(library):
+    library.add("loan", 400)
+    index, allowed = library.open("ivf").current().vectors, library.allowed()
+    with library.catalogue.reading() as db:
+        ((ids, stored),) = published_vectors(db)
+    for query in draw_vectors(10, seed=0):
+        best = np.argsort(-stored @ query)[:10]
+        found = nearest(library.catalogue, index, query, 10, allowed, index.clusters)
+        assert [at for at, _ in found] == ids[best].tolist()
+        assert [cosine for _, cosine in found] == pytest.approx(stored[best] @ query, abs=1e-6)
 
 
 def test_the_settings_force_ivf_on_a_library_that_was_indexed_flat(sample_copy, make_office):
