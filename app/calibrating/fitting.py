@@ -28,7 +28,9 @@ def fit_choices(choices: Sequence[Choice], names: Sequence[str], prior: Weights,
         drift = w - start
         return np.log(total / good).sum() + stiffness * drift @ drift / 2, slope + stiffness * drift
 
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B").x
+    # A language model that knows no better than the rest gets no say, rather than a contrary one.
+    bounds = [(0 if name == "reader" else None, None) for name in names]
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(weight), 3) for name, weight in zip(names, fitted, strict=True)}
 
 

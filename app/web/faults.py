@@ -47,10 +47,7 @@ def explain(request: Request, error: Exception) -> Response:
         case BusyError():
             status, detail, headers = 503, str(error), RETRY_AFTER
         case CatalogueError():
-            log.error("%s", error)
-            if for_person:  # A page needs the catalogue for its own heading.
-                return PlainTextResponse(_OUTAGE, 503, RETRY_AFTER)
-            status, detail, headers = 503, _OUTAGE, RETRY_AFTER
+            return _outage(error, for_person)
         case _ if for_person and request.method == "POST":
             return redirect(request, came_from(request), str(error), fault=True)
         case _:
@@ -59,6 +56,13 @@ def explain(request: Request, error: Exception) -> Response:
     if not for_person:
         return JSONResponse({"detail": detail}, status, headers)
     return _page(request, status, _IN_PLAIN_WORDS.get(detail, detail), headers)
+
+
+def _outage(error: CatalogueError, for_person: bool) -> Response:
+    log.error("%s", error)
+    if for_person:  # A page needs the catalogue for its own heading.
+        return PlainTextResponse(_OUTAGE, 503, RETRY_AFTER)
+    return JSONResponse({"detail": _OUTAGE}, 503, RETRY_AFTER)
 
 
 def _page(request: Request, status: int, detail: str, headers: Mapping[str, str] | None) -> Response:

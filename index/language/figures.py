@@ -8,7 +8,7 @@ from index.language.dates import find_dates
 from index.language.folding import fold
 from index.language.tokens import words
 
-Figure = Literal["number", "money", "share", "period", "date"]
+Figure = Literal["number", "money", "share", "period", "date", "phone"]
 
 
 def folded_pattern(source: str) -> regex.Pattern[str]:
@@ -27,6 +27,7 @@ _HELD: dict[Figure, regex.Pattern[str]] = {
     "money": folded_pattern(
         r"(?:₹|\brs\b|rupees|\binr|\busd|रु\b|रुपय|रुपए)\W{0,3}\w|\d ?(?:lakh|crore|लाख|लक्ष|कोटी|करोड|रुप|/-)"
     ),
+    "phone": folded_pattern(r"\d(?:[ -]?\d){7}|(?:toll|helpline|टोल|हेल्पलाईन)\D{0,30}\d{3}"),
     "share": folded_pattern(rf"{_COUNT}\)? ?(?:%|per ?cent|टक्क|प्रतिशत)"),
     "period": folded_pattern(rf"{_COUNT}\)?[ -]?(?:\w+ )?{_SPAN}"),
 }
@@ -40,6 +41,9 @@ _STATED = {
     "period": folded_pattern(rf"{_NUMBER} ?{_SPAN}"),
 }
 _ASKED: dict[Figure, regex.Pattern[str]] = {
+    "phone": folded_pattern(
+        r"(?:help ?line|contact|toll.?free|हेल्पलाईन|संपर्क|टोल फ्री) ?(?:no\b|number|नंबर|क्रमांक)"
+    ),
     "date": folded_pattern(
         r"last date|(?:what|which|due) date|deadline|(?:by|till|until|from) when|कधीपर्यंत|तारीख|तारखे|कब तक"
     ),
@@ -53,7 +57,7 @@ _ASKED: dict[Figure, regex.Pattern[str]] = {
         r"रक्कम|रकम|पैस|रुपय|निधी|अनुदान|खर्च|दंड|राशि"
     ),
     "number": folded_pattern(
-        r"how (?:much|many)|\blimit|\btarget|ceiling|"
+        r"how (?:much|many)|\blimit|\btarget|ceiling|\bcap\b|"
         r"\bmax|\bmin(?:imum)?\b|up ?to what|किती|कितन|मर्यादा|सीमा"
     ),
 }

@@ -1,15 +1,18 @@
 """Turns retrieved passages into quotes with their signals, and has the reranker read the best."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import rules_out, years_in
+from app.answer.prose.coverage import terms_of
 from app.answer.prose.quoting import choose_quote
 from app.answer.prose.retrieval import Retrieval
 from app.answer.prose.signals import Wanted, word_signals
 from app.answer.prose.slabs import without_other_slabs
+from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from app.answer.stacks import Stacks
 from index.language.addressees import lenders_in
@@ -31,6 +34,8 @@ class Candidate:
     quote: Quote
     wanted: Wanted
     signals: Signals
+    # How far the quote or its headings speak of each of the question's concepts, from 0 to 1.
+    speaks: Mapping[Concept, float]
 
     def with_signals(self, **signals: float) -> "Candidate":
         return replace(self, signals={**self.signals, **signals})
@@ -67,7 +72,9 @@ def candidates_for(
             "document_fused": in_document[source.document.id] / max(in_document.values()),
             "cosine": float(found.vectors[script] @ vectors[source.id]) if source.id in vectors else 0,
         }
-        candidates.append(Candidate(quote, wanted[script], signals))
+        parts = terms_of(quote.text), terms_of(source.passage.context)
+        speaks = {concept: max(part.match(concept) for part in parts) for concept in question.concepts}
+        candidates.append(Candidate(quote, wanted[script], signals, speaks))
     return candidates
 
 

@@ -10,6 +10,8 @@ from index.search.calibration import Calibration, Signals, Weights, sigmoid, wei
 
 # Two passages that share this much of the shorter one's terms say the same.
 _ALIKE = 0.7
+# A concept of less weight than this tells no two passages apart.
+_TRIFLE = 0.1
 # A lead of this many log odds is as good as any.
 _CLEAR = 4
 # How far behind, in the ranking's log odds, a passage in the asker's script may be and still lead.
@@ -18,9 +20,9 @@ _OWN_SCRIPT_LEEWAY = 1.5
 UNCALIBRATED_THRESHOLD = 0.9
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
-    "constant", "score", "support", "margin", "sentence_lead", "reranker_against", "reader",
-    "covered_by_text", "left_over", "name_missing", "figure_elsewhere", "other_scheme", "lapsed", "aside",
-    "document_fused",
+    "constant", "score", "alone", "support", "margin", "outdone", "reranker_lead", "reranker_against",
+    "reader", "covered_by_text", "name_missing", "figure_elsewhere", "other_scheme", "lapsed", "aside",
+    "preamble", "heading", "depth", "document_fused",
 )  # fmt: skip
 
 
@@ -45,15 +47,28 @@ def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
         **ordered[0].signals,
         "constant": 1,
         "score": best / LOGIT_SCALE,
-        "sentence_lead": ordered[0].signals["covered_by_sentence"]
-        - max((c.signals["covered_by_sentence"] for c in others), default=0),
+        "alone": 1 / sum(odds.values()),
+        "outdone": max((_outdoes(other, ordered[0]) for other in others), default=0),
+        "reranker_lead": min([1, *(ordered[0].signals["reranker"] - c.signals["reranker"] for c in others)]),
         "support": sum(odds[candidate] for candidate in agreeing) / sum(odds.values()),
         "margin": min([_CLEAR, *(behind[c] for c in others)]) / _CLEAR,
         # Whatever the models think, a question for a figure is not answered by a text that has none.
-        "no_number": float(bool(leader.wanted.figure) and not holds_figure(leader.quote.text, "number")),
+        "no_number": float(_lacks_number(leader)),
         "reranker_against": min(0, ordered[0].signals["reranker"]),
     }
     return Standings([leader, *(candidate for candidate in ordered if candidate is not leader)], signals)
+
+
+def _lacks_number(leader: Candidate) -> bool:
+    asked = leader.wanted.figure
+    return bool(asked) and not holds_figure(leader.quote.text, "phone" if asked == "phone" else "number")
+
+
+def _outdoes(other: Candidate, leader: Candidate) -> float:
+    """How much more of the question it speaks of, if it lacks nothing that the leader has."""
+    gaps = [w * (other.speaks[c] - leader.speaks[c]) for c, w in leader.wanted.weights.items()]
+    lacks = -sum(gap for gap in gaps if gap < 0)
+    return min(1, sum(gap for gap in gaps if gap > 0)) if lacks < _TRIFLE else 0
 
 
 def agree(one: Candidate, other: Candidate) -> bool:

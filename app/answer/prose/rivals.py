@@ -22,10 +22,10 @@ from ingest.links.titles import is_recurring
 
 # The share of the answering sentence's wording, by rarity, that a restatement of it keeps.
 _RESTATED = 0.55
-# One that ends a rule only recalls it, by its figures and a few words.
-_RECALLED = 0.3
 # And the share of what that sentence says of the question.
 _ANSWERS_AS_WELL = 0.8
+# An order that ends a rule only recalls it, by its figures and this share.
+_RECALLED = 0.4
 _SAME_TITLE = 0.8
 _SCHEME = frozenset(terms("scheme yojana mission programme योजना अभियान मिशन कार्यक्रम"))
 _FEWEST_TERMS = 4
@@ -67,9 +67,9 @@ def _rivals(question: Question, leader: Candidate, stacks: Stacks, glossary: Glo
             continue
         quote = choose_quote(other, rarities, wanted.figure)
         said = terms_of(quote.text)
+        restates = share(rarities, said) >= _RESTATED and share(asked, said) >= _ANSWERS_AS_WELL
         if (
-            share(rarities, said) >= (_RECALLED if _cancels(quote.text, leader.quote) else _RESTATED)
-            and share(asked, said) >= _ANSWERS_AS_WELL
+            (restates or (_cancels(quote.text, leader.quote) and share(asked, said) >= _RECALLED))
             and not rules_out(question, other, glossary, wanted.years)
             and _same_scheme(source.document.facts.title, other.document.facts.title, glossary)
         ):

@@ -26,6 +26,8 @@ from index.reading import Cell
 _NEAR = 3
 _NAMES = ("schemes", "products", "places", "pests", "crops")
 _TERM_WORDS = 7
+# The weight from which a concept is more than an everyday word.
+_TELLING = 0.3
 _NUMBER = regex.compile(r"\d(?:[\d.,]*\d)?")
 # A question that names no kind of lender is taken to be about these.
 _USUAL_LENDER = "commercial"
@@ -73,6 +75,7 @@ def word_signals(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, 
         "covered_by_text": share(focus, text),
         "covered_by_sentence": best,
         "left_over": sum(weight * missing[concept] for concept, weight in focus.items()),
+        "words_missing": sum(weight > _TELLING and missing[c] > 1 / 2 for c, weight in weights.items()),
         "evidence": math.log1p(evidence),
         "together": _together(weights, terms_of(f"{passage.context}\n{quote.text}")),
         "title_unasked": _unasked(weights, title),
@@ -125,6 +128,8 @@ def _has_figure(text: str, quote: Quote, wanted: Wanted) -> bool:
     """Of the kind asked for, and not one that the question itself gave."""
     if not wanted.figure:
         return True
+    if quote.source.passage.part == "heading":  # Its number and date are not what anyone asks for.
+        text = quote.source.document.facts.title if wanted.figure != "date" else text
     given = {word for concept in wanted.weights for word in concept.said}
     rest = _NUMBER.sub(lambda number: "" if given.issuperset(words(number[0])) else number[0], text)
     # A row's unit is often in its heading or above the table.

@@ -53,7 +53,7 @@ def test_another_schemes_figure_is_no_rival(office: Office) -> None:
 
 
 def test_a_later_order_that_ends_a_rule_leads(office: Office) -> None:
-    rule = "Banks shall waive margin and security for loans up to ₹ 40,000, on the village clerk's certificate."
+    rule = "Banks shall waive margin and security for loans up to ₹ 40,000, on a clerk's certificate."
     shelve(office, "card.pdf", rule, title="Harvest Card", date=date(2016, 1, 4))
     ending = "The concession on margin and security for loans up to ₹ 40,000 is discontinued."
     shelve(office, "later.pdf", ending, title="Harvest Card: further instructions", date=date(2024, 2, 5))

@@ -12,6 +12,7 @@ from index.language.figures import figure_asked, figures_in, holds_figure
         ("किती अनुदान मिळते", "money"),
         ("अनुदान कोणाला मिळते", None),
         ("कितने सदस्य चाहिए", "number"),
+        ("helpline number for complaints", "phone"),
         ("who may apply", None),
     ],
 )
@@ -22,6 +23,11 @@ def test_the_kind_of_figure_asked_for(question: str, figure: str | None) -> None
 def test_a_paragraphs_number_or_a_year_is_not_a_figure() -> None:
     assert not holds_figure("4.2 The Act of 1968 applies.", "number")
     assert holds_figure("4.2 A group has 15 members.", "number")
+
+
+def test_a_sum_is_no_phone_number() -> None:
+    texts = ("Call 1800-000-0000.", "टोल फ्री क्रमांक १४४४७", "The helpline costs ₹ 25,00,00,000.")
+    assert [holds_figure(text, "phone") for text in texts] == [True, True, False]
 
 
 def test_figures_are_alike_in_either_script() -> None:
