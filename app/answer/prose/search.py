@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from statistics import fmean
 
 from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.prose.candidates import (
@@ -24,6 +23,8 @@ from index.language.glossary import Glossary
 from index.search.calibration import Calibration, Signals, Weights, shipped_calibration
 
 FINALISTS = 3
+# Few passages raise the log probability of a question's tokens by more than this on average.
+_GREAT_GAIN = 3
 # A reader that the calibration was not fitted on only settles near ties.
 _UNCALIBRATED_READER = 0.25
 # What the reranker counts for when there is no calibration to say.
@@ -71,11 +72,12 @@ class ProseSearch:
         texts = [shown_to_models(candidate.quote) for candidate in finalists]
         if not (self.reader and self.reader.can_read(question.written, *texts)):
             return ordered
-        if not (scores := self.reader.score(question.written, texts)):
-            return ordered
-        # A choice of "none" counts against them all; a likelihood means nothing except beside the others.
+        # A choice of "none" counts against them all. A likelihood is set beside that with no passage.
         chosen = self.reader.fingerprint.endswith("choice")
-        signals = [2 * score - 1 if chosen else max(-1, min(1, score - fmean(scores))) for score in scores]
+        if not (scores := self.reader.score(question.written, texts if chosen else [*texts, ""])):
+            return ordered
+        gains = (max(-1, min(1, (score - scores[-1]) / _GREAT_GAIN)) for score in scores[:-1])
+        signals = [2 * score - 1 for score in scores] if chosen else list(gains)
         return [
             *(c.with_signals(reader=s) for c, s in zip(finalists, signals, strict=True)),
             *ordered[FINALISTS:],
