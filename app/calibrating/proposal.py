@@ -8,14 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from app.answer.finder import Finder
-from app.answer.prose.deciding import DECIDING, confidence, rank
+from app.answer.prose.deciding import DECIDING, NO_PASSAGE, confidence, rank
 from app.calibrating.fitting import fit_choices, fit_odds
 from app.calibrating.judging import Share, Verdict, figures, is_right
 from app.calibrating.labels import Label
 from app.calibrating.trials import Trial, run_trial
 from index.catalogue.standing import Shelf
 from index.errors import SandarbhError
-from index.search.calibration import Calibration, Signals, Weights, shipped_calibration
+from index.search.calibration import Calibration, Signals, Weights, shipped_calibration, weigh
 
 FOLDS = 5
 PRECISION_TARGET = 0.9
@@ -27,8 +27,13 @@ ENOUGH_ALONE = 300
 _LOOSE, _STIFF = 0.7, 3.0
 # The precision target must hold this many standard errors below the estimate.
 _CAUTION = 1.28
-# The cosine is a weak signal, so its gate may lose only this share of the passages that answer.
+# The cosine is a weak signal, so its gate may lose only this share of the passages that answer. Labels
+# that echo the documents' words would still set it too high, so it also lets half the unrelated pairs by.
 _LOST_AT_GATE = 0.01
+# "No passage answers" is given the score that this share of the right passages fall short of.
+_BELOW_NOTHING = 0.1
+# However easy the labels, nothing is sent that is likelier wrong than right.
+_LOWEST_THRESHOLD = 0.5
 _MODEL_SIGNALS = ("cosine", "reranker", "reader")
 
 
@@ -94,7 +99,7 @@ def propose_from(finder: Finder, trials: Sequence[Trial], target: float) -> Prop
         shortlist=fitter.shortlist(searched),
         ranking=fitter.ranking(searched),
         decision=fitter.decision(led),
-        cosine_cutoff=round(float(np.quantile(matching, _LOST_AT_GATE)), 3),
+        cosine_cutoff=round(float(min(np.quantile(matching, _LOST_AT_GATE), np.median(unrelated or [0]))), 3),
         threshold=1,
     )
     sure = []
@@ -135,7 +140,9 @@ class _Fitter:
     def ranking(self, trials: Sequence[Trial]) -> Weights:
         choices = [[(c.signals, is_right(t.label, c.quote)) for c in t.shortlist] for t in trials]
         names = list(dict.fromkeys([*trials[0].shortlist[0].signals, "reader"]))
-        return fit_choices(choices, names, *self._start("ranking"))
+        ranking = fit_choices(choices, names, *self._start("ranking"))
+        rights = [weigh(ranking, signals) for choice in choices for signals, right in choice if right]
+        return ranking | dict.fromkeys(NO_PASSAGE, round(float(np.quantile(rights, _BELOW_NOTHING)), 3))
 
     def decision(self, led: Sequence[Led]) -> Weights:
         return fit_odds([(one.signals, one.right) for one in led], DECIDING, *self._start("decision"))
@@ -187,7 +194,8 @@ def _lowest_threshold(curve: Sequence[tuple[float, dict[str, Share]]], target: f
     for threshold, reached in curve:
         refused = reached["refused"]
         if (
-            reached["precision"].interval(_CAUTION)[0] >= target
+            threshold >= _LOWEST_THRESHOLD
+            and reached["precision"].interval(_CAUTION)[0] >= target
             and refused.count >= REFUSAL_TARGET * refused.total
         ):
             return threshold

@@ -1,4 +1,4 @@
-"""Tells which product a name means. One product's dose must never be given for another."""
+"""Tells which product or crop a name means. One product's dose must never be given for another."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -72,13 +72,21 @@ def identity(name: list[str], glossary: Glossary) -> str:
 
 def misspelt_product(word: str, glossary: Glossary) -> Entry | None:
     """The one product that a word is a slip away from, when no other comes close."""
-    spellings, sounds = _names(glossary)
+    spellings, sounds = _names(glossary, KIND)
     if word.isascii() and len(word) >= LONG_SPELLING and (entry := _clearly_nearest(word, spellings, 1)):
         return entry
     key = sound_key(word)
     if len(key) < SHORTEST_SOUND:
         return None
     return _clearly_nearest(key, sounds, int(len(key) >= _LONG_SOUND))
+
+
+def misspelt_crop(word: str, glossary: Glossary) -> Entry | None:
+    """As for a product, but by spelling alone, and with the first letter right: custard is no mustard."""
+    if not (word.isascii() and len(word) >= LONG_SPELLING):
+        return None
+    spellings = {name: crops for name, crops in _names(glossary, "crops")[0].items() if name[0] == word[0]}
+    return _clearly_nearest(word, spellings, 1)
 
 
 def formulation_code(word: str) -> str | None:
@@ -94,11 +102,11 @@ def _clearly_nearest(word: str, names: dict[str, set[Entry]], slips: int) -> Ent
 
 
 @cache
-def _names(glossary: Glossary) -> tuple[dict[str, set[Entry]], dict[str, set[Entry]]]:
+def _names(glossary: Glossary, kind: str) -> tuple[dict[str, set[Entry]], dict[str, set[Entry]]]:
     spellings: dict[str, set[Entry]] = {}
     sounds: dict[str, set[Entry]] = {}
     for entry in glossary.entries:
-        for form in entry.forms if entry.kind == KIND else ():
+        for form in entry.forms if entry.kind == kind else ():
             spellings.setdefault(joined := "".join(words(form)), set()).add(entry)
             sounds.setdefault(sound_key(joined), set()).add(entry)
     return spellings, sounds

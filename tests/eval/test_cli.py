@@ -103,7 +103,7 @@ def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office:
     assert Path("calibration.png").read_bytes().startswith(b"\x89PNG")
     with office.catalogue.reading() as db:
         fitted = Calibration.model_validate_json(own_files(db)[FILE_NAME])
-    assert fitted.questions == 80
+    assert (fitted.questions, fitted.threshold >= 0.5) == (80, True)
 
     desk = Desk(office)
     assert desk.finder.basis()["calibration"] == fitted.name != shipped_calibration().name

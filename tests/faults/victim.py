@@ -83,6 +83,20 @@ def run(data, arguments, writes=()):
     return {"status": result.exit_code, "said": result.output, "crash": crash, "writes": len(writes)}
 
 
+def run_forked(data, arguments, fault, point):
+    """Returns only once the fork has ended, and so has let go of its locks."""
+    heard, said = os.pipe()
+    if (child := os.fork()) == 0:
+        signal.alarm(PATIENCE)
+        os.write(said, json.dumps(run(data, arguments, strike_at(point, globals()[fault]))).encode())
+        os._exit(0)
+    os.close(said)
+    with os.fdopen(heard) as stream:
+        told = stream.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return json.dumps({"status": status}) if status else told
+
+
 def serve():
     Office.embedder = Office(Settings(threads=1)).embedder
     Office.embedder._pool = SimpleNamespace(
@@ -98,12 +112,8 @@ def serve():
             print(json.dumps(run(data, arguments)), flush=True)
             gc.collect()  # An open database must not be carried across a fork.
             gc.freeze()
-        elif (child := os.fork()) == 0:
-            signal.alarm(PATIENCE)
-            print(json.dumps(run(data, arguments, strike_at(point, globals()[fault]))), flush=True)
-            os._exit(0)
-        elif status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
-            print(json.dumps({"status": status}), flush=True)
+        else:
+            print(run_forked(data, arguments, fault, point), flush=True)
 
 
 if __name__ == "__main__":

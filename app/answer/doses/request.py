@@ -1,6 +1,6 @@
 """Reads the crop, product, strength and pest out of a question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -39,7 +39,7 @@ class DoseRequest:
 def dose_request(question: Question, glossary: Glossary) -> DoseRequest:
     concepts = question.concepts
     named = [concept for concept in concepts if concept.named(products.KIND)]
-    pests = [concept for concept in concepts if concept.named("pests") and not concept.named("crops")]
+    pests = _pests(concepts)
     pests = pests or [concept for concept in concepts if concept.english in WEEDS and not named]
     crops = _crops(question, pests)
     rest = [concept for concept in concepts if concept not in (*named, *pests, *crops)]
@@ -54,6 +54,13 @@ def dose_request(question: Question, glossary: Glossary) -> DoseRequest:
         others=tuple(concept for concept in rest if concept not in codes and not _is_filler(concept)),
         asks_if_banned=any(concept.is_among("ban-talk") for concept in rest),
     )
+
+
+def _pests(concepts: Sequence[Concept]) -> list[Concept]:
+    """A word with another sense too gives way to one that has none: टाकू is "put", and टाक्या thrips."""
+    named = [concept for concept in concepts if concept.named("pests") and not concept.named("crops")]
+    plain = [pest for pest in named if not pest.named("everyday")]
+    return plain or [pest for pest in named if not pest.is_among("remedy-talk")]
 
 
 def _crops(question: Question, pests: list[Concept]) -> list[Concept]:

@@ -113,7 +113,9 @@ _formulation = lru_cache(10_000)(products.formulation_of)
 def _wording(text: str, glossary: Glossary) -> Wording:
     sounds = (key for word in words(text) if len(key := sound_key(word)) >= _SHORTEST_SOUND)
     names = regex.split(r"[,;\n]", text)
-    found = (entry for name in names for mention in glossary.find(name) for entry in mention.entries)
+    found = [entry for name in names for mention in glossary.find(name) for entry in mention.entries]
+    if not found:  # The tables have misprints.
+        found += filter(None, (products.misspelt_crop("".join(words(name)), glossary) for name in names))
     return Wording(
         frozenset(terms(text)),
         tuple(frozenset(terms(name)) for name in names),

@@ -12,16 +12,18 @@ from index.search.calibration import Calibration, Signals, Weights, sigmoid, wei
 _ALIKE = 0.7
 # A concept of less weight than this tells no two passages apart.
 _TRIFLE = 0.1
+_MOSTLY = 0.6
 # A lead of this many log odds is as good as any.
 _CLEAR = 4
 # How far behind, in the ranking's log odds, a passage in the asker's script may be and still lead.
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
 UNCALIBRATED_THRESHOLD = 0.9
+NO_PASSAGE: Signals = {"no_passage": 1}
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
     "constant", "score", "alone", "support", "margin", "outdone", "reranker_lead", "reranker_against",
-    "reader", "covered_by_text", "name_missing", "figure_elsewhere", "other_scheme", "lapsed", "aside",
+    "reader", "covered_by_text", "name_missing", "figure_elsewhere", "lapsed", "aside",
     "preamble", "heading", "depth", "document_fused",
 )  # fmt: skip
 
@@ -43,15 +45,19 @@ def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
     own = (c for c in agreeing if c.signals["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
     leader = next(own, ordered[0])
     odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
+    runners_up = [0, *(candidate.signals["reranker"] for candidate in others)]
+    # That nothing answers is a rival too. In a small library it may be the only one.
+    over_nothing = best - weigh(ranking, NO_PASSAGE)
+    all_odds = sum(odds.values()) + math.exp(-over_nothing)
     signals = {
         **ordered[0].signals,
         "constant": 1,
-        "score": best / LOGIT_SCALE,
-        "alone": 1 / sum(odds.values()),
+        "score": over_nothing / LOGIT_SCALE,
+        "alone": 1 / all_odds,
         "outdone": max((_outdoes(other, ordered[0]) for other in others), default=0),
-        "reranker_lead": min([1, *(ordered[0].signals["reranker"] - c.signals["reranker"] for c in others)]),
-        "support": sum(odds[candidate] for candidate in agreeing) / sum(odds.values()),
-        "margin": min([_CLEAR, *(behind[c] for c in others)]) / _CLEAR,
+        "reranker_lead": min(1, ordered[0].signals["reranker"] - max(runners_up)),
+        "support": sum(odds[candidate] for candidate in agreeing) / all_odds,
+        "margin": min([_CLEAR, over_nothing, *(behind[c] for c in others)]) / _CLEAR,
         # Whatever the models think, a question for a figure is not answered by a text that has none.
         "no_number": float(_lacks_number(leader)),
         "reranker_against": min(0, ordered[0].signals["reranker"]),
@@ -89,7 +95,9 @@ def agree(one: Candidate, other: Candidate) -> bool:
 
 
 def confidence(signals: Signals, calibration: Calibration | None) -> float:
-    if signals["no_number"]:
+    # When the words and the reranker both speak against it, no lead over worse passages makes it an answer.
+    doubted = signals["reranker"] < 0 and signals["covered"] < _MOSTLY
+    if doubted or signals["no_number"] or signals["other_scheme"]:
         return 0
     if calibration is None:
         return min(sigmoid(LOGIT_SCALE * signals["reranker"]), signals["covered"])

@@ -91,6 +91,8 @@ class ConceptFinder:
         word = run[0]
         if product := self._product(word):
             return [self._listed((word,), (product,))]
+        if not self._lexicon.frequency(word) and (crop := products.misspelt_crop(word, self._glossary)):
+            return [self._listed((word,), (crop,))]
         if entries := self._by_root(word):
             return [self._listed((word,), entries)]
         if not self._lexicon.frequency(word) and (halves := self._halves(word)):

@@ -59,6 +59,9 @@ def _by_sound(key: str, glossary: Glossary, lexicon: Lexicon) -> Iterator[str]:
     if len(key) >= _SHORTEST_KEY:
         yield from glossary.spoken_as(key)
         yield from lexicon.spoken_as(key)
+    for ending in _keys_of("verb-endings"):
+        if key.endswith(ending) and len(ending) >= _SHORTEST_KEY:
+            yield from glossary.spoken_as(f"{key.removesuffix(ending)}ne")
     # The ending carries only grammar, so the word can do without it.
     rests = _without_ending(key)
     rests += [root for rest in rests for root in _without_ending(rest)]
@@ -70,7 +73,9 @@ def _by_sound(key: str, glossary: Glossary, lexicon: Lexicon) -> Iterator[str]:
 
 
 def _without_ending(key: str) -> list[str]:
-    return [key.removesuffix(ending) for ending in _ending_keys() if key.endswith(ending)]
+    return [
+        key.removesuffix(ending) for ending in _keys_of("endings", "verb-endings") if key.endswith(ending)
+    ]
 
 
 @cache
@@ -82,6 +87,9 @@ def _grammar_words(language: str) -> dict[str, str]:
 
 
 @cache
-def _ending_keys() -> list[str]:
-    endings = (*longest_first("endings"), *longest_first("verb-endings"), "त", "स", "ों")
-    return sorted({spoken_key(ending) for ending in endings} - {""}, key=lambda key: (-len(key), key))
+def _keys_of(*lists: str) -> list[str]:
+    endings = [ending for name in lists for ending in longest_first(name)]
+    endings += ["त", "स", "ों"]
+    return sorted(
+        {spoken_key(ending).removeprefix("a") for ending in endings} - {""}, key=lambda key: (-len(key), key)
+    )

@@ -35,6 +35,9 @@ def desk(module_office: Office) -> Desk:
         row("Paraquat dichloride 24% SL", "Rice", "Grasses", "111", "-"),
         row("Cypermethrin 10 % EC", "Okra", "Fruit borer", "112", "3"),
         row("Imidacloprid 17.80 % SL", "Cotton", "Whitefly", "113", "40"),
+        row("Mavolidrin 10% SC", "Safflover", "Aphids", "115", "5"),
+        row("Imidacloprid 17.80 % SL", "Cotton", "Thrips", "116", "40"),
+        row("Paraquat dichloride 24% SL", "Potato", "Weeds", "117", "-"),
         title="Uses of insecticides",
         date=date(2024, 3, 1),
     )
@@ -45,7 +48,7 @@ def desk(module_office: Office) -> Desk:
 
 def doses(desk: Desk, question: str) -> list[int]:
     return [
-        dose for quote in ask(desk, question).quotes for dose in range(101, 115) if str(dose) in quote.text
+        dose for quote in ask(desk, question).quotes for dose in range(101, 118) if str(dose) in quote.text
     ]
 
 
@@ -66,6 +69,10 @@ def doses(desk: Desk, question: str) -> list[int]:
         ("mavolidrin dose for tingid bug on yacon", [108]),
         ("भातावर कारटॅप हायड्रोक्लोराईड किती?", [110]),
         ("cypermetrin on bhindi", [112]),
+        ("mavolidrin on safflower", [115]),
+        ("mavolidrin on saflower", [115]),
+        ("कापसावर पांढरी माशी आहे, इमिडाक्लोप्रिड किती टाकू?", [113, 114]),
+        ("batatyat paraquat kiti marayche", [117]),
     ],
 )
 def test_a_dose_question_gets_its_own_row(desk: Desk, question: str, expected: list[int]) -> None:
@@ -90,7 +97,7 @@ def test_a_dose_question_gets_its_own_row(desk: Desk, question: str, expected: l
         "zeta cypermethrin for fruit borer on okra",
         "thiocyclam hydrochloride on paddy",
         "gavhavar mava aahe mavolidrin kiti",
-        "thrips on cotton",
+        "mealybug on cotton",
     ],
 )
 def test_a_near_miss_gets_no_row(desk: Desk, question: str) -> None:

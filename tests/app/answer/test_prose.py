@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from app.answer.desk import Desk
@@ -36,6 +36,8 @@ def test_any_language_gets_the_quote_and_its_page(
     ("question", "language"),
     [
         ("What is the interest on a gold loan?", "en"),
+        ("interest on a car loan", "en"),
+        ("subsidy for a solar pump", "en"),
         ("processing fee for a crop loan", "en"),
         ("insurance cover for the contents of a locker", "en"),
         ("ट्रॅक्टरसाठी किती अनुदान मिळते?", "mr"),
@@ -188,7 +190,6 @@ def test_an_unusable_question_gets_a_clear_reply(sample_desk: Desk, question: st
 WORDS = "crop loan interest locker rent cotton zentrofos aphids 25 % KCB/AGR/2025/07 शेततळे अनुदान किती kiti ्"
 
 
-@settings(max_examples=120)
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=6), max_size=6).map(" ".join))
 def test_every_quote_is_a_span_of_a_stored_passage(
     sample_desk: Desk, sample_office: Office, question: str

@@ -64,7 +64,7 @@ def test_a_withdrawal_holds_on_the_other_node_and_a_restart_is_an_outage(office,
             for response in asked:
                 assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
                 assert "The catalogue cannot be used" in response.text
-                assert PASSWORD not in response.text
+                assert not any(secret in response.text for secret in (PASSWORD, "connection", "socket"))
             urgent = one.post("/text", data={"from": PHONE, "text": "he drank pesticide"}, headers=gateway)
             assert (urgent.status_code, urgent.text[:9]) == (200, "EMERGENCY")
             assert figures(one)[("sandarbh_catalogue_up",)] == 0
