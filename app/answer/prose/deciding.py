@@ -13,8 +13,6 @@ _ALIKE = 0.7
 # A concept of less weight than this tells no two passages apart.
 _TRIFLE = 0.1
 _MOSTLY = 0.6
-# A lead of this many log odds is as good as any.
-_CLEAR = 4
 # How far behind, in the ranking's log odds, a passage in the asker's script may be and still lead.
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
@@ -22,9 +20,9 @@ UNCALIBRATED_THRESHOLD = 0.9
 NO_PASSAGE: Signals = {"no_passage": 1}
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
-    "constant", "score", "alone", "support", "margin", "outdone", "reranker_lead", "reranker_against",
-    "reader", "covered_by_text", "name_missing", "figure_elsewhere", "lapsed", "aside",
-    "preamble", "heading", "depth", "document_fused",
+    "constant", "score", "alone", "support", "outdone", "reranker_lead", "reader", "covered_by_text",
+    "name_missing", "figure_elsewhere", "lapsed", "aside", "preamble", "heading", "depth", "document_fused",
+    "asked_in_english",
 )  # fmt: skip
 
 
@@ -52,15 +50,15 @@ def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
     signals = {
         **ordered[0].signals,
         "constant": 1,
+        # The reranker is freer with its high scores in English.
+        "asked_in_english": float(leader.wanted.asked_in == "latin"),
         "score": over_nothing / LOGIT_SCALE,
         "alone": 1 / all_odds,
         "outdone": max((_outdoes(other, ordered[0]) for other in others), default=0),
         "reranker_lead": min(1, ordered[0].signals["reranker"] - max(runners_up)),
         "support": sum(odds[candidate] for candidate in agreeing) / all_odds,
-        "margin": min([_CLEAR, over_nothing, *(behind[c] for c in others)]) / _CLEAR,
         # Whatever the models think, a question for a figure is not answered by a text that has none.
         "no_number": float(_lacks_number(leader)),
-        "reranker_against": min(0, ordered[0].signals["reranker"]),
     }
     return Standings([leader, *(candidate for candidate in ordered if candidate is not leader)], signals)
 
