@@ -77,7 +77,10 @@ def float_embedder(settings: Settings) -> Callable[[Sequence[str]], object]:
 def ocrmypdf_text(file: Path) -> str:
     """It is spared making the PDF that it usually would, and reads with Marathi alone."""
     text = file.with_suffix(".txt")
-    options = ("--force-ocr", "--language", "mar", "--jobs", "1", "--output-type", "none", "--sidecar")
+    options = (
+        *("--force-ocr", "--invalidate-digital-signatures"),  # Many resolutions are signed.
+        *("--language", "mar", "--jobs", "1", "--output-type", "none", "--sidecar"),
+    )
     done = subprocess.run(
         [sys.executable, "-m", "ocrmypdf", *options, text, file, "-"], capture_output=True, text=True
     )
