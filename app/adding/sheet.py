@@ -83,7 +83,7 @@ def corrections_from(given: Mapping[str, str]) -> dict[str, Any]:
     """From values as people type them. An empty one takes a correction back."""
     readers: dict[str, Callable[[str], Any]] = {
         **dict.fromkeys(("title", "addressees"), str),
-        **dict.fromkeys(("date", "updated_on", "effective", "expires"), _date),
+        **dict.fromkeys(("date", "updated_on", "effective", "expires"), typed_date),
         **dict.fromkeys(("number", "cites"), _items),
         "language": _language,
     }
@@ -127,7 +127,7 @@ def _language(cell: str) -> str:
     return code
 
 
-def _date(cell: str) -> str:
+def typed_date(cell: str) -> str:
     if (match := _EITHER_ORDER.match(cell)) and int(match[1]) != int(match[2]):
         raise SheetError(f"'{cell}' could have the day or the month first. Write it as YYYY-MM-DD.")
     if len(dates := find_dates(_YEAR_FIRST.sub(r"\1-\2-\3", cell))) != 1:

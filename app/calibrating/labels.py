@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from pydantic_core import from_json
 
+from app.adding.sheet import SheetError, typed_date
 from index.errors import SandarbhError
 from index.language.languages import language_of
 from ingest.errors import ReadError
@@ -96,6 +97,10 @@ def _rows(path: Path) -> Iterator[tuple[int, Any]]:
         if len(files) not in ((1, len(pages)) if pages else (0,)):
             raise LabelError(f"{path}, line {number}: give one file with its pages, or a file for each page.")
         gold = [{"file": file, "page": page} for file, page in zip(files * len(pages), pages, strict=False)]
+        try:
+            cells |= {"as_of": typed_date(cells["as_of"])} if "as_of" in cells else {}
+        except SheetError as error:
+            raise LabelError(f"{path}, line {number}: {error}") from error
         if cells:
             yield number, cells | {"gold": gold, "must": [_split(wanted, "|") for wanted in must]}
 

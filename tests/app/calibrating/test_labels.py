@@ -29,7 +29,7 @@ WANTED = [
         ),
         (
             "labels.csv",
-            "Our labels\n\nQuestion,File,Page,Must,As of\nभाडे किती?,a.pdf,1; 3,850|८५०; rent,2024-03-01\n"
+            "Our labels\n\nQuestion,File,Page,Must,As of\nभाडे किती?,a.pdf,1; 3,850|८५०; rent,1 March 2024\n"
             "Is it raining?,,,,\n,,,,\n",
         ),
     ],
