@@ -100,12 +100,12 @@ class Finder:
         rankings = {"bm25": found.by_words, "vectors": found.by_meaning, "fusion": found.fused}
         stages = {name: [at for at, _ in ranking] for name, ranking in rankings.items()}
         ordered = rank(shortlist, search.ranking).candidates if shortlist else []
-        best = [candidate.quote.source.id for candidate in ordered]
+        best = [candidate.quote.source.id for candidate in (*ordered, *gathered.passed_over)]
         stages["reranking"] = list(dict.fromkeys([*best, *stages["fusion"]]))
         if self.reader:
             read = rank(search.read(question, ordered), search.ranking).candidates if ordered else []
             stages["language model"] = list(
-                dict.fromkeys([*(c.quote.source.id for c in read), *stages["fusion"]])
+                dict.fromkeys([*(c.quote.source.id for c in read), *stages["reranking"]])
             )
         return stages
 

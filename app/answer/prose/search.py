@@ -20,8 +20,11 @@ from app.answer.question.question import Question
 from app.answer.reader import Reader
 from app.answer.stacks import Stacks
 from index.language.glossary import Glossary
-from index.search.calibration import Calibration, Signals, Weights, shipped_calibration
+from index.search.calibration import Calibration, Signals, Weights, shipped_calibration, weigh
 
+_RERANKED_FIRST = 4
+# In the ranking's log odds.
+_OUT_OF_REACH = 2.5
 FINALISTS = 3
 # Few passages raise the log probability of a question's tokens by more than this on average.
 _GREAT_GAIN = 3
@@ -37,6 +40,8 @@ class Gathered:
     candidates: list[Candidate]
     # The best of the candidates, with the reranker's scores.
     shortlist: list[Candidate]
+    # The next best, which were too far behind to be worth the reranker's time.
+    passed_over: list[Candidate]
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,16 @@ class ProseSearch:
     calibration: Calibration | None
 
     def answer(self, question: Question, stacks: Stacks, day: date) -> Outcome:
-        shortlist = self.gather(question, stacks, day).shortlist
-        if not shortlist:
+        gathered = self.gather(question, stacks, day)
+        if not (shortlist := gathered.shortlist):
             return Refused("not_found", ("not_found",))
         standings = rank(shortlist, self.ranking)
         if self._reader_could_matter(standings):
             standings = rank(self.read(question, standings.candidates), self.ranking)
         sure = self.confidence(standings.signals)
-        nearest = tuple(candidate.quote.source for candidate in standings.candidates)
+        nearest = tuple(
+            candidate.quote.source for candidate in (*standings.candidates, *gathered.passed_over)
+        )
         if sure < self.threshold:
             return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest)
         quotes = tuple(with_rivals(question, standings.candidates[0], stacks, self.glossary))
@@ -64,7 +71,11 @@ class ProseSearch:
         found = retrieve(question, stacks)
         candidates = candidates_for(question, found, stacks, self.glossary, day)
         best = in_order(candidates, (self.calibration or shipped_calibration()).shortlist)[:SHORTLIST]
-        return Gathered(found, candidates, reranked(question, best, stacks.office.reranker))
+        first = reranked(question, best[:_RERANKED_FIRST], stacks.office.reranker)
+        rest = best[_RERANKED_FIRST:]
+        hopeful = [candidate for candidate in rest if self._could_catch_up(candidate, first)]
+        shortlist = [*first, *reranked(question, hopeful, stacks.office.reranker)]
+        return Gathered(found, candidates, shortlist, [c for c in rest if c not in hopeful])
 
     def read(self, question: Question, ordered: list[Candidate]) -> list[Candidate]:
         """Gives the finalists the language model's signal, from -1 to 1, if it can read them in time."""
@@ -105,6 +116,12 @@ class ProseSearch:
         return confidence(
             signals if self._reader_is_calibrated else {**signals, "reader": 0}, self.calibration
         )
+
+    def _could_catch_up(self, candidate: Candidate, scored: list[Candidate]) -> bool:
+        """Whether it would come near the leader, if the reranker liked it as well as any so far."""
+        hoped = candidate.with_signals(reranker=max(other.signals["reranker"] for other in scored))
+        lead = max(weigh(self.ranking, other.signals) for other in scored)
+        return lead - weigh(self.ranking, hoped.signals) < _OUT_OF_REACH
 
     def _reader_could_matter(self, standings: Standings) -> bool:
         """Whether its strongest verdict for any one finalist would change the reply."""

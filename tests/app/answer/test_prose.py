@@ -8,6 +8,7 @@ from app.answer.desk import Desk
 from app.answer.finder import LONGEST_QUESTION
 from app.office import Office
 from index.catalogue.passages import load_passages
+from index.catalogue.standing import Scope
 from tests.library import ask, customise, shelve
 
 
@@ -60,6 +61,16 @@ def test_a_library_of_two_documents_answers_and_refuses(office: Office) -> None:
     assert "₹ 60" in ask(desk, "how much does a cheque book cost?").quotes[0].text
     assert ask(desk, "how much does a demand draft cost?").status == "not_found"
     assert ask(desk, "penalty when a cheque bounces").status == "not_found"
+
+
+def test_a_clear_leader_spares_the_reranker_and_ten_passages_are_still_listed(office: Office) -> None:
+    shelve(office, "lockers.pdf", "The annual rent of a small locker is ₹ 850.", title="Lockers")
+    shelve(office, "other.pdf", *(f"Rent rule {n} concerns godowns." for n in range(12)), title="Godowns")
+    desk, text = Desk(office), "annual rent of a small locker"
+    with office.catalogue.reading() as db:
+        shelf = desk.shelf(db, Scope())
+    gathered = desk.finder.search.gather(*desk.finder.look_up(text, shelf), shelf.day)
+    assert len(gathered.shortlist) < 10 == len(ask(desk, text).passages)
 
 
 def test_an_empty_library_finds_nothing(office: Office) -> None:
