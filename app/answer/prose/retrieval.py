@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
 
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
@@ -36,6 +39,7 @@ class Retrieval:
 def retrieve(question: Question, stacks: Stacks) -> Retrieval:
     weights, vectors, by_words = {}, {}, []
     by_meaning: dict[int, float] = {}
+    written = stacks.office.embedder.embed_question(question.written)
     for script in SCRIPTS:
         if not stacks.searchers.words.in_script(script):
             continue
@@ -48,13 +52,20 @@ def retrieve(question: Question, stacks: Stacks) -> Retrieval:
         parts = [(part, weight(part) * _PART) for concept in question.concepts for part in concept.parts]
         defining = [(_DEFINING, weight(_DEFINING))] if question.asks_meaning else []
         by_words += stacks.by_words([*wholes, *parts, *defining], script, _BY_WORDS)
-        vectors[script] = stacks.office.embedder.embed_question(
-            question.rendering(script) or question.written
-        )
+        vectors[script] = _vector_for(script, question, written, stacks)
         for passage_id, cosine in stacks.by_vector(vectors[script], _BY_MEANING):
             by_meaning[passage_id] = max(cosine, by_meaning.get(passage_id, -1))
     words, meaning = _best(by_words, _BY_WORDS), _best(list(by_meaning.items()), _BY_MEANING)
     return Retrieval(weights, vectors, words, meaning, fuse([(1, words), (_MEANING_WEIGHT, meaning)]))
+
+
+def _vector_for(script: Script, question: Question, written: Vectors, stacks: Stacks) -> Vectors:
+    """The glossary knows the office's terms better than the embedder does, and other words not at all."""
+    if script == question.script or not (rendering := question.rendering(script)):
+        return written
+    known = fmean(bool(concept.entries) for concept in question.concepts) ** 2
+    blend = known * stacks.office.embedder.embed_question(rendering) + (1 - known) * written
+    return blend / np.linalg.norm(blend)
 
 
 def _best(hits: Ranking, count: int) -> Ranking:

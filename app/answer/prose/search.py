@@ -71,8 +71,11 @@ class ProseSearch:
         found = retrieve(question, stacks)
         candidates = candidates_for(question, found, stacks, self.glossary, day)
         best = in_order(candidates, (self.calibration or shipped_calibration()).shortlist)[:SHORTLIST]
-        first = reranked(question, best[:_RERANKED_FIRST], stacks.office.reranker)
-        rest = best[_RERANKED_FIRST:]
+        # The words may have missed it altogether, so the nearest in meaning is always read.
+        nearest = sorted(candidates, key=lambda candidate: -candidate.signals["cosine"])[:1]
+        surest = list(dict.fromkeys([*best[:_RERANKED_FIRST], *nearest]))
+        first = reranked(question, surest, stacks.office.reranker)
+        rest = [candidate for candidate in best if candidate not in surest]
         hopeful = [candidate for candidate in rest if self._could_catch_up(candidate, first)]
         shortlist = [*first, *reranked(question, hopeful, stacks.office.reranker)]
         return Gathered(found, candidates, shortlist, [c for c in rest if c not in hopeful])

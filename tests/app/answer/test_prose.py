@@ -73,6 +73,12 @@ def test_a_clear_leader_spares_the_reranker_and_ten_passages_are_still_listed(of
     assert len(gathered.shortlist) < 10 == len(ask(desk, text).passages)
 
 
+def test_a_hindi_question_with_no_glossary_term_finds_english_by_meaning(office: Office) -> None:
+    texts = ("The giraffe has the longest neck.", "Volcanoes throw out lava.", "Violins have four strings.")
+    shelve(office, "facts.pdf", *texts, title="Facts")
+    assert ask(Desk(office), "ज्वालामुखी से क्या निकलता है?").passages[0].text == texts[1]
+
+
 def test_an_empty_library_finds_nothing(office: Office) -> None:
     assert ask(Desk(office), "crop loan").status == "not_found"
 
