@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from app.answer.doses.request import DoseRequest, dose_request
+from app.answer.doses.request import WEEDS, DoseRequest, dose_request
 from app.answer.doses.uses import Use, use_of
 from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.question.question import Question
@@ -18,6 +18,7 @@ from ingest.links.bans import ban_entries
 
 # No one product, or crop, has this many rows in the national lists.
 _MOST_CANDIDATES = 1000
+_SEED_DRESSINGS = ("ds", "fs", "ws")
 
 
 def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outcome | None:
@@ -47,7 +48,7 @@ def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outc
         return Refused("not_found", ("unknown_name",), {"name": strangers[0].label})
     if not request.crops:
         return Refused("clarify", ("which_crop",)) if uses else None
-    if fitting := [use for use in uses if _fits(use, request)]:
+    if fitting := _safe_for_intercrops([use for use in uses if _fits(use, request)], request):
         quotes = tuple(Quote.whole(use.source) for use in _in_order(fitting, uses, request))
         return Answered(quotes, 1.0, tuple(quote.source for quote in quotes))
     return Refused("not_found", ("no_row",), {"asked": str(request)})
@@ -78,6 +79,14 @@ def _fits(use: Use, request: DoseRequest) -> bool:
     )
 
 
+def _safe_for_intercrops(fitting: list[Use], request: DoseRequest) -> list[Use]:
+    """One crop's weedkiller may kill another that grows beside it."""
+    if not any(pest.english in WEEDS for pest in request.pests):
+        return fitting
+    approved = [{use.formulations for use in fitting if use.is_on(crop)} for crop in request.crops]
+    return [use for use in fitting if all(use.formulations in products for products in approved)]
+
+
 def _in_order(fitting: list[Use], uses: list[Use], request: DoseRequest) -> list[Use]:
     """The closest match first; then label tables before advice, later before earlier, single before mixed."""
     listed = Counter(use.formulations for use in uses)
@@ -85,6 +94,8 @@ def _in_order(fitting: list[Use], uses: list[Use], request: DoseRequest) -> list
     def order(use: Use) -> tuple[int, ...]:
         return (
             -sum(map(use.is_against, request.pests)),
+            # It is too late to dress the seed of a standing crop.
+            not request.products and use.formulations[0].code in _SEED_DRESSINGS,
             not any(map(use.names, request.pests)),
             not use.tabled,
             -(use.source.document.facts.date or date.min).toordinal(),

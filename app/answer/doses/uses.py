@@ -22,6 +22,7 @@ _NAME = r"(?:[\p{L}\p{M}-]{2,30} ){0,2}[\p{L}\p{M}-]{2,30}"
 _INGREDIENT = rf"{_NAME} ?\d[\d.]* ?%? ?(?:w/[wv] ?)?(?:[\p{{L}}\p{{M}}]{{1,4}}\b ?)?"
 _AMOUNT = r"\d[\d. -]{0,12}(?:ml|gm?|kg|l|मिलि|ग्रेम|ग्राम|किलो|लिटर)\b"
 _ADVICE = regex.compile(rf"\b(?P<label>{_INGREDIENT}(?:\+ ?{_INGREDIENT}){{0,2}})[ @:(-]{{1,4}}{_AMOUNT}")
+_BRACKETED = regex.compile(r"\([^()]*\)")
 _PEST_GROUPS = {"caterpillar": "larvae", "sucking pest": "sucking-pests"}
 # Within one cell, three consonants are enough to know a word by its sound.
 _SHORTEST_SOUND = 3
@@ -36,6 +37,8 @@ class Wording:
     names: tuple[frozenset[str], ...]
     sounds: frozenset[str]
     entries: frozenset[Entry]
+    # A name ends in the word: the milkweed bug is no weed.
+    is_weeds: bool
 
     def says(self, concept: Concept) -> bool:
         if concept.entries:
@@ -74,13 +77,13 @@ class Use:
         return not self.pest.entries.isdisjoint(pest.named("pests"))
 
     def is_against(self, pest: Concept) -> bool:
+        if pest.english in WEEDS:
+            return self.pest.is_weeds
         if self.names(pest) or self.pest.says(pest):
             return True
         for entry in pest.named("pests"):
             if (members := _PEST_GROUPS.get(entry.forms[0])) and self.pest.terms & stemmed_word_list(members):
                 return True
-        if pest.english in WEEDS:
-            return "weed" in self.pest.terms
         # Under the crop Mango, the mango hopper is only "Hopper".
         rest = [part for part in pest.parts if not (part.named("crops") and self.is_on(part))]
         return 0 < len(rest) < len(pest.parts) and all(map(self.pest.says, rest))
@@ -90,7 +93,7 @@ def use_of(source: StoredPassage, glossary: Glossary) -> Use | None:
     passage = source.passage
     headings = f"{source.document.facts.title}\n{passage.context}"
     if row := dose_row(passage):
-        weeds = " weed" if WEEDS.intersection(words(row.pest_heading)) else ""
+        weeds = ", weed" if WEEDS.intersection(words(row.pest_heading)) else ""
         crop, pest = _wording(row.crop or headings, glossary), _wording(row.pest + weeds, glossary)
         formulation = _formulation(row.product, glossary)
         # A heading such as "36% SL" has lost its product's name, and no ban or withdrawal could reach it.
@@ -121,6 +124,7 @@ def _wording(text: str, glossary: Glossary) -> Wording:
         tuple(frozenset(terms(name)) for name in names),
         frozenset(sounds),
         frozenset(found),
+        any(not WEEDS.isdisjoint(words(_BRACKETED.sub("", name))[-1:]) for name in names),
     )
 
 

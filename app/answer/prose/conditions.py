@@ -13,9 +13,11 @@ from index.catalogue.passages import StoredPassage
 from index.language.addressees import lenders_in
 from index.language.folding import ascii_digits
 from index.language.glossary import Glossary
+from index.language.products import KIND
 from index.language.tokens import is_common, stem, terms, words
 from index.language.word_lists import folded_word_list
 from index.search.dose_rows import dose_row
+from ingest.links.bans import ban_entries
 
 _YEAR = regex.compile(
     r"(?i)(?<![\d₹,]|\brs\.? ?|\d\.\d*)(?P<first>(?:19[5-9]|20[0-4])\d)"
@@ -48,7 +50,7 @@ def rules_out(question: Question, source: StoredPassage, glossary: Glossary, ask
     asked, named = _instalments(question.words), _instalments(words(source.document.facts.title))
     if asked and named and asked.isdisjoint(named | _instalments(words(source.passage.text))):
         return True
-    if _other_lender(question, source):
+    if _other_lender(question, source) or _unasked_ban(question, source):
         return True
     return _other_year(asked_years, source, glossary) or any(
         names_another(question.concepts, kind, source, glossary) for kind in _EXCLUSIVE
@@ -76,6 +78,13 @@ def names_another(concepts: Iterable[Concept], kind: str, source: StoredPassage,
         return passage.kind == "row" and not in_text and _named(text, kind, glossary)
     # Advice on cotton that mentions a border of maize is no advice on maize.
     return _named(title, kind, glossary) or (not in_text and _named(text, kind, glossary))
+
+
+def _unasked_ban(question: Question, source: StoredPassage) -> bool:
+    """Told to someone who asked what to use, "banned except on potato" reads as advice."""
+    if any(concept.is_among("ban-talk") or concept.named(KIND) for concept in question.concepts):
+        return False
+    return any(ban_entries(source.document.facts.title, [source.passage]))
 
 
 def _other_lender(question: Question, source: StoredPassage) -> bool:

@@ -46,3 +46,11 @@ def test_whoever_asks_for_a_withdrawn_product_gets_the_reason_and_the_ban_list_s
         assert "Wrong" in reply.message
     assert ["102" in quote.text for quote in ask(desk, "aphids on tomato").quotes] == [True]
     assert ask(desk, "is zentrofos banned?").quotes[0].file == bans.file
+
+
+def test_a_ban_entry_is_not_offered_to_someone_who_asked_what_to_use(office: Office) -> None:
+    entry = "Zentrofos: its use is banned except for seed treatment of potato."
+    shelve(office, "bans.pdf", entry, title="List of banned pesticides")
+    desk = Desk(office)
+    assert ask(desk, "seed treatment of potato").passages == []
+    assert ask(desk, "what is banned for seed treatment of potato").passages

@@ -38,6 +38,9 @@ def desk(module_office: Office) -> Desk:
         row("Mavolidrin 10% SC", "Safflover", "Aphids", "115", "5"),
         row("Imidacloprid 17.80 % SL", "Cotton", "Thrips", "116", "40"),
         row("Paraquat dichloride 24% SL", "Potato", "Weeds", "117", "-"),
+        row("Zentrofos 25% EC", "Potato", "Milky weed bug", "118", "7"),
+        row("Mavolidrin 30% FS", "Maize", "Stem borer", "119", "-"),
+        row("Zentrofos 25% EC", "Maize", "Stem borer", "120", "7"),
         title="Uses of insecticides",
         date=date(2024, 3, 1),
     )
@@ -48,7 +51,7 @@ def desk(module_office: Office) -> Desk:
 
 def doses(desk: Desk, question: str) -> list[int]:
     return [
-        dose for quote in ask(desk, question).quotes for dose in range(101, 118) if str(dose) in quote.text
+        dose for quote in ask(desk, question).quotes for dose in range(101, 121) if str(dose) in quote.text
     ]
 
 
@@ -70,6 +73,8 @@ def doses(desk: Desk, question: str) -> list[int]:
         ("भातावर कारटॅप हायड्रोक्लोराईड किती?", [110]),
         ("cypermetrin on bhindi", [112]),
         ("mavolidrin on safflower", [115]),
+        ("weed control in potato", [117]),
+        ("stem borer on maize", [120, 119]),
         ("mavolidrin on saflower", [115]),
         ("कापसावर पांढरी माशी आहे, इमिडाक्लोप्रिड किती टाकू?", [113, 114]),
         ("batatyat paraquat kiti marayche", [117]),
@@ -98,6 +103,7 @@ def test_a_dose_question_gets_its_own_row(desk: Desk, question: str, expected: l
         "thiocyclam hydrochloride on paddy",
         "gavhavar mava aahe mavolidrin kiti",
         "mealybug on cotton",
+        "weed control in potato and maize",
     ],
 )
 def test_a_near_miss_gets_no_row(desk: Desk, question: str) -> None:
