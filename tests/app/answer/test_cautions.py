@@ -49,8 +49,7 @@ def test_whoever_asks_for_a_withdrawn_product_gets_the_reason_and_the_ban_list_s
 
 
 def test_a_ban_entry_is_not_offered_to_someone_who_asked_what_to_use(office: Office) -> None:
-    entry = "Zentrofos: its use is banned except for seed treatment of potato."
-    shelve(office, "bans.pdf", entry, title="List of banned pesticides")
+    ban_list(office, "Zentrofos", "Its use is banned except for seed treatment of potato.")
     desk = Desk(office)
     assert ask(desk, "seed treatment of potato").passages == []
     assert ask(desk, "what is banned for seed treatment of potato").passages
