@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ingest.blocks import Block
 from ingest.errors import EmptyFileError
-from ingest.formats.identify import KINDS, identify
+from ingest.formats.identify import identify
 from ingest.formats.sheets import read_csv, read_xlsx
 from ingest.formats.text import read_text
 from ingest.formats.web import read_html, read_markdown
@@ -12,8 +12,6 @@ from ingest.formats.word import read_docx
 from ingest.ocr.pictures import read_pictures
 from ingest.page import Page
 from ingest.pdf.pages import read_pages
-
-SUFFIXES = frozenset(KINDS)
 
 _READERS: dict[str, Callable[[bytes], list[Page] | list[Block]]] = {
     "pdf": read_pages,

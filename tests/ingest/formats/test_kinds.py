@@ -15,7 +15,8 @@ from ingest.errors import (
     ReadError,
     WrongFormatError,
 )
-from ingest.formats.kinds import SUFFIXES, read_content
+from ingest.formats.identify import KINDS
+from ingest.formats.kinds import read_content
 from tests.ingest.formats.files import read, saved, workbook
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
@@ -30,7 +31,7 @@ def zipped(members: dict[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-@pytest.mark.parametrize("suffix", sorted(SUFFIXES))
+@pytest.mark.parametrize("suffix", sorted(KINDS))
 def test_an_empty_file_is_refused(suffix):
     with pytest.raises(EmptyFileError):
         read_content("notice" + suffix, b"")
