@@ -65,7 +65,8 @@ def _vector_for(script: Script, question: Question, written: Vectors, stacks: St
         return written
     known = fmean(bool(concept.entries) for concept in question.concepts) ** 2
     blend = known * stacks.office.embedder.embed_question(rendering) + (1 - known) * written
-    return blend / np.linalg.norm(blend)
+    unit: Vectors = blend / np.linalg.norm(blend)
+    return unit
 
 
 def _best(hits: Ranking, count: int) -> Ranking:
