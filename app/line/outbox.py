@@ -1,12 +1,13 @@
 """Messages on their way out. A crash can repeat one, but never lose one or send withdrawn text."""
 
 import secrets
+import time
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, Select, insert, select, update
 
 from app.line.causes import causes
 from app.line.gateways.gateway import Gateway, GatewayError, RefusedError, Sending
@@ -25,6 +26,7 @@ _FIRST_WAIT, _LONGEST_WAIT, _ATTEMPTS = timedelta(seconds=30), timedelta(hours=1
 _UNASKED = ("officer", "correction")
 # 72 bits cannot be guessed, and leave room in an SMS.
 _TOKEN_BYTES = 9
+_POLL_SECONDS = 0.05
 _OVERTAKEN = "The library changed before it was sent."
 
 
@@ -136,6 +138,7 @@ class Outbox:
     ) -> None:
         """Reports come in any order, so a failure never undoes a delivery."""
         ours = select(outbox).filter_by(channel=channel, receipt=self._vault.hash(receipt))
+        self._await_receipt(ours)
         with self._office.catalogue.writing() as db:
             if (row := db.execute(ours.where(outbox.c.state != "delivered")).first()) is None:
                 return
@@ -159,6 +162,17 @@ class Outbox:
             return None
         message = self._vault.open(sealed, Envelope).message
         return message if self.holds(db, message) else self._library.fixed("changed", message.language)
+
+    def _await_receipt(self, ours: Select[Any]) -> None:
+        """A report can overtake the gateway's answer to the send, which is what gives us its receipt."""
+        while True:
+            with self._office.catalogue.reading() as db:
+                if db.execute(ours).first():
+                    return
+            with self._office.catalogue.claiming("outbox") as nothing_is_being_sent:
+                if nothing_is_being_sent:
+                    return
+            time.sleep(_POLL_SECONDS)
 
     def _claim(self, db: Connection, row: Row[Any]) -> Sending | None:
         """The next attempt is booked before this one is made, which is all that surviving a crash takes."""

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from app.line.gateways.gateway import GatewayError, RefusedError
@@ -24,6 +26,21 @@ def test_retries_back_off_and_end(line, carrier, clock):
         line.outbox.retry(db, delivery.id)
     work(line)
     assert states(line) == ["sent"]
+
+
+def test_a_report_that_overtakes_the_send_is_not_lost(line, carrier, monkeypatch):
+    report = threading.Thread(target=line.outbox.report, args=("sms", "receipt", None))
+
+    def send(_sending):
+        report.start()
+        report.join(0.3)
+        return "receipt"
+
+    monkeypatch.setattr(carrier, "send", send)
+    sms(line, "poisoning")
+    work(line)
+    report.join()
+    assert states(line) == ["delivered"]
 
 
 def test_a_refusal_is_not_retried(line, carrier):
