@@ -62,6 +62,7 @@ def candidates_for(
     in_document: dict[int, float] = defaultdict(float)
     for source in sources:
         in_document[source.document.id] += fused[source.id] ** 2
+    in_best_document = max(in_document.values(), default=1)
     candidates = []
     for source in sources:
         script = script if (script := script_of(source.passage.text)) in wanted else next(iter(wanted))
@@ -69,7 +70,7 @@ def candidates_for(
         signals = word_signals(wanted[script], quote, glossary) | {
             "bm25": by_words.get(source.id, min(by_words.values(), default=0)),
             "fused": fused[source.id],
-            "document_fused": in_document[source.document.id] / max(in_document.values()),
+            "document_fused": in_document[source.document.id] / in_best_document,
             "cosine": float(found.vectors[script] @ vectors[source.id]) if source.id in vectors else 0,
         }
         parts = terms_of(quote.text), terms_of(source.passage.context)

@@ -82,9 +82,9 @@ def names_another(concepts: Iterable[Concept], kind: str, source: StoredPassage,
 
 def _unasked_ban(question: Question, source: StoredPassage) -> bool:
     """Told to someone who asked what to use, "banned except on potato" reads as advice."""
-    if any(concept.is_among("ban-talk") or concept.named(KIND) for concept in question.concepts):
+    if not any(ban_entries(source.document.facts.title, [source.passage])):
         return False
-    return any(ban_entries(source.document.facts.title, [source.passage]))
+    return not any(concept.is_among("ban-talk") or concept.named(KIND) for concept in question.concepts)
 
 
 def _other_lender(question: Question, source: StoredPassage) -> bool:

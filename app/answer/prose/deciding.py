@@ -12,6 +12,7 @@ from index.search.calibration import Calibration, Signals, Weights, sigmoid, wei
 _ALIKE = 0.7
 # A concept of less weight than this tells no two passages apart.
 _TRIFLE = 0.1
+# The share of a question that a passage must cover to stand against the reranker.
 _MOSTLY = 0.6
 # How far behind, in the ranking's log odds, a passage in the asker's script may be and still lead.
 _OWN_SCRIPT_LEEWAY = 1.5

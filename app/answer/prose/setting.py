@@ -1,4 +1,4 @@
-"""Signals of where a passage stands: in how old and how special a document, and in which part of it."""
+"""Signals of where a passage stands: in how old a document, and in which part of it."""
 
 import math
 from datetime import date
