@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from app.answer.finder import Finder
+from app.answer.language_model import SCRIPT_SAMPLES
 from app.answer.outcome import Answered, Quote
-from app.answer.reader import SCRIPT_SAMPLES
-from app.calibrating.judging import Share, Verdict, figures, judge
-from app.calibrating.labels import Label
-from app.office import Office
-from index.catalogue.standing import Scope, Shelf, load_shelf
+from app.learning.calibrating.labels import Label
+from app.learning.calibrating.scoring import Share, Verdict, judge, metrics
+from app.services import Services
+from index.catalogue.in_force import InForce, Scope, load_in_force
 from index.errors import SandarbhError
 
 Table = dict[str, dict[str, Share]]
@@ -45,23 +45,23 @@ class Run(BaseModel):
             raise SandarbhError(f"{file} is not a run saved by `sandarbh-eval answers --save`.") from error
 
 
-def shelves(office: Office) -> Callable[[date | None], Shelf]:
+def shelves(services: Services) -> Callable[[date | None], InForce]:
     @cache
-    def shelf_for(as_of: date | None) -> Shelf:
-        with office.catalogue.reading() as db:
-            return load_shelf(db, Scope(as_of=as_of), office.today())
+    def in_force_for(as_of: date | None) -> InForce:
+        with services.catalogue.reading() as db:
+            return load_in_force(db, Scope(as_of=as_of), services.today())
 
-    return shelf_for
+    return in_force_for
 
 
-def run(office: Office, finder: Finder, labels: Iterable[Label], *, stages: bool) -> Run:
+def run(services: Services, finder: Finder, labels: Iterable[Label], *, stages: bool) -> Run:
     """Nothing is written to the log of replies: nobody was told these."""
-    shelf_for = shelves(office)
+    in_force_for = shelves(services)
     tokens = {
         role: {
             script: model.count_tokens(text) / len(text.split()) for script, text in SCRIPT_SAMPLES.items()
         }
-        for role, model in (("embedder", office.embedder), ("reranker", office.reranker))
+        for role, model in (("embedder", services.embedder), ("reranker", services.reranker))
     }
     chosen = {
         "embedder",
@@ -75,15 +75,16 @@ def run(office: Office, finder: Finder, labels: Iterable[Label], *, stages: bool
     }
     return Run(
         basis=finder.basis(),
-        settings=office.settings.model_dump(mode="json", include=chosen),
-        tokens_a_word=tokens | ({"reader": finder.reader.tokens_a_word} if finder.reader else {}),
-        results=[_result(finder, shelf_for(label.as_of), label, stages) for label in labels],
+        settings=services.settings.model_dump(mode="json", include=chosen),
+        tokens_a_word=tokens
+        | ({"reader": finder.language_model.tokens_a_word} if finder.language_model else {}),
+        results=[_result(finder, in_force_for(label.as_of), label, stages) for label in labels],
     )
 
 
-def _result(finder: Finder, shelf: Shelf, label: Label, stages: bool) -> Result:
+def _result(finder: Finder, in_force: InForce, label: Label, stages: bool) -> Result:
     started = time.perf_counter()
-    outcome = finder.find(label.question, shelf)
+    outcome = finder.find(label.question, in_force)
     seconds = time.perf_counter() - started
     lead = outcome.quotes[0] if isinstance(outcome, Answered) else None
     return Result(
@@ -92,14 +93,14 @@ def _result(finder: Finder, shelf: Shelf, label: Label, stages: bool) -> Result:
         confidence=outcome.confidence,
         seconds=seconds,
         quoted=f"{lead.source.document.file}, page {lead.pages[0]}: {lead.text}" if lead else "",
-        stages=dict(_stages(finder, shelf, label)) if stages and label.gold else {},
+        stages=dict(_stages(finder, in_force, label)) if stages and label.gold else {},
     )
 
 
-def _stages(finder: Finder, shelf: Shelf, label: Label) -> Iterator[tuple[str, Verdict]]:
-    stacks = finder.stacks(shelf)
-    for stage, ids in finder.stages(label.question, shelf).items():
-        nearest = tuple(stacks.fetch(ids[:10]))
+def _stages(finder: Finder, in_force: InForce, label: Label) -> Iterator[tuple[str, Verdict]]:
+    scoped_search = finder.scoped_search(in_force)
+    for stage, ids in finder.stages(label.question, in_force).items():
+        nearest = tuple(scoped_search.fetch(ids[:10]))
         given = Answered((Quote.whole(nearest[0]),), 1, nearest) if nearest else None
         yield stage, judge(label, given) if given else Verdict(True, False, False)
 
@@ -107,10 +108,10 @@ def _stages(finder: Finder, shelf: Shelf, label: Label) -> Iterator[tuple[str, V
 def tables(results: list[Result]) -> dict[str, Table]:
     def by(name_of: Callable[[Label], str]) -> Table:
         names = sorted({name_of(result.label) for result in results} - {""})
-        return {name: figures([r.verdict for r in results if name_of(r.label) == name]) for name in names}
+        return {name: metrics([r.verdict for r in results if name_of(r.label) == name]) for name in names}
 
     stages = {stage: None for result in results for stage in result.stages}
-    staged = {stage: figures([r.stages[stage] for r in results if stage in r.stages]) for stage in stages}
+    staged = {stage: metrics([r.stages[stage] for r in results if stage in r.stages]) for stage in stages}
     found = {
         "Questions": by(lambda _: "all") | by(lambda label: "set aside" if label.set_aside else "the rest"),
         "Language": by(lambda label: label.language),

@@ -6,7 +6,7 @@ from statistics import median, quantiles
 
 import click
 
-from app.cli.terminal import Commands, acting, open_office, progress_bar, say
+from app.cli.terminal import Commands, acting, open_services, progress_bar, say
 from app.settings import load_settings
 from eval.speed.cli import speed
 
@@ -28,14 +28,14 @@ def main() -> None:
 def answers(labels: Path, report: Path, save: Path | None, against: Path | None, stages: bool) -> None:
     """Score the library on labelled questions (JSONL, CSV or XLSX)."""
     from app.answer.finder import Finder
-    from app.calibrating.labels import read_labels
+    from app.learning.calibrating.labels import read_labels
     from eval.answers import Run, as_text, run, tables
     from eval.comparison import compare
     from eval.report import write_report
 
-    asked, earlier, office = read_labels(labels), Run.load(against) if against else None, open_office()
-    with closing(Finder(office)) as finder, progress_bar() as bar:
-        done = run(office, finder, bar.track(asked, description="Asking"), stages=stages)
+    asked, earlier, services = read_labels(labels), Run.load(against) if against else None, open_services()
+    with closing(Finder(services)) as finder, progress_bar() as bar:
+        done = run(services, finder, bar.track(asked, description="Asking"), stages=stages)
     if save:
         save.write_text(done.model_dump_json(), "utf-8")
     for title, table in tables(done.results).items():
@@ -63,24 +63,24 @@ def calibrate(
 ) -> None:
     """Fit the weights and cut-offs to labelled questions."""
     from app.answer.finder import Finder
-    from app.calibrating.labels import read_labels
-    from app.calibrating.proposal import propose
-    from app.customising import put_own_file
+    from app.learning.calibrating.labels import read_labels
+    from app.learning.calibrating.proposal import propose
+    from app.upkeep.office_files import add_office_file
     from eval.answers import as_text, shelves
     from eval.report import plot_calibration
     from index.search.calibration import FILE_NAME
 
     asked = [label for file in labels for label in read_labels(file)]
     asked += [label for file in set_aside for label in read_labels(file) if not label.set_aside]
-    office = open_office()
-    with closing(Finder(office)) as finder, progress_bar() as bar:
-        proposal = propose(finder, shelves(office), bar.track(asked, description="Asking"), precision)
+    services = open_services()
+    with closing(Finder(services)) as finder, progress_bar() as bar:
+        proposal = propose(finder, shelves(services), bar.track(asked, description="Asking"), precision)
     fitted = proposal.calibration
     if out:
         out.write_bytes(fitted.as_file())
     else:
-        with office.catalogue.writing() as db:
-            put_own_file(db, FILE_NAME, fitted.as_file(), acting(office))
+        with services.catalogue.writing() as db:
+            add_office_file(db, FILE_NAME, fitted.as_file(), acting(services))
     plot_calibration(proposal, plot)
     say(as_text("", {"in use": proposal.before, "cross-validated": proposal.after}))
     say(f"Cosine cut-off {fitted.cosine_cutoff}, threshold {fitted.threshold}; the plot is in {plot}.")
@@ -96,11 +96,11 @@ def calibrate(
 @click.option("--plot", type=_OUT, default="probe.png", show_default=True)
 def probe(questions: Path | None, plot: Path) -> None:
     """Recall and time for each number of clusters probed. QUESTIONS is a file of labels."""
-    from app.calibrating.labels import read_labels
+    from app.learning.calibrating.labels import read_labels
     from eval import probe as probing
 
     asked = [label.question for label in read_labels(questions)] if questions else []
-    result = probing.sweep(open_office(), asked)
+    result = probing.sweep(open_services(), asked)
     probing.plot(result, plot)
     say(f"{probing.table(result)}\nThe plot is in {plot}.")
 

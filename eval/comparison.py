@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scipy.stats import binomtest
 
-from app.calibrating.judging import Verdict
+from app.learning.calibrating.scoring import Verdict
 from eval.answers import Run
 from index.errors import SandarbhError
 

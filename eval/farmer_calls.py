@@ -10,8 +10,8 @@ from typing import TextIO
 import click
 import httpx
 
-from app.cli.terminal import open_office
-from app.line.library import office_texts
+from app.cli.terminal import open_services
+from app.line.public_library import office_texts
 from app.line.texts import Texts
 
 # The line's texts by which a reply is known. The first that fits decides.
@@ -45,7 +45,7 @@ def main(calls: Path, url: str, token: str, count: int, save: TextIO | None) -> 
     """CALLS has a JSON object with a "question" on each line. Each is a new person's first message."""
     questions = [json.loads(line)["question"] for line in calls.read_text("utf-8-sig").splitlines() if line]
     sample = random.Random(0).sample(questions, min(count, len(questions)))
-    texts, outcomes = office_texts(open_office()), Counter[str]()
+    texts, outcomes = office_texts(open_services()), Counter[str]()
     with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=None) as client:
         for question in sample:
             response = client.post("/text", json={"from": secrets.token_hex(), "text": question})

@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from app.office import Office
+from app.services import Services
+from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.passages import Ids, Vectors, count_published, passages_by_id, published_vectors
-from index.catalogue.standing import Scope, load_shelf
 from index.errors import SandarbhError
 from index.search.nearest import nearest
 from index.search.vector_cache import build_vectors
@@ -22,7 +22,7 @@ _STAND_IN_WORDS = 12
 
 
 @dataclass(frozen=True)
-class Trial:
+class ProbeResult:
     # None is the flat scan.
     probes: int | None
     recall: float
@@ -35,31 +35,35 @@ class Sweep:
     passages: int
     clusters: int
     queries: str
-    trials: list[Trial]
+    trials: list[ProbeResult]
 
 
-def sweep(office: Office, questions: Sequence[str]) -> Sweep:
+def sweep(services: Services, questions: Sequence[str]) -> Sweep:
     queries = f"{len(questions)} questions"
     if not questions:
-        questions = stand_in_questions(office, _STAND_INS)
+        questions = stand_in_questions(services, _STAND_INS)
         queries = f"the opening words of {len(questions)} passages"
-    allowed, served = _in_force(office), office.indexes.current().vectors
+    allowed, served = _in_force(services), services.indexes.current().vectors
     assert served is not None
-    with office.catalogue.reading() as db:
-        asked = np.array([office.embedder.embed_question(question) for question in questions])
+    with services.catalogue.reading() as db:
+        asked = np.array([services.embedder.embed_question(question) for question in questions])
         truth = exact_nearest(asked, published_vectors(db), allowed)
         clusters = served.clusters or VectorSettings("ivf").clusters_for(count_published(db))
         flat, clustered = (
             (build_vectors(db, 0), served) if served.clusters else (served, build_vectors(db, clusters))
         )
 
-    def trial(index: VectorIndex, probes: int | None, note: str) -> Trial:
+    def trial(index: VectorIndex, probes: int | None, note: str) -> ProbeResult:
         started = time.perf_counter()
-        rankings = (nearest(office.catalogue, index, vector, RECALL_AT, allowed, probes) for vector in asked)
+        rankings = (
+            nearest(services.catalogue, index, vector, RECALL_AT, allowed, probes) for vector in asked
+        )
         found = [[at for at, _ in ranking] for ranking in rankings]
-        return Trial(probes, recall(found, truth), 1000 * (time.perf_counter() - started) / len(asked), note)
+        return ProbeResult(
+            probes, recall(found, truth), 1000 * (time.perf_counter() - started) / len(asked), note
+        )
 
-    chosen = min(office.settings.probes or clustered.probes, clusters)
+    chosen = min(services.settings.probes or clustered.probes, clusters)
     counts = sorted({*(2**power for power in range(clusters.bit_length())), chosen, clusters})
     mark = "in use" if served.clusters else "would be used with IVF"
     trials = [trial(clustered, probes, mark if probes == chosen else "") for probes in counts]
@@ -67,10 +71,10 @@ def sweep(office: Office, questions: Sequence[str]) -> Sweep:
     return Sweep(int(allowed.sum()), clusters, queries, trials)
 
 
-def stand_in_questions(office: Office, most: int) -> list[str]:
+def stand_in_questions(services: Services, most: int) -> list[str]:
     """The opening words of passages in force, the same on every run."""
-    drawn = np.random.default_rng(0).permutation(np.flatnonzero(_in_force(office)))[:most]
-    with office.catalogue.reading() as db:
+    drawn = np.random.default_rng(0).permutation(np.flatnonzero(_in_force(services)))[:most]
+    with services.catalogue.reading() as db:
         texts = [stored.passage.text for stored in passages_by_id(db, drawn.tolist()).values()]
     return [" ".join(text.split()[:_STAND_IN_WORDS]) for text in texts]
 
@@ -120,9 +124,9 @@ def plot(result: Sweep, file: Path) -> None:
         raise SandarbhError(f"The plot cannot be saved as {file}: {error}") from error
 
 
-def _in_force(office: Office) -> NDArray[np.bool_]:
-    with office.catalogue.reading() as db:
-        allowed = load_shelf(db, Scope(), office.today()).answering
+def _in_force(services: Services) -> NDArray[np.bool_]:
+    with services.catalogue.reading() as db:
+        allowed = load_in_force(db, Scope(), services.today()).answering
     if not allowed.any():
         raise SandarbhError("The library has no passage in force. Add documents first.")
     return allowed

@@ -9,7 +9,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
-from app.calibrating.proposal import Proposal
+from app.learning.calibrating.proposal import Proposal
 from eval.answers import Run, Table, tables
 from eval.comparison import Difference
 

@@ -12,14 +12,14 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from app.adding.reading import store_reading
 from app.answer.finder import Finder
-from app.office import Office
+from app.library.reading import store_reading
+from app.services import Services
 from app.settings import READER_OFF, Settings
 from eval.retrieval_sets import Query, Text, load_set
 from index.catalogue.collections import add_to_collection
 from index.catalogue.documents import load_document, register
-from index.catalogue.standing import Scope, load_shelf
+from index.catalogue.in_force import Scope, load_in_force
 from index.language.languages import language_of
 from index.reading import Facts, PageText, Reading
 from ingest.blocks import Paragraph
@@ -57,10 +57,12 @@ def run(path: Path, questions_from: Path | None, most_questions: int | None, set
     if most_questions and most_questions < len(queries):
         queries = random.Random(0).sample(queries, most_questions)
     with TemporaryDirectory(prefix="sandarbh-") as folder:
-        office = Office(settings.model_copy(update={"data": Path(folder), "reader": READER_OFF}))
-        with closing(office.catalogue):
-            owners = {at: text.id for text in _logged(loaded.texts, "texts") for at in _publish(office, text)}
-            rankings = _rank(office, queries, owners)
+        services = Services(settings.model_copy(update={"data": Path(folder), "reader": READER_OFF}))
+        with closing(services.catalogue):
+            owners = {
+                at: text.id for text in _logged(loaded.texts, "texts") for at in _publish(services, text)
+            }
+            rankings = _rank(services, queries, owners)
     name = path.name + (f" with the questions of {questions_from.name}" if questions_from else "")
     stages = {stage: score(ranked, queries) for stage, ranked in rankings.items()}
     return Result(name, len(loaded.texts), len(owners), len(queries), stages)
@@ -85,29 +87,31 @@ def table(result: Result) -> str:
     return "\n".join([title, "stage       recall@1  recall@10  nDCG@10", *rows])
 
 
-def _publish(office: Office, text: Text) -> range:
+def _publish(services: Services, text: Text) -> range:
     """Cuts the text as any document's body is cut. Returns its passages' ids."""
     words = tuple(map(Word, (text.body.strip() or text.title).split()))
     passages = tuple(body_passages(outline([Paragraph(words)], frozenset()), text.title, {})) if words else ()
     if not passages:
         return range(0)
-    with office.catalogue.writing() as db:
-        document = register(db, text.id, repr(text).encode(), office.now())
+    with services.catalogue.writing() as db:
+        document = register(db, text.id, repr(text).encode(), services.now())
         add_to_collection(db, document.id, "main")
     facts = Facts(text.title, language=language_of(text.body))
-    store_reading(office, document, Reading(facts, (PageText(1, "text", text.body),), passages))
-    with office.catalogue.reading() as db:
+    store_reading(services, document, Reading(facts, (PageText(1, "text", text.body),), passages))
+    with services.catalogue.reading() as db:
         return load_document(db, document.id).passages
 
 
-def _rank(office: Office, queries: Sequence[Query], owners: Mapping[int, str]) -> dict[str, list[list[str]]]:
+def _rank(
+    services: Services, queries: Sequence[Query], owners: Mapping[int, str]
+) -> dict[str, list[list[str]]]:
     """For each stage and question, the texts in the order of their best passages."""
     rankings = defaultdict(list)
-    with office.catalogue.reading() as db:
-        shelf = load_shelf(db, Scope(), office.today())
-    with closing(Finder(office)) as finder:
+    with services.catalogue.reading() as db:
+        in_force = load_in_force(db, Scope(), services.today())
+    with closing(Finder(services)) as finder:
         for query in _logged(queries, "questions"):
-            for stage, ids in finder.stages(query.question, shelf).items():
+            for stage, ids in finder.stages(query.question, in_force).items():
                 rankings[stage].append(list(dict.fromkeys(owners[at] for at in ids)))
     return rankings
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # What someone can take in at a counter. No passage is longer, so each can be quoted whole.
-LONGEST_TEXT = 900
-LONGEST_CONTEXT = 600
+MAX_TEXT = 900
+MAX_CONTEXT = 600
 
 Method = Literal["text", "glyphs", "ocr"]
 Kind = Literal["prose", "row"]
@@ -38,7 +38,7 @@ class Cell:
 class Passage:
     kind: Kind
     text: str
-    # What the text inherits: its headings and a list's lead-in, or a row's band, caption and units.
+    # What the text inherits: its headings and a list's lead-in, or a row's group heading, caption and units.
     context: str
     page: int
     last_page: int
@@ -48,8 +48,9 @@ class Passage:
     regions: tuple[Region, ...] = ()
     # Figures in the text or context that OCR is unsure of.
     unchecked: tuple[str, ...] = ()
-    # A row's band (in a dose table, the product) and its cells in printed order.
-    band: str = ""
+    # The line across a table that a row stands under: in a dose table, the product.
+    group_heading: str = ""
+    # In printed order.
     cells: tuple[Cell, ...] = ()
 
 

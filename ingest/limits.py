@@ -1,18 +1,18 @@
 """How large a file may be. Each limit is well above anything an office really issues."""
 
-MOST_BYTES = 200 * 2**20
-MOST_PAGES = 2_000
+MAX_BYTES = 200 * 2**20
+MAX_PAGES = 2_000
 # For one page or photograph: a 108-megapixel phone camera fits.
-MOST_PIXELS = 120_000_000
+MAX_PIXELS = 120_000_000
 # For DOCX and XLSX, which are zip archives.
-MOST_UNPACKED_BYTES = 500 * 2**20
-MOST_ROWS = 100_000
+MAX_UNPACKED_BYTES = 500 * 2**20
+MAX_ROWS = 100_000
 # The longer side of a PDF page: 200 inches, the most that the format allows.
-MOST_PAGE_POINTS = 14_400
+MAX_PAGE_POINTS = 14_400
 # Drawing operators and glyphs on one PDF page. A dense table has about 30,000.
-MOST_PAGE_STEPS = 2_000_000
+MAX_PAGE_STEPS = 2_000_000
 # For a spreadsheet or a table in a format with no pages, blank cells between filled ones included.
-MOST_CELLS = 2_000_000
-MOST_COLUMNS = 500
+MAX_CELLS = 2_000_000
+MAX_COLUMNS = 500
 # For CSV, HTML, Markdown and text: about ten thousand printed pages.
-MOST_TEXT_BYTES = 50 * 2**20
+MAX_TEXT_BYTES = 50 * 2**20

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from app.adding.batch import add_files
-from app.answer.desk import Desk
-from app.office import Office
+from app.answer.service import AnswerService
+from app.library.adding import add_files
+from app.services import Services
 from app.settings import Settings
 from tests.library import SAMPLE
 from tests.postgres import Postgres, running_postgres
@@ -25,16 +25,16 @@ for name in [name for name in os.environ if name.startswith("SANDARBH_") and nam
 
 
 @pytest.fixture(scope="session")
-def sample_office(tmp_path_factory: pytest.TempPathFactory) -> Office:
+def sample_services(tmp_path_factory: pytest.TempPathFactory) -> Services:
     """The sample library. Tests that change it take `sample_copy` instead."""
-    office = Office(Settings(data=tmp_path_factory.mktemp("sample") / "data", reader="off"))
-    assert not add_files(office, sorted(SAMPLE.iterdir()), "main").failed
-    return office
+    services = Services(Settings(data=tmp_path_factory.mktemp("sample") / "data", reader="off"))
+    assert not add_files(services, sorted(SAMPLE.iterdir()), "main").failed
+    return services
 
 
 @pytest.fixture(scope="session")
-def sample_desk(sample_office: Office) -> Desk:
-    return Desk(sample_office)
+def sample_answer_service(sample_services: Services) -> AnswerService:
+    return AnswerService(sample_services)
 
 
 @pytest.fixture(scope="session")
@@ -52,32 +52,34 @@ def database(request: pytest.FixtureRequest) -> str | None:
 
 
 @pytest.fixture
-def make_office(
-    tmp_path: Path, sample_office: Office, database: str | None
-) -> Iterator[Callable[..., Office]]:
+def make_services(
+    tmp_path: Path, sample_services: Services, database: str | None
+) -> Iterator[Callable[..., Services]]:
     """Opens the test's data folder, with the language model off unless the settings given say otherwise."""
     with ExitStack() as stack:
 
-        def make(clock: Callable | None = None, **given: object) -> Office:
+        def make(clock: Callable | None = None, **given: object) -> Services:
             usual = {"data": tmp_path / "data", "database_url": database, "reader": "off"}
-            office = Office(Settings(**usual | given))
-            office.now = clock or office.now
+            services = Services(Settings(**usual | given))
+            services.now = clock or services.now
             for model in {"embedder", "reranker"} - given.keys():
-                setattr(office, model, getattr(sample_office, model))
-            stack.enter_context(closing(office.catalogue))
-            return office
+                setattr(services, model, getattr(sample_services, model))
+            stack.enter_context(closing(services.catalogue))
+            return services
 
         yield make
 
 
 @pytest.fixture
-def office(make_office: Callable[..., Office]) -> Office:
+def services(make_services: Callable[..., Services]) -> Services:
     """An empty library."""
-    return make_office()
+    return make_services()
 
 
 @pytest.fixture
-def sample_copy(tmp_path: Path, sample_office: Office, make_office: Callable[..., Office]) -> Office:
-    sample_office.catalogue.close()  # Folds the write-ahead log into the file being copied.
-    shutil.copytree(sample_office.settings.data, tmp_path / "data")
-    return make_office()
+def sample_copy(
+    tmp_path: Path, sample_services: Services, make_services: Callable[..., Services]
+) -> Services:
+    sample_services.catalogue.close()  # Folds the write-ahead log into the file being copied.
+    shutil.copytree(sample_services.settings.data, tmp_path / "data")
+    return make_services()

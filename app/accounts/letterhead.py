@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from sqlalchemy import Connection, delete, insert, select
 
 from app.translating import LANGUAGES, N_
-from index.catalogue.accounts_schema import letterhead
+from index.catalogue.schema import letterhead
 from index.errors import SandarbhError
 
 _EMBLEM = "emblem"

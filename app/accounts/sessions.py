@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import Connection, delete, insert, select
 
 from app.accounts.users import User, find_user
-from index.catalogue.accounts_schema import sessions
+from index.catalogue.schema import sessions
 from index.catalogue.tokens import digest
 
 # A working day, so that a counter's computer is not still signed in the next morning.

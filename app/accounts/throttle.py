@@ -4,16 +4,16 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, delete, insert, or_, select
 
-from index.catalogue.accounts_schema import sign_in_attempts as attempts
 from index.catalogue.database import Catalogue
+from index.catalogue.schema import sign_in_attempts as attempts
 from index.catalogue.tokens import digest
 
 WINDOW = timedelta(minutes=15)
 # The first is the lowest, so that someone guessing elsewhere does not lock a user out at once.
-_MOST_FOR_NAME_AT_ADDRESS = 5
-_MOST_FOR_NAME = 20
+_MAX_FOR_NAME_AT_ADDRESS = 5
+_MAX_FOR_NAME = 20
 # A whole office may share one address.
-_MOST_FOR_ADDRESS = 50
+_MAX_FOR_ADDRESS = 50
 # A password is sometimes typed as the name, so too little of its hash is kept to find it by.
 _HEX_DIGITS = 4
 
@@ -39,9 +39,9 @@ def _is_too_many(db: Connection, name: str, address: str, now: datetime) -> bool
     same = (attempts.c.name == _blurred(name), attempts.c.address == address)
     recent = db.execute(select(*same).where(or_(*same), attempts.c.made_at > now - WINDOW)).all()
     return (
-        sum(map(all, recent)) >= _MOST_FOR_NAME_AT_ADDRESS
-        or sum(row[0] for row in recent) >= _MOST_FOR_NAME
-        or sum(row[1] for row in recent) >= _MOST_FOR_ADDRESS
+        sum(map(all, recent)) >= _MAX_FOR_NAME_AT_ADDRESS
+        or sum(row[0] for row in recent) >= _MAX_FOR_NAME
+        or sum(row[1] for row in recent) >= _MAX_FOR_ADDRESS
     )
 
 

@@ -12,17 +12,17 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from app.accounts.throttle import forgive
 from app.translating import N_
-from index.catalogue.accounts_schema import sessions, users
 from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.database import Catalogue
+from index.catalogue.schema import sessions, users
 from index.catalogue.tokens import revoke_token
 from index.errors import NotFoundError, SandarbhError
 
 # A gateway is a program, and has only a token.
 UserRole = Literal["officer", "admin"]
 
-SHORTEST_PASSWORD = 10
-_FEWEST_DIFFERENT_CHARACTERS = 5
+MIN_PASSWORD = 10
+_MIN_DIFFERENT_CHARACTERS = 5
 _NAME = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N} .@_-]{0,59}")
 _HASHER = PasswordHasher()
 
@@ -43,7 +43,7 @@ def plain_name(typed: str) -> str:
 
 def hash_password(password: str) -> str:
     """Slow by design, so call it before a transaction begins."""
-    if len(password) < SHORTEST_PASSWORD or len(set(password)) < _FEWEST_DIFFERENT_CHARACTERS:
+    if len(password) < MIN_PASSWORD or len(set(password)) < _MIN_DIFFERENT_CHARACTERS:
         raise SandarbhError(N_("A password needs at least 10 characters, with at least 5 different ones."))
     return _HASHER.hash(_as_bytes(password))
 

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, insert, select
 
 from app.answer.outcome import Quote
 from app.answer.reply import Reply, SentQuote
+from index.catalogue.in_force import Scope
 from index.catalogue.schema import quotations, replies
-from index.catalogue.standing import Scope
 
 # Ids are read out over the phone, so none of these can be taken for another.
 _ID_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -20,7 +20,7 @@ _ID_LENGTH = 6
 
 
 @dataclass(frozen=True)
-class Asking:
+class AskedQuestion:
     question: str
     asker: str
     scope: Scope
@@ -35,7 +35,7 @@ def new_reply_id(db: Connection) -> str:
 
 def log_reply(
     db: Connection,
-    asking: Asking,
+    asking: AskedQuestion,
     reply: Reply,
     shown: Sequence[Quote],
     basis: Mapping[str, str | None],

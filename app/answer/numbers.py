@@ -7,15 +7,15 @@ from datetime import date
 from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
-from app.answer.register import Register
+from app.answer.reference_index import ReferenceIndex
 from index.catalogue.documents import Document
+from index.catalogue.in_force import InForce
 from index.catalogue.passages import StoredPassage
-from index.catalogue.standing import Shelf
 from index.language.dates import find_dates, month_number
 from index.language.references import find_references
 from index.language.tokens import is_verb, terms, words
 
-_MOST_OFFERED = 3
+_MAX_OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,15 @@ class Within:
 
 @dataclass(frozen=True)
 class NumberLookUp:
-    register: Register
-    shelf: Shelf
+    references: ReferenceIndex
+    in_force: InForce
     understand: Callable[[str], Question]
     headings: Callable[[Sequence[Document]], list[StoredPassage]]
 
     def look_up(self, question: Question) -> Outcome | Within | None:
         """None when the question names no document."""
         typed = find_references(question.text)
-        owned = [pair for pair in self.register.named_in(question.text) if self._visible(pair[0])]
+        owned = [pair for pair in self.references.named_in(question.text) if self._visible(pair[0])]
         if not owned:
             return self._unknown(typed[0].text) if typed else self._by_signatory(question)
         owners = list({document.id: document for document, _ in owned}.values())
@@ -53,14 +53,14 @@ class NumberLookUp:
         return self._headings(dated or owners) if bare else self._within(dated or owners, rest)
 
     def _visible(self, document: Document) -> bool:
-        return document.id in self.shelf.standings
+        return document.id in self.in_force.standings
 
     def _unknown(self, typed: str) -> Refused:
         usable = self._not_withdrawn
         citing = [
-            document.number or document.file for document in self.register.citing(typed) if usable(document)
+            document.number or document.file for document in self.references.citing(typed) if usable(document)
         ]
-        near = [number for document, number in self.register.near(typed) if usable(document)]
+        near = [number for document, number in self.references.near(typed) if usable(document)]
         return Refused(
             "unknown_code",
             ("unknown_code", *["cited_by"] * bool(citing), *["near_numbers"] * bool(near)),
@@ -68,7 +68,7 @@ class NumberLookUp:
         )
 
     def _not_withdrawn(self, document: Document) -> bool:
-        return self._visible(document) and self.shelf.standings[document.id].state != "withdrawn"
+        return self._visible(document) and self.in_force.standings[document.id].state != "withdrawn"
 
     def _by_signatory(self, question: Question) -> Outcome | None:
         names = [concept for concept in question.concepts if not _asks_nothing(concept, set())]
@@ -78,11 +78,13 @@ class NumberLookUp:
         signed = [
             document
             for (surname, *more) in names[-1].wordings
-            for document in self.register.signed_by(surname)
+            for document in self.references.signed_by(surname)
             if not more and self._not_withdrawn(document) and _has_names(document, names)
         ]
-        in_force = [document for document in signed if self.shelf.standings[document.id].state == "in_force"]
-        return self._headings(in_force) if in_force else None
+        current = [
+            document for document in signed if self.in_force.standings[document.id].state == "in_force"
+        ]
+        return self._headings(current) if current else None
 
     def _headings(self, documents: list[Document]) -> Outcome:
         latest_first = sorted(documents, key=lambda document: document.facts.date or date.min, reverse=True)
@@ -92,12 +94,12 @@ class NumberLookUp:
         return Answered(tuple(map(Quote.whole, shown)), 1.0, tuple(shown))
 
     def _within(self, documents: list[Document], question: str) -> Within | Refused:
-        answering = self.shelf.answering
-        in_force = [d for d in documents if answering[d.passages.start : d.passages.stop].any()]
-        return Within(tuple(in_force), question) if in_force else self._out_of_force(documents[0])
+        answering = self.in_force.answering
+        current = [d for d in documents if answering[d.passages.start : d.passages.stop].any()]
+        return Within(tuple(current), question) if current else self._out_of_force(documents[0])
 
     def _out_of_force(self, document: Document) -> Refused:
-        standing, name = self.shelf.standings[document.id], document.number or document.file
+        standing, name = self.in_force.standings[document.id], document.number or document.file
         if standing.state == "withdrawn":
             return Refused("withdrawn", ("withdrawn",), {"name": name, "reason": standing.reason or ""})
         if standing.replaced_by:
@@ -122,4 +124,4 @@ def _has_names(document: Document, names: list[Concept]) -> bool:
 
 
 def _some(names: list[str]) -> str:
-    return "; ".join(list(dict.fromkeys(names))[:_MOST_OFFERED])
+    return "; ".join(list(dict.fromkeys(names))[:_MAX_OFFERED])

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from app.answer.outcome import Quote, RefusalStatus
-from index.catalogue.standing import Shelf, State
+from index.catalogue.in_force import InForce
+from index.catalogue.standing import StandingState
 from index.reading import Cell, Kind
 
 
@@ -18,7 +19,7 @@ class SentQuote(BaseModel):
     date: datetime.date | None
     updated_on: datetime.date | None
     addressees: str
-    standing: State
+    standing: StandingState
     replaced_by: str | None
     page: int
     last_page: int
@@ -31,9 +32,9 @@ class SentQuote(BaseModel):
     url: str
 
     @classmethod
-    def of(cls, quote: Quote, shelf: Shelf) -> "SentQuote":
+    def of(cls, quote: Quote, in_force: InForce) -> "SentQuote":
         document, passage = quote.source.document, quote.source.passage
-        standing = shelf.standings[document.id]
+        standing = in_force.standings[document.id]
         page, last_page = quote.pages
         return cls(
             document_id=document.id,

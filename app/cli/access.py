@@ -4,7 +4,7 @@ from typing import get_args
 
 import click
 
-from app.cli.terminal import acting, open_office, operator, say
+from app.cli.terminal import acting, open_services, operator, say
 from index.catalogue.collections import set_public
 from index.catalogue.tokens import Caller, Role, issue_token, revoke_token
 from index.errors import SandarbhError
@@ -18,11 +18,11 @@ def token(name: str, role: Role | None, revoke: bool) -> None:
     """Print a new token for NAME, in place of any that it had."""
     if bool(role) == revoke:
         raise click.UsageError("Give either --role or --revoke.")
-    office = open_office()
-    with office.catalogue.writing() as db:
+    services = open_services()
+    with services.catalogue.writing() as db:
         if role:
-            said = issue_token(db, Caller(name, role), office.now(), operator())
-        elif revoke_token(db, name, acting(office)):
+            said = issue_token(db, Caller(name, role), services.now(), operator())
+        elif revoke_token(db, name, acting(services)):
             said = f"Revoked the token of {name}."
         else:
             raise SandarbhError(f"There is no token named {name}.")
@@ -38,7 +38,7 @@ def collection(name: str, public: bool | None) -> None:
     """Make a collection public or private."""
     if public is None:
         raise click.UsageError("Give either --public or --private.")
-    office = open_office()
-    with office.catalogue.writing() as db:
-        set_public(db, name, public, acting(office))
+    services = open_services()
+    with services.catalogue.writing() as db:
+        set_public(db, name, public, acting(services))
     say(f"The collection {name} is {'public' if public else 'private'}.")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from app.adding.files import files_under, load, name_of
-from app.cli.terminal import json_option, open_office, operator, progress_bar, say, say_json
+from app.cli.terminal import json_option, open_services, operator, progress_bar, say, say_json
+from app.library.files import files_under, load, name_of
 from app.settings import load_settings
 from index.catalogue.collections import DEFAULT_COLLECTION
 from index.catalogue.documents import load_documents
-from index.catalogue.naming import find_document
+from index.catalogue.find_document import find_document
 from ingest.errors import ReadError
 
 
@@ -22,17 +22,17 @@ from ingest.errors import ReadError
 @click.option("--sheet", type=click.Path(path_type=Path), help="A CSV or XLSX of facts and replacements.")
 def add(paths: tuple[Path, ...], collection: str, sheet: Path | None) -> None:
     """Add files and folders to the library."""
-    from app.adding.batch import add_files
-    from app.adding.sheet import read_sheet
+    from app.library.adding import add_files
+    from app.library.sheet import read_sheet
 
     rows = read_sheet(sheet) if sheet else []
     files = list(files_under(paths, leave_out=[sheet] if sheet else []))
-    office = open_office()
-    office.embedder  # noqa: B018  A first download draws its own progress bar, so it comes before ours.
+    services = open_services()
+    services.embedder  # noqa: B018  A first download draws its own progress bar, so it comes before ours.
     with progress_bar() as bar:
         task = bar.add_task("Adding", total=len(files))
         summary = add_files(
-            office, files, collection, rows, lambda done: bar.update(task, completed=done), operator()
+            services, files, collection, rows, lambda done: bar.update(task, completed=done), operator()
         )
     for what, cause in summary.failed:
         say(f"Failed: {what}: {cause}")
@@ -51,17 +51,17 @@ def add(paths: tuple[Path, ...], collection: str, sheet: Path | None) -> None:
 @click.option("--all", "everything", is_flag=True, help="Every document, as after an upgrade.")
 def reread(documents: tuple[str, ...], everything: bool) -> None:
     """Read documents again from their stored originals. Corrections, links and withdrawals stay."""
-    from app.adding.reading import read_again
+    from app.library.reading import read_again
 
     if bool(documents) == everything:
         raise click.UsageError("Give either DOCUMENTS or --all.")
-    office = open_office()
-    with office.catalogue.reading() as db:
+    services = open_services()
+    with services.catalogue.reading() as db:
         named = load_documents(db) if everything else [find_document(db, name) for name in documents]
     wanted = list({document.id: document for document in named}.values())
-    office.embedder  # noqa: B018  As in `add`.
+    services.embedder  # noqa: B018  As in `add`.
     with progress_bar() as bar:
-        done = list(bar.track(read_again(office, wanted, operator()), len(wanted), description="Reading"))
+        done = list(bar.track(read_again(services, wanted, operator()), len(wanted), description="Reading"))
     failed = [(document, cause) for document, cause in done if cause]
     for document, cause in failed:
         say(f"Failed: {document.file}: {cause}")
@@ -84,7 +84,10 @@ def read(file: Path, as_json: bool) -> None:
     except ReadError as error:
         raise ReadError(f"{file}: {error}") from error
     if as_json:
-        say_json({**asdict(reading.facts), "pages": reading.pages, "passages": reading.passages})
+        passages = [asdict(passage) for passage in reading.passages]
+        for shown in passages:
+            shown["band"] = shown.pop("group_heading")  # The name that programs know it by.
+        say_json({**asdict(reading.facts), "pages": reading.pages, "passages": passages})
         return
     for name, value in asdict(reading.facts).items():
         if value:

@@ -5,10 +5,10 @@ from datetime import datetime
 
 import click
 
-from app.answer.log import Asking
+from app.answer.log import AskedQuestion
 from app.answer.reply import SentQuote
-from app.cli.terminal import json_option, open_office, operator, say, say_json
-from index.catalogue.standing import Scope
+from app.cli.terminal import json_option, open_services, operator, say, say_json
+from index.catalogue.in_force import Scope
 
 _NEAREST_SHOWN = 3
 
@@ -19,10 +19,12 @@ _NEAREST_SHOWN = 3
 @json_option
 def ask(question: str, as_of: datetime | None, as_json: bool) -> None:
     """Ask the library a question."""
-    from app.answer.desk import Desk
+    from app.answer.service import AnswerService
 
-    with closing(Desk(open_office())) as desk:
-        reply = desk.ask(Asking(question, operator(), Scope(as_of=as_of.date() if as_of else None)))
+    with closing(AnswerService(open_services())) as answer_service:
+        reply = answer_service.ask(
+            AskedQuestion(question, operator(), Scope(as_of=as_of.date() if as_of else None))
+        )
     if as_json:
         say_json(reply)
         return
@@ -43,7 +45,7 @@ def serve(host: str, port: int, no_reading: bool) -> None:
     """Serve the site and the API."""
     from app.web.server import run
 
-    run(open_office(), host, port, say, reads=not no_reading)
+    run(open_services(), host, port, say, reads=not no_reading)
 
 
 def _show(quote: SentQuote) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from app.cli.terminal import open_office, operator, say
+from app.cli.terminal import open_services, operator, say
 
 _FILE = click.Path(path_type=Path, readable=False)
 
@@ -13,9 +13,9 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.argument("file", type=_FILE)
 def backup(file: Path) -> None:
     """Write the whole catalogue to FILE. The server may go on running."""
-    from app.backup.making import back_up
+    from app.upkeep.backup.making import back_up
 
-    documents = back_up(open_office(), file)
+    documents = back_up(open_services(), file)
     say(f"Backed up {documents} documents to {file} ({file.stat().st_size / 2**20:.1f} MB).")
 
 
@@ -26,16 +26,16 @@ def backup(file: Path) -> None:
 )
 def restore(file: Path, force: bool) -> None:
     """Put the backup in FILE in place of the catalogue."""
-    from app.backup import restoring
     from app.line.key import missing_key
+    from app.upkeep.backup import restoring
 
-    office = open_office()
-    done = restoring.restore(office, file, operator(), force=force)
+    services = open_services()
+    done = restoring.restore(services, file, operator(), force=force)
     say(f"Restored {done.documents} documents from {file}.")
     if force:
         kept = f"{done.withdrawals} withdrawals, {done.purges} purges, {done.erasures} erasures"
         say(f"Kept from since the backup: {kept}.")
     for name in done.missing:
         say(f"Not in the backup, and no longer answering: {name}")
-    if key := missing_key(office):
+    if key := missing_key(services):
         say(f"Put the line's key at {key} and restart, or earlier farmers cannot be sent a correction.")

@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from app.cli.terminal import ID, json_option, open_office, say, say_json
+from app.cli.terminal import ID, json_option, open_services, say, say_json
 from app.settings import load_settings
 from app.standing.audit_export import audit_csv
-from app.standing.deciding import find_link
-from app.standing.told import Told, look_up_reply, told_of_link
-from app.standing.withdrawing import Target, preview, reach_of
+from app.standing.link_decisions import find_link
+from app.standing.recipients import Recipient, look_up_reply, recipients_of_link
+from app.standing.withdrawing import Target, affected_by_withdrawal, preview
 from index.catalogue.audit import audit_entries
-from index.catalogue.naming import find_document
+from index.catalogue.find_document import find_document
 
 
 @click.command()
@@ -21,7 +21,7 @@ from index.catalogue.naming import find_document
 @json_option
 def reply(reply_id: str, as_json: bool) -> None:
     """Show a reply exactly as it was sent."""
-    with open_office().catalogue.reading() as db:
+    with open_services().catalogue.reading() as db:
         logged = look_up_reply(db, reply_id)
     if as_json:
         say_json(logged)
@@ -45,17 +45,17 @@ def told(document: str | None, withdrawal: int | None, link: int | None, as_json
     """List the replies that quoted a document, or the text that a withdrawal or a link affects."""
     if sum(map(bool, (document, withdrawal, link))) != 1:
         raise click.UsageError("Give one of DOCUMENT, --withdrawal and --link.")
-    with open_office().catalogue.reading() as db:
+    with open_services().catalogue.reading() as db:
         if link:
-            replies = told_of_link(db, find_link(db, link))
+            replies = recipients_of_link(db, find_link(db, link))
         elif withdrawal:
-            replies = reach_of(db, withdrawal).told
+            replies = affected_by_withdrawal(db, withdrawal).told
         else:
             replies = preview(db, Target(find_document(db, document or "").id)).told
     if as_json:
         say_json(replies)
     else:
-        show_told(replies)
+        show_recipients(replies)
 
 
 @click.command()
@@ -65,17 +65,17 @@ def told(document: str | None, withdrawal: int | None, link: int | None, as_json
 @json_option
 def audit(csv_file: Path | None, as_json: bool) -> None:
     """Show who added, changed, withdrew or reinstated what, when and why."""
-    office = open_office()
-    with office.catalogue.reading() as db:
+    services = open_services()
+    with services.catalogue.reading() as db:
         entries = audit_entries(db)
     if csv_file:
-        csv_file.write_bytes(audit_csv(entries, office.settings.time_zone))
+        csv_file.write_bytes(audit_csv(entries, services.settings.time_zone))
         say(f"Wrote {len(entries)} entries to {csv_file}.", err=True)
     if as_json:
         say_json(entries)
     elif not csv_file:
         for entry in entries:
-            when = f"{entry.at.astimezone(office.settings.time_zone):%Y-%m-%d %H:%M}"
+            when = f"{entry.at.astimezone(services.settings.time_zone):%Y-%m-%d %H:%M}"
             say(
                 " ".join(
                     f"{when}  {entry.by}: {entry.action}: {entry.subject}  {entry.why}".splitlines()
@@ -83,13 +83,13 @@ def audit(csv_file: Path | None, as_json: bool) -> None:
             )
 
 
-def show_told(replies: Sequence[Told]) -> None:
+def show_recipients(replies: Sequence[Recipient]) -> None:
     say(f"Replies that quoted it: {len(replies)}.")
     time_zone = load_settings().time_zone
     for sent in replies:
         say(f"  {_line(sent, time_zone)}")
 
 
-def _line(sent: Told, time_zone: ZoneInfo) -> str:
+def _line(sent: Recipient, time_zone: ZoneInfo) -> str:
     when = sent.made_at.astimezone(time_zone)
     return f"{sent.id}  {when:%Y-%m-%d %H:%M}  {sent.asker}  {' '.join(sent.question.split())}"

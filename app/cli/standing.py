@@ -4,17 +4,18 @@ from collections.abc import Callable
 
 import click
 
-from app.cli.records import show_told
-from app.cli.terminal import ID, acting, json_option, open_office, operator, say, say_json
-from app.listing import list_documents
-from app.standing import deciding, purging
-from app.standing.deciding import ListedLink
-from app.standing.reach import on_page
-from app.standing.withdrawing import Reached
+from app.cli.records import show_recipients
+from app.cli.terminal import ID, acting, json_option, open_services, operator, say, say_json
+from app.library import purging
+from app.library.listing import list_documents
+from app.standing import link_decisions
+from app.standing.affected_passages import on_page
+from app.standing.link_decisions import ListedLink
+from app.standing.withdrawing import ListedPassage
+from index.catalogue.find_document import find_document
+from index.catalogue.in_force import Scope
 from index.catalogue.links import LinkKind
-from index.catalogue.naming import find_document
 from index.catalogue.passages import passages_of
-from index.catalogue.standing import Scope
 
 _reason = click.option("--reason", default="", help="For the audit record.")
 _FACTS = ("title", "number", "cites", "date", "updated-on", "effective", "expires", "addressees", "language")
@@ -24,7 +25,7 @@ _FACTS = ("title", "number", "cites", "date", "updated-on", "effective", "expire
 @json_option
 def list_(as_json: bool) -> None:
     """List the documents and their standing."""
-    listed = list_documents(open_office(), Scope())
+    listed = list_documents(open_services(), Scope())
     if as_json:
         say_json(listed)
         return
@@ -42,9 +43,9 @@ def list_(as_json: bool) -> None:
 @json_option
 def passages(document: str, page: int | None, as_json: bool) -> None:
     """List a document's passages with their ids."""
-    with open_office().catalogue.reading() as db:
+    with open_services().catalogue.reading() as db:
         found = passages_of(db, find_document(db, document))
-    listed = [Reached.of(stored) for stored in (on_page(found, page) if page else found)]
+    listed = [ListedPassage.of(stored) for stored in (on_page(found, page) if page else found)]
     if as_json:
         say_json(listed)
         return
@@ -60,9 +61,9 @@ def passages(document: str, page: int | None, as_json: bool) -> None:
 @json_option
 def links(document: str | None, proposed: bool, as_json: bool) -> None:
     """List what replaces, amends or copies what, with the evidence."""
-    with open_office().catalogue.reading() as db:
+    with open_services().catalogue.reading() as db:
         document_id = find_document(db, document).id if document else None
-        listed = deciding.list_links(db, document_id, "proposed" if proposed else None)
+        listed = link_decisions.list_links(db, document_id, "proposed" if proposed else None)
     if as_json:
         say_json(listed)
         return
@@ -77,10 +78,12 @@ def links(document: str | None, proposed: bool, as_json: bool) -> None:
 @_reason
 def link(later: str, kind: LinkKind, earlier: str, reason: str) -> None:
     """State that one document replaces, amends or copies another."""
-    office = open_office()
-    with office.catalogue.writing() as db:
+    services = open_services()
+    with services.catalogue.writing() as db:
         later_id = find_document(db, later).id
-        made = deciding.make_link(db, later_id, kind, find_document(db, earlier).id, reason, acting(office))
+        made = link_decisions.make_link(
+            db, later_id, kind, find_document(db, earlier).id, reason, acting(services)
+        )
     _show(made)
 
 
@@ -115,17 +118,17 @@ def correct(document: str, reason: str, **facts: str | None) -> None:
 
     Dates are YYYY-MM-DD. An empty value takes a correction back.
     """
-    from app.adding.reading import embed_again
-    from app.adding.sheet import corrections_from
+    from app.library.reading import embed_again
+    from app.library.sheet import corrections_from
 
     given = corrections_from({name: value for name, value in facts.items() if value is not None})
     if not given:
         raise click.UsageError("Give at least one fact, such as --expires.")
-    office = open_office()
-    with office.catalogue.writing() as db:
+    services = open_services()
+    with services.catalogue.writing() as db:
         found = find_document(db, document)
-        retitled = deciding.correct_facts(db, found.id, given, reason, acting(office))
-    embed_again(office, retitled)
+        retitled = link_decisions.correct_facts(db, found.id, given, reason, acting(services))
+    embed_again(services, retitled)
     say(f"Corrected: {found.file} (id {found.id}).")
 
 
@@ -135,24 +138,24 @@ def correct(document: str, reason: str, **facts: str | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def purge(document: str, reason: str, yes: bool) -> None:
     """Remove a document and all its text for good. This cannot be undone."""
-    office = open_office()
-    with office.catalogue.reading() as db:
+    services = open_services()
+    with services.catalogue.reading() as db:
         found = find_document(db, document)
     if not yes:
         say(f"{found.file} (id {found.id}): {found.facts.title}", err=True)
         click.confirm("Purge it for good?", abort=True, err=True)
-    purged = purging.purge(office, found.id, reason, operator())
+    purged = purging.purge(services, found.id, reason, operator())
     say(f"Purged: {purged.file}.")
     for heading, files in (("Copies that remain", purged.copies), ("Back in force", purged.back_in_force)):
         if files:
             say(f"{heading}: {', '.join(files)}.")
-    show_told(purged.told)
+    show_recipients(purged.told)
 
 
 def _decide(link_id: int, confirmed: bool, reason: str) -> None:
-    office = open_office()
-    with office.catalogue.writing() as db:
-        decided = deciding.decide_link(db, link_id, confirmed, reason, acting(office))
+    services = open_services()
+    with services.catalogue.writing() as db:
+        decided = link_decisions.decide_link(db, link_id, confirmed, reason, acting(services))
     _show(decided)
 
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from app.logs import start_logging
-from app.office import Office
+from app.services import Services
 from app.settings import load_settings
 from index.catalogue.audit import Act
 from index.errors import SandarbhError
@@ -33,16 +33,16 @@ class Commands(click.Group):
             raise click.ClickException(printable(str(error))) from error
 
 
-def open_office() -> Office:
-    return Office(load_settings())
+def open_services() -> Services:
+    return Services(load_settings())
 
 
 def operator() -> str:
     return f"{getpass.getuser()} (command line)"
 
 
-def acting(office: Office) -> Act:
-    return Act(operator(), office.now())
+def acting(services: Services) -> Act:
+    return Act(operator(), services.now())
 
 
 def printable(text: str) -> str:

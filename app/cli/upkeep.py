@@ -2,7 +2,7 @@
 
 import click
 
-from app.cli.terminal import open_office, progress_bar, say
+from app.cli.terminal import open_services, progress_bar, say
 from app.settings import READER_OFF
 from index.catalogue.documents import load_documents
 from index.catalogue.schema import documents
@@ -14,7 +14,7 @@ def models() -> None:
     from index.models.encoders import prepare_embedder, prepare_reranker
     from index.models.language_model import prepare_language_model
 
-    settings = open_office().settings
+    settings = open_services().settings
     prepare_embedder(settings.embedder, settings.models)
     prepare_reranker(settings.reranker, settings.models)
     if settings.reader != READER_OFF:
@@ -25,12 +25,12 @@ def models() -> None:
 @click.command()
 def reindex() -> None:
     """Build the indexes again, first embedding whatever another embedder embedded."""
-    from app.adding.reading import embed_again
+    from app.library.reading import embed_again
 
-    office = open_office()
-    with office.catalogue.reading() as db:
-        stale = load_documents(db, documents.c.embedder != office.embedder.fingerprint)
+    services = open_services()
+    with services.catalogue.reading() as db:
+        stale = load_documents(db, documents.c.embedder != services.embedder.fingerprint)
     if stale:
         with progress_bar() as bar:
-            embed_again(office, bar.track(stale, description="Embedding"))
-    say(f"Indexed {len(office.indexes.current(rebuild=True).words)} passages.")
+            embed_again(services, bar.track(stale, description="Embedding"))
+    say(f"Indexed {len(services.indexes.current(rebuild=True).words)} passages.")

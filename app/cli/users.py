@@ -6,7 +6,7 @@ from typing import get_args
 import click
 
 from app.accounts import users
-from app.cli.terminal import acting, open_office, say
+from app.cli.terminal import acting, open_services, say
 
 
 @click.command()
@@ -19,19 +19,19 @@ from app.cli.terminal import acting, open_office, say
 )
 def user(name: str, role: users.UserRole | None, limit: tuple[str, ...]) -> None:
     """Add the user NAME, or reset their password. The password is asked for."""
-    office, name = open_office(), users.plain_name(name)
+    services, name = open_services(), users.plain_name(name)
     hashed = users.hash_password(
         click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     )
-    with office.catalogue.writing() as db:
+    with services.catalogue.writing() as db:
         known = users.find_user(db, name)
         wanted = known or users.User(name, "officer")
         kept = None if role == "admin" else wanted.collections
         wanted = replace(wanted, role=role or wanted.role, collections=frozenset(limit) or kept, active=True)
         if known is None:
-            users.add_user(db, wanted, hashed, acting(office))
+            users.add_user(db, wanted, hashed, acting(services))
         else:
             if wanted != known:
-                users.change_user(db, wanted, acting(office))
-            users.set_password(db, name, hashed, acting(office))
+                users.change_user(db, wanted, acting(services))
+            users.set_password(db, name, hashed, acting(services))
     say(f"The password of {name} has been reset." if known else f"Added {name} as {wanted.role}.")

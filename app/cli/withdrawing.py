@@ -6,11 +6,11 @@ from typing import Any, get_args
 import click
 from sqlalchemy import Connection
 
-from app.cli.records import show_told
-from app.cli.terminal import ID, acting, json_option, open_office, say, say_json
+from app.cli.records import show_recipients
+from app.cli.terminal import ID, acting, json_option, open_services, say, say_json
 from app.standing import withdrawing
-from app.standing.withdrawing import ListedWithdrawal, Preview, Target
-from index.catalogue.naming import find_document
+from app.standing.withdrawing import Affected, ListedWithdrawal, Target
+from index.catalogue.find_document import find_document
 from index.catalogue.withdrawals import WithdrawalState
 
 _SHOWN_OF_A_PASSAGE = 160
@@ -40,13 +40,13 @@ def withdraw(document: str | None, reason: str | None, preview: bool, as_json: b
     """
     if reason is None and not preview:
         raise click.UsageError("Missing option '--reason'.")
-    office, made = open_office(), None
-    with office.catalogue.reading() if preview else office.catalogue.writing() as db:
+    services, made = open_services(), None
+    with services.catalogue.reading() if preview else services.catalogue.writing() as db:
         target = _target(db, document, part)
         if not preview:
-            made = withdrawing.withdraw(db, target, reason or "", acting(office))
-    with office.catalogue.reading() as db:
-        reach = withdrawing.reach_of(db, made.id) if made else withdrawing.preview(db, target)
+            made = withdrawing.withdraw(db, target, reason or "", acting(services))
+    with services.catalogue.reading() as db:
+        reach = withdrawing.affected_by_withdrawal(db, made.id) if made else withdrawing.preview(db, target)
     if as_json:
         say_json({"withdrawal": made, **dict(reach)})
         return
@@ -62,15 +62,15 @@ def withdraw(document: str | None, reason: str | None, preview: bool, as_json: b
 @click.option("--reason", default="", help="For the audit record.")
 def reinstate(document: str | None, withdrawal: int | None, reason: str, **part: Any) -> None:
     """Undo a withdrawal, named as it was when it was made."""
-    office = open_office()
-    with office.catalogue.writing() as db:
+    services = open_services()
+    with services.catalogue.writing() as db:
         if withdrawal and (document or any(part.values())):
             raise click.UsageError("Give --withdrawal alone.")
         if withdrawal:
-            said = f"Reinstated: {_name(withdrawing.lift(db, withdrawal, reason, acting(office)))}."
+            said = f"Reinstated: {_name(withdrawing.lift(db, withdrawal, reason, acting(services)))}."
         else:
             target = _target(db, document, part)
-            lifted = withdrawing.reinstate_target(db, target, reason, acting(office))
+            lifted = withdrawing.reinstate_target(db, target, reason, acting(services))
             only = f" ({target.kind} {number})" if (number := target.page or target.passage_id) else ""
             said = f"{'Reinstated' if lifted else 'Was not withdrawn'}: {target.use or document}{only}."
     say(said)
@@ -81,9 +81,9 @@ def reinstate(document: str | None, withdrawal: int | None, reason: str, **part:
 @json_option
 def withdrawals(state: WithdrawalState, as_json: bool) -> None:
     """List withdrawals. Those that ban lists propose are under --state proposed."""
-    office = open_office()
-    with office.catalogue.reading() as db:
-        listed = withdrawing.list_withdrawals(db, state, office.today())
+    services = open_services()
+    with services.catalogue.reading() as db:
+        listed = withdrawing.list_withdrawals(db, state, services.today())
     if as_json:
         say_json(listed)
         return
@@ -98,14 +98,14 @@ def withdrawals(state: WithdrawalState, as_json: bool) -> None:
 @click.option("--reason", default="", help="Told to whoever asks about the product, if it is confirmed.")
 def ban(withdrawal: int, confirm: bool | None, reason: str) -> None:
     """Decide a withdrawal that a ban list proposes."""
-    office = open_office()
+    services = open_services()
     if confirm is not None:
-        with office.catalogue.writing() as db:
-            decided = withdrawing.decide_ban(db, withdrawal, confirm, reason, acting(office))
+        with services.catalogue.writing() as db:
+            decided = withdrawing.decide_ban(db, withdrawal, confirm, reason, acting(services))
         say(f"{'Withdrawn' if confirm else 'Dismissed'}: {_name(decided)}.")
     if confirm is not False:
-        with office.catalogue.reading() as db:
-            _show_reach(withdrawing.reach_of(db, withdrawal))
+        with services.catalogue.reading() as db:
+            _show_reach(withdrawing.affected_by_withdrawal(db, withdrawal))
 
 
 def _target(db: Connection, document: str | None, part: dict[str, Any]) -> Target:
@@ -120,7 +120,7 @@ def _name(withdrawal: ListedWithdrawal) -> str:
     return ", ".join(filter(None, (withdrawal.file, withdrawal.part)))
 
 
-def _show_reach(reach: Preview) -> None:
+def _show_reach(reach: Affected) -> None:
     for file in reach.files:
         say(f"  {file}")
     for passage in reach.passages:
@@ -128,4 +128,4 @@ def _show_reach(reach: Preview) -> None:
         say(f"  {passage.file}, page {passage.page}: {text[:_SHOWN_OF_A_PASSAGE]}")
     if not reach.files:
         say(f"Passages: {len(reach.passages)}.")
-    show_told(reach.told)
+    show_recipients(reach.told)

@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from app.answer.doses.request import DoseRequest
-from app.answer.log import Asking
+from app.answer.log import AskedQuestion
 from app.answer.reply import Reply
-from app.line.fitness import is_for_another_crop, is_sound
-from app.line.library import PublicLibrary
-from app.line.message import Answer, Message
+from app.line.deliveries import take_quotes
+from app.line.intents import command_in, is_emergency, referral_for
+from app.line.message import Message, UnsentAnswer
 from app.line.people import Memory, Person
-from app.line.talk import command_in, is_emergency, referral_for
-from app.line.told import take_quotes
+from app.line.public_library import PublicLibrary
+from app.line.send_checks import is_for_another_crop, is_sound
 from index.language.languages import Language, language_of, script_of
 from index.language.tokens import words
 
-LONGEST_MESSAGE = 500
+MAX_MESSAGE = 500
 # Fewer Latin words than this, such as a crop or a product, do not show that someone wants English.
 _SHOWS_ENGLISH = 3
 
@@ -49,9 +49,9 @@ class Conversation:
     def read(self, text: str) -> Turn:
         person = self._person
         transcript, person.memory.transcript = person.memory.transcript, None
-        if len(text) > LONGEST_MESSAGE:
-            person.language = language_for(person, text[:LONGEST_MESSAGE])
-            return self.say("too_long", limit=LONGEST_MESSAGE)
+        if len(text) > MAX_MESSAGE:
+            person.language = language_for(person, text[:MAX_MESSAGE])
+            return self.say("too_long", limit=MAX_MESSAGE)
         if found := command_in(text):
             command, languages = found
             if command == "language" or not person.knows_privacy:
@@ -69,7 +69,7 @@ class Conversation:
         self._person.language = language
         if is_emergency(transcript, self._library.glossary):
             return self.say("emergency")
-        if not words(transcript) or len(transcript) > LONGEST_MESSAGE:
+        if not words(transcript) or len(transcript) > MAX_MESSAGE:
             return self.say("say_again")
         self._person.memory.transcript = transcript
         return self.say("heard", transcript=transcript)
@@ -117,9 +117,9 @@ class Conversation:
         return self._reply(reply, library.request_in(text))
 
     def _ask(self, text: str) -> Reply:
-        with self._library.office.catalogue.reading() as db:
+        with self._library.services.catalogue.reading() as db:
             scope = self._library.scope(db)
-        return self._library.desk.ask(Asking(text, self._person.id, scope))
+        return self._library.answer_service.ask(AskedQuestion(text, self._person.id, scope))
 
     def _reply(self, reply: Reply, request: DoseRequest) -> Turn:
         layout = self._library.layout(self._person.channel, self._person.language)
@@ -129,7 +129,7 @@ class Conversation:
         if reply.status != "answered":
             dose = request.products or request.pests
             return self._refusal("no_dose" if dose else "no_answer", reply, heading, "not_found")
-        with self._library.office.catalogue.writing() as db:
+        with self._library.services.catalogue.writing() as db:
             quotes = take_quotes(db, reply.id)
         # Stopping at the first doubt, rather than skipping it, keeps an amendment ahead of what it amends.
         checked = list(takewhile(is_sound, quotes))
@@ -148,13 +148,13 @@ class Conversation:
         sent = message.model_copy(update={"text": text, "reply_id": reply.id})
         return Turn([sent], (reply.id, why) if why else None)
 
-    def _next_part(self, answer: Answer | None) -> Turn:
+    def _next_part(self, answer: UnsentAnswer | None) -> Turn:
         if answer is None:
             return self.say("no_more")
-        with self._library.office.catalogue.reading() as db:
-            shelf = self._library.shelf(db)
+        with self._library.services.catalogue.reading() as db:
+            in_force = self._library.in_force(db)
         self._person.memory.rest = None
-        if not (items := tuple(item for item in answer.items if item.holds(shelf))):
+        if not (items := tuple(item for item in answer.items if item.holds(in_force))):
             return self.say("changed")
         layout = self._library.layout(self._person.channel, answer.language)
         message, self._person.memory.rest = layout.next_part(answer.model_copy(update={"items": items}))

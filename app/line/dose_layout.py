@@ -40,7 +40,7 @@ _WORD_UNITS = {"litres": regex.compile(r"(?i)l|ltr\.?|lit(?:re|er)s?"), "days": 
 _LARGE_UNIT = regex.compile(r"(?i)(?<!\p{L})(?:kg|l)")
 _FIGURE = regex.compile(r"\d+(?:,\d+)*(?:\.\d+)?")
 # Hardly any product covers a field with fewer grams or millilitres: the table meant another unit or basis.
-_LEAST_FOR_A_FIELD = 15
+_MIN_FOR_A_FIELD = 15
 _SEED_TREATMENT = regex.compile(r"(?i)seed ?(?:dress|treat)")
 _BLANK = regex.compile(r"[\s.–—_-]*")
 
@@ -65,12 +65,12 @@ class DoseLayout:
         named = {"crop": row.crop, "pest": row.pest}
         lines = [self._line(label, self._glossed(text, f"{label}s")) for label, text in named.items() if text]
         lines.append(self._line("product", row.product))
-        if passage.band not in ("", row.product):
-            lines.append(passage.band)
+        if passage.group_heading not in ("", row.product):
+            lines.append(passage.group_heading)
         cells = [cell for cell in passage.cells if not _BLANK.fullmatch(cell.text)]
         lines += self._amounts([cell for cell in cells if cell.text not in (row.crop, row.pest, row.product)])
         # A caption such as "Doses per acre" is printed once, for the whole table.
-        captions = passage.context.replace(passage.band, "").splitlines()
+        captions = passage.context.replace(passage.group_heading, "").splitlines()
         return "\n".join([*lines, *dict.fromkeys(line for line in captions if _BASIS.search(line))])
 
     def _amounts(self, cells: list[Cell]) -> Iterator[str]:
@@ -142,7 +142,5 @@ def _is_unclear(dose: Cell, cells: list[Cell]) -> bool:
     if not any(area.search(dose.heading) for area in _AREAS.values()):
         return False
     figures = [float(figure.replace(",", "")) for figure in _FIGURE.findall(dose.text)]
-    tiny = max(figures, default=0) < _LEAST_FOR_A_FIELD and not _LARGE_UNIT.search(
-        unit if bare else dose.text
-    )
+    tiny = max(figures, default=0) < _MIN_FOR_A_FIELD and not _LARGE_UNIT.search(unit if bare else dose.text)
     return tiny or any(_SEED_TREATMENT.search(cell.text) for cell in cells)

@@ -8,14 +8,14 @@ from typing import Any
 from pydantic import BaseModel
 from sqlalchemy import Connection, Select, func, insert, select, update
 
-from app.answer.turns import BusyError
-from app.line.gateways.gateway import Sending
-from app.line.line import Line, Step, clean, is_leaving
+from app.answer.search_limiter import BusyError
+from app.line.gateways.gateway import OutgoingMessage
+from app.line.intents import mentions
+from app.line.line import FarmersLine, Step, clean, is_leaving
 from app.line.message import Channel, Message
-from app.line.rates import count_message
-from app.line.talk import mentions
-from app.line.voice.listener import MOST_BYTES
-from index.catalogue.line import inbox
+from app.line.rate_limit import count_message
+from app.line.voice.listener import MAX_BYTES
+from index.catalogue.schema import inbox
 from index.errors import SandarbhError
 
 # Longer than any search or transcription, so a message is taken up again only after a fault or a crash.
@@ -23,7 +23,7 @@ _RETRY = timedelta(minutes=3)
 _ATTEMPTS = 3
 
 
-class Received(BaseModel):
+class ReceivedMessage(BaseModel):
     channel: Channel
     address: str
     at: datetime
@@ -33,7 +33,7 @@ class Received(BaseModel):
     unreadable: bool = False
 
 
-def receive(line: Line, message_id: str, received: Received) -> None:
+def receive(line: FarmersLine, message_id: str, received: ReceivedMessage) -> None:
     """Once for each id, however often the gateway repeats it."""
     urgent = line.emergency(received.channel, received.address, clean(received.text))
     try:
@@ -42,19 +42,19 @@ def receive(line: Line, message_id: str, received: Received) -> None:
         if not urgent:
             raise
         # The outbox is out of reach, and this cannot wait for the gateway to try again.
-        sending = Sending(received.address, urgent[0], secrets.token_urlsafe(), silence=timedelta())
+        sending = OutgoingMessage(received.address, urgent[0], secrets.token_urlsafe(), silence=timedelta())
         line.gateways[received.channel].send(sending)
 
 
-def _store(line: Line, message_id: str, received: Received, at_once: list[Message]) -> None:
-    channel, address, now = received.channel, received.address, line.office.now()
+def _store(line: FarmersLine, message_id: str, received: ReceivedMessage, at_once: list[Message]) -> None:
+    channel, address, now = received.channel, received.address, line.services.now()
     receipt, text = line.vault.hash(channel, message_id), clean(received.text)
     received = received.model_copy(update={"text": text, "at": min(received.at, now)})
-    with line.office.catalogue.writing() as db:
+    with line.services.catalogue.writing() as db:
         if db.execute(select(inbox.c.id).filter_by(receipt=receipt)).first():
             return
         person = line.people.heard_from(db, channel, address, received.at)
-        excess = count_message(db, person.id, line.office.settings.line_messages_an_hour, now)
+        excess = count_message(db, person.id, line.services.settings.line_messages_an_hour, now)
         excess = 0 if is_leaving(text) else excess
         wanted = not excess and (not at_once or mentions("schemes", text))
         # Each message costs the office money, so a flood is told only once.
@@ -65,44 +65,44 @@ def _store(line: Line, message_id: str, received: Received, at_once: list[Messag
         row = {"receipt": receipt, "person": person.id, "received_at": now, "spoken": bool(received.media_id)}
         work = {"due_at": now, "sealed": line.vault.seal(received)} if wanted else {}
         db.execute(insert(inbox).values(**row, **work, attempts=0))
-    line.stir()
+    line.wake_workers()
 
 
-def answer_next(line: Line, *, spoken: bool) -> bool:
+def answer_next(line: FarmersLine, *, spoken: bool) -> bool:
     """False when nothing is due. Recordings are taken apart from text, which would wait behind them."""
-    due = (inbox.c.spoken == spoken, inbox.c.due_at <= line.office.now())
+    due = (inbox.c.spoken == spoken, inbox.c.due_at <= line.services.now())
     senders = select(inbox.c.person).where(*due).group_by(inbox.c.person).order_by(func.min(inbox.c.id))
-    with line.office.catalogue.reading() as db:
+    with line.services.catalogue.reading() as db:
         waiting = db.scalars(senders).all()
     for person in waiting:
         # One node at a time takes a person's messages, so that they are answered in order.
-        with line.office.catalogue.claiming("recordings" if spoken else "inbox", person) as claimed:
+        with line.services.catalogue.claiming("recordings" if spoken else "inbox", person) as claimed:
             if claimed:
                 return _answer_first(line, select(inbox).filter_by(person=person).where(*due))
     return False
 
 
-def _answer_first(line: Line, due: Select[Any]) -> bool:
-    with line.office.catalogue.writing() as db:
+def _answer_first(line: FarmersLine, due: Select[Any]) -> bool:
+    with line.services.catalogue.writing() as db:
         if (row := db.execute(due.order_by("id").limit(1)).first()) is None:
             return True
         booking = update(inbox).filter_by(id=row.id)
-        db.execute(booking.values(attempts=row.attempts + 1, due_at=(again := line.office.now() + _RETRY)))
-    received = line.vault.open(row.sealed, Received)
+        db.execute(booking.values(attempts=row.attempts + 1, due_at=(again := line.services.now() + _RETRY)))
+    received = line.vault.open(row.sealed, ReceivedMessage)
     step = line.saying("trouble") if row.attempts >= _ATTEMPTS else _step(line, received)
     try:
         line.turn(received.channel, received.address, received.at, step, partial(_finish, row.id))
     except BusyError:  # It keeps its place, and loses no attempt.
-        with line.office.catalogue.writing() as db:
+        with line.services.catalogue.writing() as db:
             booked = update(inbox).filter_by(id=row.id, due_at=again)
             db.execute(booked.values(attempts=row.attempts, due_at=row.due_at))
         return False
     return True
 
 
-def _step(line: Line, received: Received) -> Step:
+def _step(line: FarmersLine, received: ReceivedMessage) -> Step:
     if received.media_id and line.whatsapp and line.listener:
-        recording = line.whatsapp.recording(received.media_id, MOST_BYTES)
+        recording = line.whatsapp.recording(received.media_id, MAX_BYTES)
         return line.hearing(recording, line.person(received.channel, received.address).language)
     if received.media_id or received.unreadable:
         return line.saying("text_only")

@@ -8,47 +8,47 @@ from sqlalchemy import select
 
 from app.line.people import People
 from app.line.vault import Vault
-from app.office import Office
+from app.services import Services
 from index.catalogue.audit import Act, record
-from index.catalogue.kept import keep, load_kept
-from index.catalogue.line import people
+from index.catalogue.named_values import load_value, save_value
+from index.catalogue.schema import people
 from index.errors import SandarbhError
 
 _KEPT_AS = "line key"
 
 
-def open_vault(office: Office) -> Vault:
+def open_vault(services: Services) -> Vault:
     """Under two keys one farmer would be two people, and a STOP on one node would not hold on the other."""
-    with office.catalogue.writing() as db:
-        vault = Vault(_key(file := _file_of(office)))
-        ours, known = vault.hash(_KEPT_AS).encode(), load_kept(db, _KEPT_AS)
-        if known and known != ours and office.catalogue.shared:
+    with services.catalogue.writing() as db:
+        vault = Vault(_key(file := _file_of(services)))
+        ours, known = vault.hash(_KEPT_AS).encode(), load_value(db, _KEPT_AS)
+        if known and known != ours and services.catalogue.shared:
             vault.fault = (
                 f"The farmers' line is off on this node, since its {file.name} is not the catalogue's. "
                 "Copy the first node's key here and restart. If it is lost, run `sandarbh adopt-line-key`."
             )
         elif known != ours:
-            keep(db, _KEPT_AS, ours)
+            save_value(db, _KEPT_AS, ours)
     return vault
 
 
-def adopt_key(office: Office, act: Act) -> None:
-    with office.catalogue.writing() as db:
-        keep(db, _KEPT_AS, Vault(_key(_file_of(office))).hash(_KEPT_AS).encode())
+def adopt_key(services: Services, act: Act) -> None:
+    with services.catalogue.writing() as db:
+        save_value(db, _KEPT_AS, Vault(_key(_file_of(services))).hash(_KEPT_AS).encode())
         record(db, act, "line key replaced")
 
 
-def missing_key(office: Office) -> Path | None:
+def missing_key(services: Services) -> Path | None:
     """Where the key belongs, if the catalogue holds farmers whose records this node cannot open."""
-    file = _file_of(office)
-    with office.catalogue.reading() as db:
+    file = _file_of(services)
+    with services.catalogue.reading() as db:
         if not db.execute(select(people.c.id).limit(1)).first():
             return None
         return file if not file.exists() or People(Vault(_key(file))).key_is_lost(db) else None
 
 
-def _file_of(office: Office) -> Path:
-    return office.settings.line_key_file or office.settings.data / "line.key"
+def _file_of(services: Services) -> Path:
+    return services.settings.line_key_file or services.settings.data / "line.key"
 
 
 def _key(file: Path) -> bytes:

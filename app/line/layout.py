@@ -7,7 +7,7 @@ from itertools import groupby
 from app.answer.doses.request import DoseRequest
 from app.answer.outcome import Quote
 from app.line.dose_layout import DoseLayout, name_in
-from app.line.message import Answer, Channel, Item, Message
+from app.line.message import Channel, Message, MessageItem, UnsentAnswer
 from app.line.segments import cut, segments
 from app.line.texts import Texts
 from index.language import products
@@ -19,13 +19,13 @@ from index.search.dose_rows import dose_row
 # More products than this on one screen, and figures get read against the wrong one.
 _ITEMS_IN_A_PART = 3
 # Well inside WhatsApp's 4,096, so that an office's own longer texts still fit.
-_LONGEST_PART = 2000
-_MOST_QUOTES = 30
-_LONGEST_TITLE = 60
+_MAX_PART = 2000
+_MAX_QUOTES = 30
+_MAX_TITLE = 60
 
 
 @dataclass(frozen=True)
-class Layout:
+class PhoneLayout:
     texts: Texts
     glossary: Glossary
     language: Language
@@ -40,18 +40,20 @@ class Layout:
         names = [name_in(entries[0], self.language) if entries else c.label for c, entries in senses]
         return self._say("understood", names=", ".join(names)) if names else ""
 
-    def answer(self, reply_id: str, heading: str, quotes: Sequence[Quote]) -> Answer:
-        empty = Answer(reply_id=reply_id, language=self.language, heading=heading, items=())
+    def answer(self, reply_id: str, heading: str, quotes: Sequence[Quote]) -> UnsentAnswer:
+        empty = UnsentAnswer(reply_id=reply_id, language=self.language, heading=heading, items=())
         items = (
-            item for at in range(min(len(quotes), _MOST_QUOTES)) for item in self._items(empty, quotes, at)
+            item for at in range(min(len(quotes), _MAX_QUOTES)) for item in self._items(empty, quotes, at)
         )
         # An old list and a new one often print the same row.
-        distinct: dict[object, Item] = {}
+        distinct: dict[object, MessageItem] = {}
         for item in items:
             distinct.setdefault(tuple(words(item.text)) if item.row else len(distinct), item)
         return empty.model_copy(update={"items": tuple(distinct.values())})
 
-    def next_part(self, answer: Answer, *, offer_more: bool = True) -> tuple[Message, Answer | None]:
+    def next_part(
+        self, answer: UnsentAnswer, *, offer_more: bool = True
+    ) -> tuple[Message, UnsentAnswer | None]:
         items, count = answer.items, 1
         while count < min(len(items), _ITEMS_IN_A_PART) and self._fits(answer, items[: count + 1]):
             count += 1
@@ -61,7 +63,7 @@ class Layout:
         )
         return message, answer.model_copy(update={"items": items[count:]}) if items[count:] else None
 
-    def _items(self, answer: Answer, quotes: Sequence[Quote], position: int) -> Iterator[Item]:
+    def _items(self, answer: UnsentAnswer, quotes: Sequence[Quote], position: int) -> Iterator[MessageItem]:
         quote = quotes[position]
         passage, document = quote.source.passage, quote.source.document
         row = dose_row(passage)
@@ -69,7 +71,7 @@ class Layout:
         page = passage.place or "-".join(map(str, dict.fromkeys(quote.pages)))
         day = f"{document.facts.date:%d-%m-%Y}" if document.facts.date else ""
         place = passage.place or self._say("page", page=page)
-        item = Item(
+        item = MessageItem(
             text="",
             document=name,
             page=page,
@@ -81,7 +83,7 @@ class Layout:
             after=frozenset(earlier.source.id for earlier in quotes[:position]),
         )
 
-        def saying(text: str) -> Item:
+        def saying(text: str) -> MessageItem:
             return item.model_copy(update={"text": text})
 
         if row:  # Never cut: a dose must not arrive without its water and its waiting period.
@@ -100,7 +102,7 @@ class Layout:
         frame = self._say("quote_in_english" if foreign else "quote")
         return f"{frame}\n[{' '.join(about.split())}]" if about else frame
 
-    def _text(self, answer: Answer, items: Sequence[Item], *, more: bool) -> str:
+    def _text(self, answer: UnsentAnswer, items: Sequence[MessageItem], *, more: bool) -> str:
         blocks = [
             "\n\n".join(item.text for item in cited) + f"\n{citation}"
             for citation, cited in groupby(items, lambda item: item.citation)
@@ -113,15 +115,15 @@ class Layout:
         ]
         return "\n".join(filter(None, [answer.heading, "\n\n".join(blocks), *closing]))
 
-    def _fits(self, answer: Answer, items: Sequence[Item]) -> bool:
+    def _fits(self, answer: UnsentAnswer, items: Sequence[MessageItem]) -> bool:
         text = self._text(answer, items, more=True)
         if self.channel == "sms" and self.sms_segments:
             return segments(text) <= self.sms_segments
-        return len(text) <= _LONGEST_PART
+        return len(text) <= _MAX_PART
 
     def _say(self, name: str, **details: str) -> str:
         return self.texts.say(name, self.language, **details)
 
 
 def _shortened(title: str) -> str:
-    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "..."
+    return title if len(title) <= _MAX_TITLE else title[:_MAX_TITLE].rsplit(" ", 1)[0] + "..."

@@ -6,40 +6,44 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select
 
-from app.answer.desk import Desk
+from app.answer.service import AnswerService
 from app.line.conversation import Conversation, Turn, language_for
 from app.line.gateways.gateway import Gateway
 from app.line.gateways.kannel import configured_kannel
 from app.line.gateways.whatsapp import configured_whatsapp
+from app.line.intents import command_in, is_emergency, mentions
 from app.line.key import open_vault
-from app.line.library import PublicLibrary
 from app.line.message import Channel, Message
 from app.line.outbox import Outbox
 from app.line.people import People, Person
 from app.line.privacy import erase
-from app.line.rates import count_message, is_flooding
-from app.line.talk import command_in, is_emergency, mentions
+from app.line.public_library import PublicLibrary
+from app.line.rate_limit import count_message, is_flooding
 from app.line.voice.listener import Listener, RecordingError
-from app.office import Office
-from index.catalogue.line import waiting
-from index.catalogue.schema import replies
+from app.services import Services
+from index.catalogue.schema import replies, waiting
 from index.errors import SandarbhError
 from index.language.languages import Language, language_of
 
 # Enough of an overlong message to find an emergency in.
-LONGEST_READ = 4096
+MAX_READ = 4096
 # A mobile operator puts many phones behind one network address.
 _PHONES_AT_AN_ADDRESS = 10
 
 Step = Callable[[Person], Turn]
 
 
-class Line:
-    def __init__(self, office: Office, desk: Desk, stir: Callable[[], None] = lambda: None) -> None:
-        settings = office.settings
-        self.office = office
-        self.library = PublicLibrary(office, desk)
-        self.vault = open_vault(office)
+class FarmersLine:
+    def __init__(
+        self,
+        services: Services,
+        answer_service: AnswerService,
+        wake_workers: Callable[[], None] = lambda: None,
+    ) -> None:
+        settings = services.settings
+        self.services = services
+        self.library = PublicLibrary(services, answer_service)
+        self.vault = open_vault(services)
         self.people = People(self.vault)
         self.kannel, self.whatsapp = configured_kannel(settings), configured_whatsapp(settings)
         offered: dict[Channel, Gateway | None] = {"sms": self.kannel, "whatsapp": self.whatsapp}
@@ -47,20 +51,20 @@ class Line:
         self.outbox = Outbox(self.library, self.vault, self.people, self.gateways)
         self.listener = Listener(settings) if settings.voice else None
         # Tells whatever runs the inbox and the outbox that there is work.
-        self.stir = stir
-        self._turns = desk.finder.turns
+        self.wake_workers = wake_workers
+        self._limiter = answer_service.finder.limiter
 
     def reply(self, channel: Channel, address: str, text: str, network: str | None = None) -> list[Message]:
         """For a channel that waits for its answer. `network` is an address with a limit of its own."""
         text = clean(text)
         urgent = self.emergency(channel, address, text)
         # A question about a scheme for the poisoned gets its answer too, unless that would mean waiting.
-        if urgent and not (mentions("schemes", text) and self._turns.running < self._turns.at_once):
+        if urgent and not (mentions("schemes", text) and self._limiter.running < self._limiter.at_once):
             return urgent
         try:
             if self.is_over_limit(channel, address, network) and not is_leaving(text):
                 return urgent or [self.fixed_for("too_many", channel, address, text)]
-            return urgent + self.turn(channel, address, self.office.now(), self.reading(text))
+            return urgent + self.turn(channel, address, self.services.now(), self.reading(text))
         except SandarbhError:
             if urgent:
                 return urgent
@@ -81,26 +85,26 @@ class Line:
 
     def is_over_limit(self, channel: Channel, address: str, network: str | None) -> bool:
         """Counts a message."""
-        most, now = self.office.settings.line_messages_an_hour, self.office.now()
+        most, now = self.services.settings.line_messages_an_hour, self.services.now()
         limits = {self.people.id_of(channel, address): most}
         if network is not None:
             limits[self.vault.hash("network", network)] = most * _PHONES_AT_AN_ADDRESS
-        with self.office.catalogue.reading() as db:
+        with self.services.catalogue.reading() as db:
             if any(is_flooding(db, *limit, now) for limit in limits.items()):
                 return True
-        with self.office.catalogue.writing() as db:
+        with self.services.catalogue.writing() as db:
             return sum(count_message(db, *limit, now) for limit in limits.items()) > 0
 
     def person(self, channel: Channel, address: str) -> Person:
-        with self.office.catalogue.reading() as db:
-            return self.people.heard_from(db, channel, address, self.office.now())
+        with self.services.catalogue.reading() as db:
+            return self.people.heard_from(db, channel, address, self.services.now())
 
     def kept_for(self, channel: Channel, address: str) -> list[Message]:
         """Notices and officers' replies, for someone who has come back without a question."""
         person = self.person(channel, address)
         if not person.knows_privacy:
             return []
-        with self.office.catalogue.writing() as db:
+        with self.services.catalogue.writing() as db:
             return self.outbox.release(db, person)
 
     def reading(self, text: str) -> Step:
@@ -116,7 +120,7 @@ class Line:
         try:
             transcript = clean(self.listener.transcribe(recording, language))
         except RecordingError as error:
-            return self.saying(error.text, seconds=self.office.settings.voice_seconds)
+            return self.saying(error.text, seconds=self.services.settings.voice_seconds)
         return lambda person: Conversation(self.library, person).hear(transcript, language)
 
     def turn(
@@ -130,17 +134,17 @@ class Line:
         """What the caller must pass on itself: nothing, if the channel has a gateway."""
         with ExitStack() as held:
             theirs = ("turn", self.people.id_of(channel, address))
-            if not held.enter_context(self.office.catalogue.claiming(*theirs)):
-                with self._turns.standing_aside():
-                    held.enter_context(self.office.catalogue.holding(*theirs))
-            with self.office.catalogue.reading() as db:
+            if not held.enter_context(self.services.catalogue.claiming(*theirs)):
+                with self._limiter.standing_aside():
+                    held.enter_context(self.services.catalogue.holding(*theirs))
+            with self.services.catalogue.reading() as db:
                 person = self.people.heard_from(db, channel, address, at)
             was_stopped = person.stopped
             turn = step(person)
-            with self.office.catalogue.writing() as db:
+            with self.services.catalogue.writing() as db:
                 finish(db)
                 messages = self._store(db, person, turn, stopping=person.stopped and not was_stopped)
-        self.stir()
+        self.wake_workers()
         return messages
 
     def _store(self, db: Connection, person: Person, turn: Turn, *, stopping: bool) -> list[Message]:
@@ -153,7 +157,7 @@ class Line:
             erase(db, person.id)
         else:
             if not person.knows_privacy:
-                days = self.office.settings.line_keep_days
+                days = self.services.settings.line_keep_days
                 name = "privacy_web" if person.channel == "web" else "privacy"
                 messages = [*messages, self.library.fixed(name, person.language, days=days)]
             person.knows_privacy = True
@@ -169,7 +173,7 @@ class Line:
 
 def clean(text: str) -> str:
     """A lone surrogate can arrive in JSON, and nothing downstream can encode one."""
-    return " ".join(text[:LONGEST_READ].encode(errors="replace").decode().replace("\0", " ").split())
+    return " ".join(text[:MAX_READ].encode(errors="replace").decode().replace("\0", " ").split())
 
 
 def is_leaving(text: str) -> bool:

@@ -4,14 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from index.catalogue.standing import Shelf
+from index.catalogue.in_force import InForce
 from index.language.languages import Language
 
 Channel = Literal["text", "web", "sms", "whatsapp"]
-Kind = Literal["reply", "emergency", "officer", "correction"]
+MessageKind = Literal["reply", "emergency", "officer", "correction"]
 
 
-class Item(BaseModel, frozen=True):
+class MessageItem(BaseModel, frozen=True):
     """A quote laid out for a phone, or one piece of a long one."""
 
     text: str
@@ -27,19 +27,19 @@ class Item(BaseModel, frozen=True):
     passage_id: int
     after: frozenset[int]
 
-    def holds(self, shelf: Shelf) -> bool:
-        return shelf.answers(self.passage_id) and self.after.issuperset(
-            shelf.amendments.get(self.passage_id, ())
+    def holds(self, in_force: InForce) -> bool:
+        return in_force.answers(self.passage_id) and self.after.issuperset(
+            in_force.amendments.get(self.passage_id, ())
         )
 
 
-class Answer(BaseModel, frozen=True):
+class UnsentAnswer(BaseModel, frozen=True):
     """What is still to be sent of a reply."""
 
     reply_id: str
     language: Language
     heading: str
-    items: tuple[Item, ...]
+    items: tuple[MessageItem, ...]
 
 
 class Message(BaseModel, frozen=True):
@@ -47,8 +47,8 @@ class Message(BaseModel, frozen=True):
     name: str
     language: Language
     text: str
-    kind: Kind = "reply"
+    kind: MessageKind = "reply"
     reply_id: str | None = None
-    items: tuple[Item, ...] = ()
+    items: tuple[MessageItem, ...] = ()
     # For a correction, the change that it tells of.
     cause: str | None = None

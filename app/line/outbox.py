@@ -9,20 +9,20 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from sqlalchemy import Connection, Row, Select, insert, select, update
 
-from app.line.causes import causes
-from app.line.gateways.gateway import Gateway, GatewayError, RefusedError, Sending
-from app.line.library import PublicLibrary
+from app.line.corrections.causes import correction_causes
+from app.line.deliveries import mark_told
+from app.line.gateways.gateway import Gateway, GatewayError, OutgoingMessage, RefusedError
 from app.line.message import Channel, Message
 from app.line.people import People, Person
-from app.line.told import mark_told
+from app.line.public_library import PublicLibrary
 from app.line.vault import Vault, WrongKeyError
-from index.catalogue.line import outbox
+from index.catalogue.schema import outbox
 
 # "held" goes with the person's next reply, and so does a notice that has "failed".
-State = Literal["waiting", "held", "sent", "delivered", "failed", "dropped"]
+DeliveryState = Literal["waiting", "held", "sent", "delivered", "failed", "dropped"]
 
 # Doubling from half a minute to an hour, this keeps trying for about a day.
-_FIRST_WAIT, _LONGEST_WAIT, _ATTEMPTS = timedelta(seconds=30), timedelta(hours=1), 30
+_FIRST_WAIT, _MAX_WAIT, _ATTEMPTS = timedelta(seconds=30), timedelta(hours=1), 30
 _UNASKED = ("officer", "correction")
 # 72 bits cannot be guessed, and leave room in an SMS.
 _TOKEN_BYTES = 9
@@ -43,7 +43,7 @@ class Outbox:
         self, library: PublicLibrary, vault: Vault, people: People, gateways: Mapping[Channel, Gateway]
     ) -> None:
         self._library, self._vault, self._people, self._gateways = library, vault, people, gateways
-        self._office = library.office
+        self._services = library.services
 
     def pushes(self, person: Person, message: Message) -> bool:
         return person.channel in self._gateways and not (person.stopped and message.kind in _UNASKED)
@@ -51,7 +51,7 @@ class Outbox:
     def put(self, db: Connection, person: Person, message: Message, *, erased: bool = False) -> None:
         token, now, pushed = (
             secrets.token_urlsafe(_TOKEN_BYTES),
-            self._office.now(),
+            self._services.now(),
             self.pushes(person, message),
         )
         envelope = Envelope(address=person.address, message=message, token=token, heard_at=person.heard_at)
@@ -109,24 +109,27 @@ class Outbox:
 
     def holds(self, db: Connection, message: Message) -> bool:
         if message.cause:
-            return any(cause.key == message.cause for cause, _ in causes(db, self._library, message.reply_id))
+            return any(
+                cause.key == message.cause
+                for cause, _ in correction_causes(db, self._library, message.reply_id)
+            )
         if message.items:
-            shelf = self._library.shelf(db)
-            return all(item.holds(shelf) for item in message.items)
-        return message.kind != "officer" or not causes(db, self._library, message.reply_id)
+            in_force = self._library.in_force(db)
+            return all(item.holds(in_force) for item in message.items)
+        return message.kind != "officer" or not correction_causes(db, self._library, message.reply_id)
 
     def send_next(self) -> bool:
         """False when nothing is due."""
         due = select(outbox).where(
-            outbox.c.due_at <= self._office.now(), outbox.c.channel.in_(self._gateways)
+            outbox.c.due_at <= self._services.now(), outbox.c.channel.in_(self._gateways)
         )
         first = due.order_by(outbox.c.kind != "emergency", outbox.c.attempts, outbox.c.id).limit(1)
-        with self._office.catalogue.reading() as db:
+        with self._services.catalogue.reading() as db:
             if not db.execute(first).first():
                 return False
         # One node at a time, so that the parts of a reply leave in order and a slow send is not repeated.
-        with self._office.catalogue.holding("outbox"):
-            with self._office.catalogue.writing() as db:
+        with self._services.catalogue.holding("outbox"):
+            with self._services.catalogue.writing() as db:
                 row = db.execute(first).first()
                 sending = self._claim(db, row) if row else None
             if row and sending:
@@ -139,7 +142,7 @@ class Outbox:
         """Reports come in any order, so a failure never undoes a delivery."""
         ours = select(outbox).filter_by(channel=channel, receipt=self._vault.hash(receipt))
         self._await_receipt(ours)
-        with self._office.catalogue.writing() as db:
+        with self._services.catalogue.writing() as db:
             if (row := db.execute(ours.where(outbox.c.state != "delivered")).first()) is None:
                 return
             envelope = self._vault.open(row.sealed, Envelope) if row.sealed else None
@@ -166,15 +169,15 @@ class Outbox:
     def _await_receipt(self, ours: Select[Any]) -> None:
         """A report can overtake the gateway's answer to the send, which is what gives us its receipt."""
         while True:
-            with self._office.catalogue.reading() as db:
+            with self._services.catalogue.reading() as db:
                 if db.execute(ours).first():
                     return
-            with self._office.catalogue.claiming("outbox") as nothing_is_being_sent:
+            with self._services.catalogue.claiming("outbox") as nothing_is_being_sent:
                 if nothing_is_being_sent:
                     return
             time.sleep(_POLL_SECONDS)
 
-    def _claim(self, db: Connection, row: Row[Any]) -> Sending | None:
+    def _claim(self, db: Connection, row: Row[Any]) -> OutgoingMessage | None:
         """The next attempt is booked before this one is made, which is all that surviving a crash takes."""
         try:
             envelope = self._vault.open(row.sealed, Envelope)
@@ -182,39 +185,39 @@ class Outbox:
             _set(db, row.id, "failed", str(error))
             return None
         person = self._people.load(db, [row.person]).get(row.person) if row.person else None
-        message, now = self.as_it_stands(db, envelope.message), self._office.now()
+        message, now = self.as_it_stands(db, envelope.message), self._services.now()
         if message != envelope.message:
             _set(db, row.id, "dropped", _OVERTAKEN)
             if message and person:
                 self.put(db, person, message.model_copy(update={"kind": "reply"}))
             return None
-        wait = min(_FIRST_WAIT * 2 ** min(row.attempts, _ATTEMPTS), _LONGEST_WAIT)
+        wait = min(_FIRST_WAIT * 2 ** min(row.attempts, _ATTEMPTS), _MAX_WAIT)
         db.execute(update(outbox).filter_by(id=row.id).values(attempts=row.attempts + 1, due_at=now + wait))
         heard_at = (
             max(person.heard_at, envelope.heard_at) if person and envelope.heard_at else envelope.heard_at
         )
         silence = now - (heard_at or datetime.min.replace(tzinfo=UTC))
-        return Sending(envelope.address, envelope.message, envelope.token, silence)
+        return OutgoingMessage(envelope.address, envelope.message, envelope.token, silence)
 
-    def _send(self, row: Row[Any], sending: Sending) -> None:
+    def _send(self, row: Row[Any], sending: OutgoingMessage) -> None:
         try:
             receipt = self._gateways[row.channel].send(sending)
         except GatewayError as error:
-            with self._office.catalogue.writing() as db:
+            with self._services.catalogue.writing() as db:
                 db.execute(update(outbox).filter_by(id=row.id).values(fault=str(error)))
                 if isinstance(error, RefusedError) or row.attempts + 1 >= _ATTEMPTS:
                     _set(db, row.id, "failed", str(error))
             return
-        with self._office.catalogue.writing() as db:
+        with self._services.catalogue.writing() as db:
             _set(db, row.id, "sent")
             db.execute(update(outbox).filter_by(id=row.id).values(receipt=self._vault.hash(receipt)))
 
     def _queue_again(self, db: Connection, delivery_id: int, **values: object) -> None:
-        again = {"state": "waiting", "attempts": 0, "due_at": self._office.now(), **values}
+        again = {"state": "waiting", "attempts": 0, "due_at": self._services.now(), **values}
         db.execute(update(outbox).filter_by(id=delivery_id).values(again))
 
 
-def _set(db: Connection, delivery_id: int, state: State, fault: str = "") -> None:
+def _set(db: Connection, delivery_id: int, state: DeliveryState, fault: str = "") -> None:
     db.execute(update(outbox).filter_by(id=delivery_id).values(state=state, fault=fault, due_at=None))
     # Someone who has been erased leaves no address behind once their last message has gone.
     db.execute(update(outbox).filter_by(id=delivery_id, person=None).values(sealed=None))

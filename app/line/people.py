@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 from sqlalchemy import Connection, insert, select, update
 
-from app.line.message import Answer, Channel
+from app.line.message import Channel, UnsentAnswer
 from app.line.vault import Vault, WrongKeyError
-from index.catalogue.line import people
+from index.catalogue.schema import people
 from index.language.languages import Language
 
 # Marks the line's askers in the log of replies.
@@ -26,7 +26,7 @@ class Memory(BaseModel):
     crop: str | None = None
     # A transcript that waits to be confirmed.
     transcript: str | None = None
-    rest: Answer | None = None
+    rest: UnsentAnswer | None = None
 
 
 class Person(BaseModel):

@@ -5,9 +5,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from app.line.people import PREFIX
-from app.line.rates import forget_tallies
-from index.catalogue.line import erased, inbox, notices, outbox, people, waiting
-from index.catalogue.schema import replies
+from app.line.rate_limit import forget_tallies
+from index.catalogue.schema import erased, inbox, notices, outbox, people, replies, waiting
 
 # What stands in the log for an asker who has been forgotten.
 ERASED = "erased"

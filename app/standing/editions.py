@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from app.standing.profiles import Profile
 from index.catalogue.documents import load_pages
-from index.catalogue.links import Finding
+from index.catalogue.links import FoundLink
 from index.language.number_parts import parts_of
 from ingest.links.copies import differences, likeness
 from ingest.links.titles import audience_of, is_consolidated, is_draft
@@ -22,7 +22,7 @@ _NEAR_AUDIENCE = 0.6
 _FIGURES_TO_A_SLIP = 50
 
 
-def edition_links(later: Profile, namesakes: Sequence[Profile]) -> Iterator[Finding]:
+def edition_links(later: Profile, namesakes: Sequence[Profile]) -> Iterator[FoundLink]:
     """To the edition just before it, in each of its collections."""
     if not later.facts.date or later.traits.amendment or later.traits.recurring:
         return
@@ -35,11 +35,11 @@ def edition_links(later: Profile, namesakes: Sequence[Profile]) -> Iterator[Find
                 continue
             if nearest and earlier.facts.date != nearest:
                 break
-            yield Finding(earlier.id, "replaces", _same_title(earlier), sure=sure)
+            yield FoundLink(earlier.id, "replaces", _same_title(earlier), sure=sure)
             nearest = earlier.facts.date if sure or not nearest else nearest
 
 
-def copy_link(db: Connection, one: Profile, other: Profile) -> Finding | None:
+def copy_link(db: Connection, one: Profile, other: Profile) -> FoundLink | None:
     share = likeness(one.traits.signature, other.traits.signature)
     dates = {one.facts.date, other.facts.date} - {None}
     if share < _COPIED or len(dates) > 1:
@@ -48,12 +48,12 @@ def copy_link(db: Connection, one: Profile, other: Profile) -> Finding | None:
     evidence = f"About {share:.0%} of the wording is the same; {found.other_figures} figures differ."
     if not (one.document.scanned or other.document.scanned):
         same = not (found.other_figures or found.other_words or found.additions)
-        return Finding(other.id, "copies", evidence, sure=True) if same else None
+        return FoundLink(other.id, "copies", evidence, sure=True) if same else None
     numbered = _share_figures_of_number(one, other)
     slips = found.figures // _FIGURES_TO_A_SLIP if numbered else 0
     if found.other_figures + found.additions <= slips:
-        return Finding(other.id, "copies", evidence, sure=True)
-    return Finding(other.id, "copies", evidence, sure=False) if numbered else None
+        return FoundLink(other.id, "copies", evidence, sure=True)
+    return FoundLink(other.id, "copies", evidence, sure=False) if numbered else None
 
 
 def _reissues(later: Profile, earlier: Profile) -> bool | None:

@@ -6,11 +6,11 @@ from sqlalchemy import Connection
 
 from app.standing.editions import copy_link, edition_links
 from app.standing.profiles import Profile, Profiles, sought_key
-from app.standing.stated import stated_links
+from app.standing.stated_links import stated_links
 from index.catalogue.audit import Act
 from index.catalogue.documents import load_document
-from index.catalogue.keys import documents_under, set_keys
-from index.catalogue.links import Finding, Link, copy_groups, keep_findings, links_of, set_amended
+from index.catalogue.link_keys import documents_under, set_keys
+from index.catalogue.links import FoundLink, Link, copy_groups, links_of, save_found_links, set_amended
 from index.catalogue.passages import passages_of
 from ingest.links.changes import changed_passages
 
@@ -37,8 +37,8 @@ def neighbours(db: Connection, profile: Profile) -> set[int]:
 def relink(db: Connection, ids: Iterable[int], act: Act, profiles: Profiles) -> None:
     copies = copy_groups(db)
     for later in profiles.of(ids):
-        found = _findings(db, profiles, later, copies)
-        for link in keep_findings(db, later.id, ("replaces", "amends"), found, act):
+        found = _found_links(db, profiles, later, copies)
+        for link in save_found_links(db, later.id, ("replaces", "amends"), found, act):
             find_amended(db, link)
 
 
@@ -63,9 +63,9 @@ def _entries(db: Connection, link: Link) -> set[int]:
     return {claim.at for claim in claims} if all(claim.listed for claim in claims) else set()
 
 
-def _findings(
+def _found_links(
     db: Connection, profiles: Profiles, later: Profile, copies: Mapping[int, tuple[int, ...]]
-) -> Collection[Finding]:
+) -> Collection[FoundLink]:
     holders = documents_under(db, [*later.sought_keys(), *later.title_keys])
     stated = [
         finding
@@ -78,7 +78,7 @@ def _findings(
         *sorted(stated, key=lambda finding: finding.kind != "replaces"),
         *edition_links(later, namesakes),
     ]
-    best: dict[int, Finding] = {}
+    best: dict[int, FoundLink] = {}
     for finding in sorted(ranked, key=lambda finding: not finding.sure):
         best.setdefault(finding.earlier_id, finding)
     return best.values()
@@ -90,7 +90,7 @@ def _link_copies(db: Connection, profiles: Profiles, profile: Profile, act: Act)
     for other in profiles.of((_all(documents_under(db, profile.text_keys).values()) | linked) - {profile.id}):
         first, second = sorted((profile, other), key=lambda twin: twin.id)
         found = copy_link(db, second, first)
-        keep_findings(db, second.id, ["copies"], [found] if found else [], act, earlier_id=first.id)
+        save_found_links(db, second.id, ["copies"], [found] if found else [], act, earlier_id=first.id)
 
 
 def _all(sets: Iterable[set[int]]) -> set[int]:

@@ -7,14 +7,14 @@ import regex
 from pydantic import BaseModel
 from sqlalchemy import Connection, select
 
-from app.standing.told import Told, told_of_documents, told_of_passages
-from app.standing.withholding import advice_in, part_reach
+from app.standing.recipients import Recipient, recipients_of_documents, recipients_of_passages
+from app.standing.withholding import advice_in, affected_by_part
 from index.catalogue import schema
 from index.catalogue.audit import Act
 from index.catalogue.documents import documents_by_id, load_document
+from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.links import copy_groups
 from index.catalogue.passages import StoredPassage, load_passages, passages_by_id
-from index.catalogue.standing import Scope, load_shelf
 from index.catalogue.withdrawals import (
     HOLDING,
     Source,
@@ -29,11 +29,11 @@ from index.catalogue.withdrawals import (
 )
 from index.errors import NotFoundError, SandarbhError
 from index.language.crops import crop_names
-from index.language.product_names import Use, name_of
+from index.language.product_names import ProductUse, name_of
 from index.language.products import formulations_in, without_formulation
 from index.language.tokens import words
 
-_LONGEST_NAME = 100
+_MAX_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -53,36 +53,37 @@ class Target:
         return "passage" if self.passage_id else "page" if self.page else "document"
 
     @property
-    def use(self) -> Use | None:
+    def use(self) -> ProductUse | None:
         if self.product is None:
             return None
         crops = (name for crop in (self.crop or "").split(",") if words(crop) for name in _crop(crop.strip()))
-        return Use(
+        return ProductUse(
             without_formulation(" ".join(self.product.split())), formulations_in(self.product), tuple(crops)
         )
 
 
-class Reached(BaseModel):
+class ListedPassage(BaseModel):
     passage_id: int
     document_id: int
     file: str
     page: int
+    # The group heading, under the name that the JSON has always had.
     band: str
     text: str
 
     @classmethod
-    def of(cls, stored: StoredPassage) -> "Reached":
+    def of(cls, stored: StoredPassage) -> "ListedPassage":
         passage, document = stored.passage, stored.document
         place = {"passage_id": stored.id, "document_id": document.id, "page": passage.page}
-        return cls(**place, file=document.file, band=passage.band, text=passage.text)
+        return cls(**place, file=document.file, band=passage.group_heading, text=passage.text)
 
 
-class Preview(BaseModel):
+class Affected(BaseModel):
     """What goes: whole files, or else passages. Replaced ones count, since `as_of` reaches them."""
 
     files: list[str]
-    passages: list[Reached]
-    told: list[Told]
+    passages: list[ListedPassage]
+    told: list[Recipient]
 
 
 class ListedWithdrawal(BaseModel):
@@ -100,7 +101,7 @@ class ListedWithdrawal(BaseModel):
     entry: str | None
 
 
-def preview(db: Connection, target: Target) -> Preview:
+def preview(db: Connection, target: Target) -> Affected:
     _check(db, target)
     if target.document_id and target.kind == "document":
         return _of_document(db, target.document_id)
@@ -124,7 +125,7 @@ def withdraw(db: Connection, target: Target, reason: str, act: Act) -> ListedWit
     return _listed(db, [made])[0]
 
 
-def reach_of(db: Connection, withdrawal_id: int) -> Preview:
+def affected_by_withdrawal(db: Connection, withdrawal_id: int) -> Affected:
     """What a withdrawal took away, or a proposed one would."""
     withdrawal = find_withdrawal(db, withdrawal_id)
     if withdrawal.kind == "document" and withdrawal.document_id:
@@ -137,7 +138,7 @@ def reinstate_target(db: Connection, target: Target, why: str, act: Act) -> bool
     """Lifts the withdrawals of exactly this. False when there were none."""
     _check(db, target)
     if target.document_id and target.kind == "document":
-        return reinstate(db, target.document_id, act.by, act.at, why)
+        return reinstate(db, target.document_id, act.by, act.time, why)
     holding = load_withdrawals(db, HOLDING, schema.withdrawals.c.kind == target.kind)
     lifted = [withdrawal for withdrawal in holding if _is_of(db, withdrawal, target)]
     for withdrawal in lifted:
@@ -169,7 +170,7 @@ def list_withdrawals(db: Connection, state: WithdrawalState, today: date) -> lis
     """A ban list that is out of force proposes nothing."""
     found = load_withdrawals(db, schema.withdrawals.c.state == state)
     if state == "proposed":
-        standings = load_shelf(db, Scope(), today).standings
+        standings = load_in_force(db, Scope(), today).standings
         found = [ban for ban in found if ban.document_id and standings[ban.document_id].state == "in_force"]
     return _listed(db, found)
 
@@ -206,10 +207,7 @@ def _check_product(target: Target) -> None:
     name = target.product or ""
     if target.document_id or target.page or target.passage_id:
         raise SandarbhError("A product is withdrawn from every document, so name none.")
-    if (
-        not regex.search(r"\p{L}", without_formulation(name))
-        or len(name + (target.crop or "")) > _LONGEST_NAME
-    ):
+    if not regex.search(r"\p{L}", without_formulation(name)) or len(name + (target.crop or "")) > _MAX_NAME:
         raise SandarbhError("Give the product's technical name, as printed on the pack.")
     if "+" in name:
         raise SandarbhError("Name one ingredient. The mixtures that hold it go with it.")
@@ -218,7 +216,7 @@ def _check_product(target: Target) -> None:
 def _reach(db: Connection, target: Target) -> list[StoredPassage]:
     if target.use:
         return advice_in(db).recommending(target.use)
-    return part_reach(db, target.document_id or 0, target.page, target.passage_id)
+    return affected_by_part(db, target.document_id or 0, target.page, target.passage_id)
 
 
 def _is_of(db: Connection, withdrawal: Withdrawal, target: Target) -> bool:
@@ -232,16 +230,18 @@ def _is_of(db: Connection, withdrawal: Withdrawal, target: Target) -> bool:
     return withdrawal.page == target.page and withdrawal.document_id in copies
 
 
-def _of_document(db: Connection, document_id: int) -> Preview:
+def _of_document(db: Connection, document_id: int) -> Affected:
     copies = documents_by_id(db, copy_groups(db).get(document_id, (document_id,)))
-    return Preview(
-        files=[copy.file for copy in copies.values()], passages=[], told=told_of_documents(db, copies)
+    return Affected(
+        files=[copy.file for copy in copies.values()], passages=[], told=recipients_of_documents(db, copies)
     )
 
 
-def _of_passages(db: Connection, reached: list[StoredPassage]) -> Preview:
-    current = [Reached.of(stored) for stored in reached if stored.id in stored.document.passages]
-    return Preview(files=[], passages=current, told=told_of_passages(db, [stored.id for stored in reached]))
+def _of_passages(db: Connection, reached: list[StoredPassage]) -> Affected:
+    current = [ListedPassage.of(stored) for stored in reached if stored.id in stored.document.passages]
+    return Affected(
+        files=[], passages=current, told=recipients_of_passages(db, [stored.id for stored in reached])
+    )
 
 
 def _listed(db: Connection, found: list[Withdrawal]) -> list[ListedWithdrawal]:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, select
 
-from app.standing.reach import Advice, on_page, same_text
+from app.standing.affected_passages import Advice, on_page, same_text
 from index.catalogue import schema
 from index.catalogue.documents import Document, documents_by_id
 from index.catalogue.links import copy_groups
 from index.catalogue.passages import StoredPassage, load_passages, passages_by_id, passages_of
 from index.catalogue.withdrawals import LIVE, Withdrawal, load_withdrawals, release, withhold
-from index.language.product_names import Use
+from index.language.product_names import ProductUse
 
 
 def advice_in(db: Connection, document_id: int | None = None) -> Advice:
@@ -23,7 +23,7 @@ def advice_in(db: Connection, document_id: int | None = None) -> Advice:
 def withhold_products(db: Connection, document: Document) -> None:
     if products := load_withdrawals(db, LIVE, schema.withdrawals.c.kind == "product"):
         advice = advice_in(db, document.id)
-        reached: dict[Use | None, list[int]] = {}
+        reached: dict[ProductUse | None, list[int]] = {}
         for withdrawal in products:
             if withdrawal.use and withdrawal.use not in reached:
                 reached[withdrawal.use] = [stored.id for stored in advice.recommending(withdrawal.use)]
@@ -41,7 +41,7 @@ def withhold_parts(db: Connection, document_ids: Iterable[int]) -> None:
         withhold(db, withdrawal.id, [stored.id for stored in _reach_of(db, withdrawal)])
 
 
-def part_reach(
+def affected_by_part(
     db: Connection, document_id: int, page: int | None, passage_id: int | None
 ) -> list[StoredPassage]:
     """In every reading of the document, and in its copies."""
@@ -64,7 +64,7 @@ def part_reach(
 def _reach_of(db: Connection, withdrawal: Withdrawal) -> list[StoredPassage]:
     if withdrawal.document_id is None:
         return []
-    return part_reach(db, withdrawal.document_id, withdrawal.page, withdrawal.passage_id)
+    return affected_by_part(db, withdrawal.document_id, withdrawal.page, withdrawal.passage_id)
 
 
 def _in_other_readings(wanted: StoredPassage, readings: Sequence[StoredPassage]) -> list[StoredPassage]:

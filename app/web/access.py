@@ -12,7 +12,7 @@ from app.translating import N_
 from app.web.site import Site
 from index.catalogue.audit import Act
 from index.catalogue.collections import public_collections
-from index.catalogue.standing import Scope, Shelf
+from index.catalogue.in_force import InForce, Scope
 from index.catalogue.tokens import Caller, digest, holder_of
 
 __all__ = ["Site"]
@@ -41,7 +41,7 @@ TheSite = Annotated[Site, Depends(_site)]
 
 
 def token_holder(bearer: Bearer, site: TheSite) -> Caller:
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         caller = holder_of(db, digest(bearer.credentials.strip())) if bearer else None
     if caller is None:
         raise HTTPException(401, "A valid bearer token is needed.", {"WWW-Authenticate": "Bearer"})
@@ -60,8 +60,8 @@ def _administrator(caller: TokenHolder) -> Caller:
 
 def signed_in(request: Request) -> Caller | None:
     site = site_of(request)
-    with site.office.catalogue.reading() as db:
-        user = user_of_session(db, request.session.get(SESSION_KEY, ""), site.office.now())
+    with site.services.catalogue.reading() as db:
+        user = user_of_session(db, request.session.get(SESSION_KEY, ""), site.services.now())
     return Caller(user.name, user.role) if user else None
 
 
@@ -122,7 +122,7 @@ def collections_for(site: Site, caller: Caller) -> frozenset[str] | None:
     """None means all of them. An officer's token that bears a user's name has that user's limits."""
     if caller.role == "admin":
         return None
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         if caller.role == "gateway":
             return public_collections(db)
         user = find_user(db, plain_name(caller.name))
@@ -134,11 +134,11 @@ def scope_for(site: Site, caller: Caller) -> Scope:
     return Scope(collections=collections_for(site, caller), for_farmers=caller.role == "gateway")
 
 
-def shelf_for(site: Site, caller: Caller) -> Shelf:
+def in_force_for(site: Site, caller: Caller) -> InForce:
     scope = scope_for(site, caller)
-    with site.office.catalogue.reading() as db:
-        return site.desk.shelf(db, scope)
+    with site.services.catalogue.reading() as db:
+        return site.answer_service.in_force(db, scope)
 
 
 def act_of(site: Site, caller: Caller) -> Act:
-    return Act(caller.name, site.office.now())
+    return Act(caller.name, site.services.now())

@@ -1,4 +1,4 @@
-"""Counts and times each request, and gives Prometheus the figures. A request is named by its route alone."""
+"""Counts and times each request, and gives Prometheus the metrics. A request is named by its route alone."""
 
 import logging
 import secrets
@@ -14,13 +14,13 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection, Table, func, select
 
+from app.library import reading_queue
 from app.line import outbox
 from app.logs import REQUESTS
 from app.web.access import Bearer, TheSite
 from app.web.site import Site
-from app.worker import queue
-from index.catalogue import accounts_schema, line
-from index.catalogue.database import CatalogueError
+from index.catalogue import schema
+from index.catalogue.stores.store import CatalogueError
 from index.catalogue.tokens import digest
 
 log = logging.getLogger(REQUESTS)
@@ -54,7 +54,7 @@ async def observe(request: Request, proceed: Callable[[Request], Awaitable[Respo
 @router.get("/metrics")
 def metrics(bearer: Bearer, site: TheSite) -> Response:
     """Its token is a setting, so that it can still be checked while the catalogue is down."""
-    token = site.office.settings.metrics_token
+    token = site.services.settings.metrics_token
     if not (
         token
         and bearer
@@ -63,27 +63,27 @@ def metrics(bearer: Bearer, site: TheSite) -> Response:
         raise HTTPException(
             401, "The token in SANDARBH_METRICS_TOKEN is needed.", {"WWW-Authenticate": "Bearer"}
         )
-    figures = prometheus.generate_latest() + prometheus.generate_latest(_State(site))
-    return Response(figures, media_type=prometheus.CONTENT_TYPE_PLAIN_0_0_4)
+    exposition = prometheus.generate_latest() + prometheus.generate_latest(_Gauges(site))
+    return Response(exposition, media_type=prometheus.CONTENT_TYPE_PLAIN_0_0_4)
 
 
 @dataclass
-class _State(Collector):
+class _Gauges(Collector):
     site: Site
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        finder = self.site.desk.finder
-        yield GaugeMetricFamily("sandarbh_searches_running", "Searches under way.", finder.turns.running)
-        yield GaugeMetricFamily("sandarbh_questions_waiting", "Questions that wait.", finder.turns.waiting)
-        yield GaugeMetricFamily("sandarbh_faults", "Faults on the overview.", len(self.site.worker.faults))
-        if finder.reader:
-            ready = finder.reader.state == "ready"
+        finder = self.site.answer_service.finder
+        yield GaugeMetricFamily("sandarbh_searches_running", "Searches under way.", finder.limiter.running)
+        yield GaugeMetricFamily("sandarbh_questions_waiting", "Questions that wait.", finder.limiter.waiting)
+        yield GaugeMetricFamily("sandarbh_faults", "Faults on the overview.", len(self.site.jobs.faults))
+        if finder.language_model:
+            ready = finder.language_model.state == "ready"
             yield GaugeMetricFamily("sandarbh_reader_ready", "Whether the language model runs.", ready)
         try:
-            with self.site.office.catalogue.reading() as db:
+            with self.site.services.catalogue.reading() as db:
                 counts = [
-                    _by_state(db, "sandarbh_reading_tasks", accounts_schema.reading_queue, queue.State),
-                    _by_state(db, "sandarbh_outbox_messages", line.outbox, outbox.State),
+                    _by_state(db, "sandarbh_reading_tasks", schema.reading_queue, reading_queue.TaskState),
+                    _by_state(db, "sandarbh_outbox_messages", schema.outbox, outbox.DeliveryState),
                 ]
         except CatalogueError:
             counts = []

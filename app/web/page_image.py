@@ -15,7 +15,7 @@ from index.reading import Region
 from ingest.formats.identify import KINDS
 from ingest.ocr.pictures import picture_page
 
-_LONGEST_SIDE = 1800
+_MAX_SIDE = 1800
 # A screen of figures to check asks for many crops of one page. Each page takes about 7 MB.
 _PAGES_KEPT = 4
 # PDFium is not thread-safe, even across documents.
@@ -95,11 +95,11 @@ def _render(catalogue: Catalogue, document_id: int, _digest: str, kind: str, num
         original = load_original(db, document_id)
     if kind == "picture":
         picture = picture_page(original, number)
-        picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        picture.thumbnail((_MAX_SIDE, _MAX_SIDE))
         return picture.convert("RGB")
     with pypdfium2.PdfDocument(original) as pdf:
         page = pdf[number - 1]
-        bitmap = page.render(scale=_LONGEST_SIDE / max(page.get_size()))
+        bitmap = page.render(scale=_MAX_SIDE / max(page.get_size()))
         rendered: Image.Image = bitmap.to_pil().convert("RGB")
         bitmap.close()
     return rendered

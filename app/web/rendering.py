@@ -23,7 +23,7 @@ from index.language.languages import language_of
 LANGUAGE_COOKIE = "language"
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 # A message waits in the cookie, which holds 4,096 bytes, and a Devanagari letter takes eight of them.
-_LONGEST_MESSAGE = 400
+_MAX_MESSAGE = 400
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
@@ -31,7 +31,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
     site, language, user = site_of(request), language_for(request), signed_in(request)
     in_admin = request.url.path.startswith("/admin") and user is not None and user.role == "admin"
     entries: Sequence[MenuEntry] = request.app.state.menu if user else ()
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         letterhead = load_letterhead(db)
         menu = [
             (entry, entry.count(db) if entry.count else 0)
@@ -47,7 +47,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "here": address_of(request) if request.method == "GET" else came_from(request),
         "csrf": csrf_token(request),
         "message": request.session.pop("message", None),
-        "time_zone": site.office.settings.time_zone,
+        "time_zone": site.services.settings.time_zone,
     }
     return HTMLResponse(_environment(language).get_template(template).render(frame | values), status)
 
@@ -55,7 +55,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
 def redirect(request: Request, path: str, message: str = "", *, fault: bool = False) -> RedirectResponse:
     """The message, marked with N_, is translated and shown at the top of the next page."""
     if message:
-        request.session["message"] = {"text": message[:_LONGEST_MESSAGE], "fault": fault}
+        request.session["message"] = {"text": message[:_MAX_MESSAGE], "fault": fault}
     return RedirectResponse(path if _LOCAL_PATH.fullmatch(path) else "/", 303)
 
 

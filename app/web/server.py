@@ -17,16 +17,16 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.accounts.sessions import LIFETIME
 from app.accounts.users import has_administrator
-from app.answer.desk import Desk
-from app.office import Office
-from app.web.faults import EXPLAINED, explain
+from app.answer.service import AnswerService
+from app.services import Services
+from app.web.errors import EXPLAINED, explain
 from app.web.metrics import observe
-from app.web.parts import parts_of
+from app.web.sections import parts_of
 from app.web.site import Site
-from index.catalogue.kept import shared_secret
+from index.catalogue.named_values import shared_secret
 from index.errors import SandarbhError
 
-_MOST_BODY_BYTES = 2**20
+_MAX_BODY_BYTES = 2**20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'self'; font-src 'self'; "
     "script-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -37,16 +37,16 @@ _HEADERS = {
 
 
 def make_app(site: Site) -> FastAPI:
-    parts, settings = parts_of(site), site.office.settings
+    parts, settings = parts_of(site), site.services.settings
 
     @asynccontextmanager
     async def working(_app: FastAPI) -> AsyncIterator[None]:
         # Each question that waits keeps a thread, and other requests must still find one.
-        to_thread.current_default_thread_limiter().total_tokens += site.desk.finder.turns.places
+        to_thread.current_default_thread_limiter().total_tokens += site.answer_service.finder.limiter.places
         for job in (job for part in parts for job in part.jobs):
-            site.worker.start(job.name, job.seconds, partial(job.run, site))
+            site.jobs.start(job.name, job.seconds, partial(job.run, site))
         yield
-        site.worker.stop()
+        site.jobs.stop()
 
     app = FastAPI(
         title="Sandarbh",
@@ -64,7 +64,7 @@ def make_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(packages=[("templates", "static")]))
     app.add_middleware(
         SessionMiddleware,
-        shared_secret(site.office.catalogue, "session key"),
+        shared_secret(site.services.catalogue, "session key"),
         session_cookie="sandarbh",
         max_age=int(LIFETIME.total_seconds()),
         https_only=settings.https,
@@ -79,17 +79,17 @@ def make_app(site: Site) -> FastAPI:
     return app
 
 
-def run(office: Office, host: str, port: int, say: Callable[[str], None], *, reads: bool) -> None:
+def run(services: Services, host: str, port: int, say: Callable[[str], None], *, reads: bool) -> None:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise SandarbhError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try --port.") from error
-    with listener, closing(Desk(office)) as desk:
-        site = Site(office, desk, reads=reads)
+    with listener, closing(AnswerService(services)) as answer_service:
+        site = Site(services, answer_service, reads=reads)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"Sandarbh is at {address}")
-        with office.catalogue.reading() as db:
+        with services.catalogue.reading() as db:
             if not has_administrator(db):
                 say(f"Create the administrator, once, at {address}/setup?code={site.first_code}")
         # The access log would hold people's questions.
@@ -98,7 +98,7 @@ def run(office: Office, host: str, port: int, say: Callable[[str], None], *, rea
 
 def _limit_bodies(app: ASGIApp, limits: Mapping[str, int]) -> ASGIApp:
     async def limited(scope: Scope, receive: Receive, send: Send) -> None:
-        most = limits.get(scope.get("path", ""), _MOST_BODY_BYTES)
+        most = limits.get(scope.get("path", ""), _MAX_BODY_BYTES)
         await RequestBodyLimitMiddleware(app, most)(scope, receive, send)
 
     return limited

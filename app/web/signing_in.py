@@ -39,7 +39,7 @@ def set_up(
     request: Request,
     site: TheSite,
     code: Field = "",
-    office: Field = "",
+    office_name: Annotated[Field, Form(alias="office")] = "",
     name: Field = "",
     password: Password = "",
     again: Password = "",
@@ -48,19 +48,21 @@ def set_up(
     user = users.User(users.plain_name(name), "admin")
     try:
         hashed = _new_password(password, again)
-        with site.office.catalogue.writing() as db:
+        with site.services.catalogue.writing() as db:
             _check_first_code(site, code)  # Again, now that nobody else can write.
-            users.add_user(db, user, hashed, Act(user.name, site.office.now()))
-            save_letterhead(db, Letterhead({language_for(request): office}, None))
+            users.add_user(db, user, hashed, Act(user.name, site.services.now()))
+            save_letterhead(db, Letterhead({language_for(request): office_name}, None))
     except SandarbhError as error:
-        return render(request, "pages/setup.html", 422, code=code, name=name, office=office, fault=str(error))
+        return render(
+            request, "pages/setup.html", 422, code=code, name=name, office=office_name, fault=str(error)
+        )
     _begin(request, site, user.name)
     return redirect(request, "/", N_("Your account is ready."))
 
 
 @router.get("/login")
 def login_form(request: Request, site: TheSite, then: str = "/") -> Response:
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         fresh, public = not users.has_administrator(db), bool(public_collections(db))
     fault = N_("There is no administrator yet. Open the link that Sandarbh printed when it started.")
     return render(
@@ -86,7 +88,7 @@ def sign_in(
 
 @router.post("/logout")
 def sign_out(request: Request, site: TheSite) -> Response:
-    with site.office.catalogue.writing() as db:
+    with site.services.catalogue.writing() as db:
         end_session(db, request.session.get(SESSION_KEY, ""))
     request.session.clear()
     return redirect(request, "/login")
@@ -109,7 +111,7 @@ def change_password(
     if refusal := _refusal(request, site, caller.name, current):
         raise SandarbhError(refusal[1])
     hashed = _new_password(password, again)
-    with site.office.catalogue.writing() as db:
+    with site.services.catalogue.writing() as db:
         users.set_password(db, caller.name, hashed, act_of(site, caller))
     _begin(request, site, caller.name)
     return redirect(request, "/", N_("The password has been changed."))
@@ -126,14 +128,14 @@ def choose_language(request: Request, code: str, then: str = "/") -> Response:
 
 @router.get("/emblem.png")
 def emblem(site: TheSite) -> Response:
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         if picture := load_letterhead(db).emblem:
             return Response(picture, media_type="image/png")
     raise HTTPException(404)
 
 
 def _check_first_code(site: Site, code: str) -> None:
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         if users.has_administrator(db) or not secrets.compare_digest(digest(code), digest(site.first_code)):
             raise HTTPException(403, N_("This link is wrong, or has been used."))
 
@@ -146,17 +148,17 @@ def _new_password(password: str, again: str) -> str:
 
 def _refusal(request: Request, site: Site, name: str, password: str) -> tuple[int, str] | None:
     address = request.client.host if request.client else ""
-    if not throttle.admits(site.office.catalogue, name, address, site.office.now()):
+    if not throttle.admits(site.services.catalogue, name, address, site.services.now()):
         return 429, N_("Too many wrong attempts. Try again in 15 minutes.")
     with _CHECKING:
-        if not users.password_fits(site.office.catalogue, name, password):
+        if not users.password_fits(site.services.catalogue, name, password):
             return 401, N_("The user name or the password is wrong.")
-    with site.office.catalogue.writing() as db:
+    with site.services.catalogue.writing() as db:
         throttle.forgive(db, name)
     return None
 
 
 def _begin(request: Request, site: Site, name: str) -> None:
     request.session.clear()
-    with site.office.catalogue.writing() as db:
-        request.session[SESSION_KEY] = begin_session(db, name, site.office.now())
+    with site.services.catalogue.writing() as db:
+        request.session[SESSION_KEY] = begin_session(db, name, site.services.now())

@@ -6,24 +6,24 @@ from dataclasses import dataclass, field
 from fastapi import APIRouter
 from sqlalchemy import Connection
 
-from app.answer.desk import Desk
-from app.office import Office
-from app.worker.jobs import Worker
-from index.catalogue.kept import shared_secret
+from app.answer.service import AnswerService
+from app.services import Services
+from app.upkeep.jobs import BackgroundJobs
+from index.catalogue.named_values import shared_secret
 
 
 @dataclass
 class Site:
-    office: Office
-    desk: Desk
-    worker: Worker = field(default_factory=Worker)
+    services: Services
+    answer_service: AnswerService
+    jobs: BackgroundJobs = field(default_factory=BackgroundJobs)
     # False leaves the reading queue to other nodes.
     reads: bool = True
     # Printed for whoever runs a server, and good only while there is no administrator.
     first_code: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.first_code = shared_secret(self.office.catalogue, "first code")
+        self.first_code = shared_secret(self.services.catalogue, "first code")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Part:
+class SiteSection:
     routers: Sequence[APIRouter]
     menu: Sequence[MenuEntry] = ()
     jobs: Sequence[Job] = ()

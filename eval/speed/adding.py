@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import pypdfium2
 
-from app.adding.batch import add_files
-from app.office import Office
+from app.library.adding import add_files
+from app.services import Services
 from eval.speed import peers
 from eval.speed.copies import empty_office
 from eval.speed.timing import shown, table, timed
@@ -43,12 +43,12 @@ class Stratum:
         return seconds * self.library_pages / self.pages
 
 
-def measure(office: Office, marathi_pages: int) -> list[Stratum]:
-    with office.catalogue.reading() as db:
+def measure(services: Services, marathi_pages: int) -> list[Stratum]:
+    with services.catalogue.reading() as db:
         pdfs = [d for d in load_documents(db) if d.passages and d.file.lower().endswith(".pdf")]
     if not pdfs:
         raise SandarbhError("The library has no PDF. Add documents first.")
-    embed, strata = peers.float_embedder(office.settings), []
+    embed, strata = peers.float_embedder(services.settings), []
     embed(["This one is not timed."])
     for name, marathi, read, pages in (
         ("Marathi", True, peers.ocrmypdf_text, marathi_pages),
@@ -58,9 +58,9 @@ def measure(office: Office, marathi_pages: int) -> list[Stratum]:
             continue
         runs = draw_runs(documents, pages)
         with TemporaryDirectory(prefix="sandarbh-") as folder:
-            files = [_cut(office, document, run, Path(folder)) for document, run in runs]
-            ours, texts = _add(office, files)
-            reading = _read(read, files, office.settings.threads)
+            files = [_cut(services, document, run, Path(folder)) for document, run in runs]
+            ours, texts = _add(services, files)
+            reading = _read(read, files, services.settings.threads)
         embedding = timed(partial(embed, texts))
         in_library, taken = sum(d.pages for d in documents), sum(len(run) for _, run in runs)
         strata.append(Stratum(name, in_library, taken, ours, reading, embedding))
@@ -90,8 +90,8 @@ def report(strata: Sequence[Stratum]) -> str:
     return table("Adding a sample of the library's PDFs", headings, rows)
 
 
-def _cut(office: Office, document: Document, run: range, folder: Path) -> Path:
-    with office.catalogue.reading() as db:
+def _cut(services: Services, document: Document, run: range, folder: Path) -> Path:
+    with services.catalogue.reading() as db:
         data = load_original(db, document.id)
     if len(run) < document.pages:
         with closing(pypdfium2.PdfDocument(data)) as whole, closing(pypdfium2.PdfDocument.new()) as part:
@@ -108,10 +108,10 @@ def _read(read: Callable[[Path], str], files: Sequence[Path], processes: int) ->
         return timed(lambda: list(pool.map(read, files)))
 
 
-def _add(like: Office, files: Sequence[Path]) -> tuple[float, list[str]]:
+def _add(like: Services, files: Sequence[Path]) -> tuple[float, list[str]]:
     """The seconds until the files can be searched, and the texts that were embedded."""
-    with empty_office(like.settings) as office:
-        office.embedder = like.embedder
-        took = timed(lambda: add_files(office, files, "main"))
-        with office.catalogue.reading() as db:
+    with empty_office(like.settings) as services:
+        services.embedder = like.embedder
+        took = timed(lambda: add_files(services, files, "main"))
+        with services.catalogue.reading() as db:
             return took, [for_embedder(stored.document.facts, stored.passage) for stored in load_passages(db)]

@@ -5,13 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from app.answer.finder import Finder
-from app.calibrating.labels import Label
-from app.office import Office
+from app.learning.calibrating.labels import Label
+from app.services import Services
 from app.settings import READER_OFF
 from eval.answers import shelves
 from eval.speed import peers
 from eval.speed.copies import office_at, scratch_copy
-from eval.speed.passages import in_force
+from eval.speed.passages import passages_in_force
 from eval.speed.questions import WARM_UP
 from eval.speed.server import serving
 from eval.speed.timing import Times, shown, table, time_each
@@ -26,12 +26,12 @@ class AnswerTimes:
     baseline: Times | None
 
 
-def measure(office: Office, asked: Sequence[Label], *, with_baseline: bool) -> AnswerTimes:
-    with scratch_copy(office) as copy:
+def measure(services: Services, asked: Sequence[Label], *, with_baseline: bool) -> AnswerTimes:
+    with scratch_copy(services) as copy:
         readers = {READER_OFF: "language model off"}
         readers.setdefault(copy.settings.reader, "language model on")
         ours = {name: _served(copy, reader, asked) for reader, name in readers.items()}
-        texts, vectors = in_force(copy)
+        texts, vectors = passages_in_force(copy)
         baseline = None
         if with_baseline:
             answer = peers.haystack_pipeline(texts, vectors, copy.settings)
@@ -62,16 +62,16 @@ def report(took: AnswerTimes) -> str:
     return "\n\n".join(tables)
 
 
-def _served(copy: Office, reader: str, asked: Sequence[Label]) -> Times:
+def _served(copy: Services, reader: str, asked: Sequence[Label]) -> Times:
     """In a new process each time, so that neither run gains from the other's caches."""
-    office = office_at(copy.settings.data, copy.settings, reader=reader)
-    with closing(office.catalogue), serving(office) as server:
+    services = office_at(copy.settings.data, copy.settings, reader=reader)
+    with closing(services.catalogue), serving(services) as server:
         server.wait_for_reader()
         server.ask(WARM_UP)
         return time_each(server.ask, asked)
 
 
-def _looked_up(copy: Office, asked: Sequence[Label]) -> list[bool]:
+def _looked_up(copy: Services, asked: Sequence[Label]) -> list[bool]:
     copy.settings = copy.settings.model_copy(update={"reader": READER_OFF})
     shelf_on = shelves(copy)
     with closing(Finder(copy)) as finder:

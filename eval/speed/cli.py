@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from app.adding.files import files_under
-from app.cli.terminal import open_office, progress_bar, say
+from app.cli.terminal import open_services, progress_bar, say
+from app.library.files import files_under
 from app.settings import load_settings
 
 _IN = click.Path(exists=True, path_type=Path)
@@ -40,8 +40,8 @@ def answers(questions: Path | None, most: int) -> None:
     from eval.speed.answers import measure, report
     from eval.speed.questions import sample
 
-    office, compared = open_office(), peers.installed(*peers.HAYSTACK)
-    say(report(measure(office, sample(office, questions, most), with_baseline=compared)))
+    services, compared = open_services(), peers.installed(*peers.HAYSTACK)
+    say(report(measure(services, sample(services, questions, most), with_baseline=compared)))
     if compared:
         say("\nHaystack was given the catalogue's stored vectors, and embedded only the questions.")
     else:
@@ -56,7 +56,7 @@ def adding(pages: int) -> None:
     from eval.speed.adding import measure, report
 
     peers.require(*peers.HAYSTACK, "ocrmypdf", "pypdf")
-    say(report(measure(open_office(), pages)))
+    say(report(measure(open_services(), pages)))
 
 
 @speed.command()
@@ -82,7 +82,7 @@ def corpus(folder: Path, passages: int) -> None:
 
     with progress_bar() as bar:
         task = bar.add_task("Making passages", total=passages)
-        build(open_office(), folder, passages, lambda held: bar.update(task, completed=held))
+        build(open_services(), folder, passages, lambda held: bar.update(task, completed=held))
     say(f"The corpus is in {folder}.")
 
 
@@ -97,12 +97,12 @@ def search(folder: Path, questions: Path | None, most: int) -> None:
     from eval.speed.search import Searcher, measure_peers, report
 
     peers.require("rank_bm25", "bm25s")
-    office = open_corpus(folder, load_settings())
-    asked = sample(office, questions, most)
-    searcher = Searcher(office)
+    services = open_corpus(folder, load_settings())
+    asked = sample(services, questions, most)
+    searcher = Searcher(services)
     ours, together = searcher.measure(asked), searcher.a_second(asked)
-    say(report(ours, measure_peers(office, asked)))
-    say(f"With the embedding and {office.settings.threads} at once: {together:.1f} a second.")
+    say(report(ours, measure_peers(services, asked)))
+    say(f"With the embedding and {services.settings.threads} at once: {together:.1f} a second.")
 
 
 @speed.command()
@@ -135,6 +135,6 @@ def crowd(paths: tuple[Path, ...], questions: Path | None, most: int, people: in
     from eval.speed.crowd import measure, report
     from eval.speed.questions import sample
 
-    office, files = open_office(), sorted(files_under(paths))
+    services, files = open_services(), sorted(files_under(paths))
     random.Random(0).shuffle(files)
-    say(report(measure(office, sample(office, questions, most), files, people, flood)))
+    say(report(measure(services, sample(services, questions, most), files, people, flood)))

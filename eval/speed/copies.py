@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 from sqlalchemy import delete, insert, select, update
 
-from app.office import Office
+from app.services import Services
 from app.settings import Settings
 from index.catalogue import schema
-from index.catalogue.kept import OWN, keep, own_files
+from index.catalogue.named_values import OWN, load_office_files, save_value
 from index.catalogue.passages import count_published
 from index.errors import SandarbhError
 
@@ -29,42 +29,42 @@ _TABLES = (
 _ROWS_AT_ONCE = 2_000
 
 
-def office_at(folder: Path, like: Settings, **changed: object) -> Office:
+def office_at(folder: Path, like: Settings, **changed: object) -> Services:
     kept = {name: getattr(like, name) for name in KEPT_SETTINGS}
     # Unlike the constructor, this takes nothing from the environment.
-    return Office(Settings.model_construct(**{**kept, **changed, "data": folder.absolute()}))
+    return Services(Settings.model_construct(**{**kept, **changed, "data": folder.absolute()}))
 
 
 @contextmanager
-def empty_office(like: Settings) -> Iterator[Office]:
+def empty_office(like: Settings) -> Iterator[Services]:
     with TemporaryDirectory(prefix="sandarbh-") as folder:
-        office = office_at(Path(folder), like)
-        with closing(office.catalogue):
-            yield office
+        services = office_at(Path(folder), like)
+        with closing(services.catalogue):
+            yield services
 
 
 @contextmanager
-def scratch_copy(office: Office) -> Iterator[Office]:
-    with empty_office(office.settings) as copy:
-        copy_library(office, copy)
+def scratch_copy(services: Services) -> Iterator[Services]:
+    with empty_office(services.settings) as copy:
+        copy_library(services, copy)
         yield copy
 
 
-def copy_library(office: Office, copy: Office) -> None:
+def copy_library(services: Services, copy: Services) -> None:
     """The copy takes any file for a new one, so that the library's own files can be uploaded to it."""
-    source, target = office.settings.data, copy.settings.data
+    source, target = services.settings.data, copy.settings.data
     # Before the catalogue, so that the indexes are not ahead of it.
     with FileLock(source / "index.lock"):
         if (source / "index").is_dir():
             shutil.copytree(source / "index", target / "index")
-    with office.catalogue.reading() as theirs, copy.catalogue.writing() as ours:
+    with services.catalogue.reading() as theirs, copy.catalogue.writing() as ours:
         if not count_published(theirs):
             raise SandarbhError("The library is empty. Add documents first.")
         for table in _TABLES:
             ours.execute(delete(table))
             for rows in theirs.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
                 ours.execute(insert(table), [dict(row) for row in rows])
-        for name, content in own_files(theirs).items():
-            keep(ours, OWN + name, content)
+        for name, content in load_office_files(theirs).items():
+            save_value(ours, OWN + name, content)
         ours.execute(update(schema.documents).values(sha256="copy of " + schema.documents.c.sha256))
     copy.indexes.current()

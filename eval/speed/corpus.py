@@ -11,19 +11,19 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import Connection, insert
 
-from app.office import Office
+from app.services import Services
 from app.settings import Settings
 from eval.speed.copies import copy_library, office_at
 from eval.speed.passages import quick_terms, texts_of
 from index.catalogue import schema
-from index.catalogue.changes import record_change, reserve
 from index.catalogue.collections import DEFAULT_COLLECTION, add_to_collection
 from index.catalogue.documents import FACTS, load_document, load_documents
 from index.catalogue.passages import Vectors, count_published, passages_of, published_vectors, write_passages
+from index.catalogue.revisions import new_revision, reserve
 from index.errors import SandarbhError
 from index.language.languages import script_of
 from index.reading import Facts, Passage
-from index.search.bm25 import Entry
+from index.search.bm25 import IndexedPassage
 from index.search.document_keys import keys_of
 from index.search.word_cache import WordCache, entry_of
 
@@ -90,15 +90,15 @@ def number_of(serial: int) -> str:
 
 
 def build(
-    office: Office, folder: Path, size: int, progress: Callable[[int], None] = lambda _held: None
+    services: Services, folder: Path, size: int, progress: Callable[[int], None] = lambda _held: None
 ) -> None:
     """The real library, and made-up documents until there are `size` passages in all."""
     if folder.exists() and any(folder.iterdir()):
         raise SandarbhError(f"{folder} is not empty. A corpus is made in a new folder.")
-    corpus = office_at(folder, office.settings)
-    corpus.embedder = office.embedder
+    corpus = office_at(folder, services.settings)
+    corpus.embedder = services.embedder
     with closing(corpus.catalogue) as catalogue:
-        copy_library(office, corpus)
+        copy_library(services, corpus)
         with catalogue.reading() as db:
             recombiner, held = Recombiner(db), count_published(db)
         starts = range(held, size, PASSAGES_A_DOCUMENT)
@@ -111,7 +111,7 @@ def build(
     (folder / _MARKER).touch()
 
 
-def open_corpus(folder: Path, like: Settings) -> Office:
+def open_corpus(folder: Path, like: Settings) -> Services:
     if not (folder / _MARKER).exists():
         raise SandarbhError(f"{folder} is not a finished corpus. Make one with `sandarbh-eval speed corpus`.")
     corpus = office_at(folder, like)
@@ -119,7 +119,7 @@ def open_corpus(folder: Path, like: Settings) -> Office:
     return corpus
 
 
-def quick_entry(db: Connection, document_id: int) -> Entry:
+def quick_entry(db: Connection, document_id: int) -> IndexedPassage:
     """A made-up document is indexed as any other, except that it adds nothing to the lexicon."""
     document = load_document(db, document_id)
     if not document.file.startswith(_MADE_UP):
@@ -128,14 +128,14 @@ def quick_entry(db: Connection, document_id: int) -> Entry:
     return document_id, filed, keys_of(document.facts)
 
 
-def _index(corpus: Office) -> None:
+def _index(corpus: Services) -> None:
     with corpus.catalogue.reading() as db:
         WordCache(corpus.settings.data / "index").current(db, entry=quick_entry)
     corpus.indexes.current()
 
 
 def _write(
-    db: Connection, corpus: Office, serial: int, facts: Facts, passages: list[Passage], vectors: Vectors
+    db: Connection, corpus: Services, serial: int, facts: Facts, passages: list[Passage], vectors: Vectors
 ) -> None:
     ids, file = reserve(db, "passages", len(passages)), f"{_MADE_UP}{serial}"
     row = insert(schema.documents).values(
@@ -156,7 +156,7 @@ def _write(
     if serial % _REPLACING_EVERY == _REPLACING_EVERY - 1:
         link = {"kind": "replaces", "state": "confirmed", "evidence": ""}
         db.execute(insert(schema.links).values(later_id=document_id, earlier_id=document_id - 1, **link))
-    record_change(db, passages_of=document_id)
+    new_revision(db, passages_of=document_id)
 
 
 def _unit(vectors: Vectors) -> Vectors:

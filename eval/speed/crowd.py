@@ -13,8 +13,8 @@ from typing import Literal
 import httpx
 from sqlalchemy import func, select
 
-from app.calibrating.labels import Label
-from app.office import Office
+from app.learning.calibrating.labels import Label
+from app.services import Services
 from eval.speed.copies import scratch_copy
 from eval.speed.server import Server, form_of, serving
 from eval.speed.timing import Times, shown, table
@@ -39,10 +39,10 @@ class Round:
 
 
 def measure(
-    office: Office, asked: Sequence[Label], files: Sequence[Path], people: int, flood: int
+    services: Services, asked: Sequence[Label], files: Sequence[Path], people: int, flood: int
 ) -> dict[str, Round]:
     """Each round asks the same questions, of a server that has been asked them once already."""
-    with scratch_copy(office) as copy, serving(copy) as server:
+    with scratch_copy(services) as copy, serving(copy) as server:
         server.wait_for_reader()
         ask_together(server, asked, copy.settings.threads)
         rounds = {"1 person": ask_together(server, asked, 1)}
@@ -100,7 +100,7 @@ def _uploading(server: Server, files: Sequence[Path]) -> Iterator[None]:
     unread = select(func.count()).select_from(documents).filter_by(passages=0, failure=None)
 
     def top_up(browser: httpx.Client, form: dict[str, str]) -> None:
-        with server.office.catalogue.reading() as db:
+        with server.services.catalogue.reading() as db:
             pending = db.execute(unread).scalar_one()
         more = list(islice(waiting, max(0, _UNREAD - pending)))
         if not (pending or more):

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.calibrating.labels import Label
-from app.office import Office
+from app.learning.calibrating.labels import Label
+from app.services import Services
 from eval.speed.corpus import number_of
 from eval.speed.questions import WARM_UP
 from eval.speed.search import Searcher
@@ -32,7 +32,7 @@ class Costs:
     megabytes: float
 
 
-def measure(corpora: Sequence[Office], asked: Sequence[Label]) -> list[Costs]:
+def measure(corpora: Sequence[Services], asked: Sequence[Label]) -> list[Costs]:
     with TemporaryDirectory(prefix="sandarbh-") as folder:
         files = [_new_document(corpora[0], Path(folder) / f"added-{at}.txt") for at in range(REPEATS)]
         return [_costs(corpus, asked, files) for corpus in corpora]
@@ -48,7 +48,7 @@ def report(small: Costs, large: Costs) -> str:
     return table("By the number of passages", (f"{small.passages:,}", f"{large.passages:,}", "ratio"), rows)
 
 
-def _costs(corpus: Office, asked: Sequence[Label], files: Sequence[Path]) -> Costs:
+def _costs(corpus: Services, asked: Sequence[Label], files: Sequence[Path]) -> Costs:
     with corpus.catalogue.reading() as db:
         passages = count_published(db)
     searches = Searcher(corpus).measure(asked)
@@ -77,14 +77,14 @@ def _costs(corpus: Office, asked: Sequence[Label], files: Sequence[Path]) -> Cos
     return Costs(passages, seconds, megabytes)
 
 
-def _start(corpus: Office) -> float:
+def _start(corpus: Services) -> float:
     started = time.perf_counter()
     with serving(corpus) as server:
         server.ask(_LOOK_UP)
         return time.perf_counter() - started
 
 
-def _new_document(corpus: Office, file: Path) -> Path:
+def _new_document(corpus: Services, file: Path) -> Path:
     """Unseeded, since a corpus that is kept would know a document from the last run and not read it."""
     with corpus.catalogue.reading() as db:
         drawn = passages_by_id(db, random.choices(range(1, count_published(db) + 1), k=_PARAGRAPHS))

@@ -5,20 +5,20 @@ from functools import lru_cache
 import numpy as np
 from sqlalchemy import Connection, select
 
-from app.office import Office
+from app.services import Services
 from index.catalogue.documents import Document, load_documents
+from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.passages import Vectors, published_vectors
 from index.catalogue.schema import passages
-from index.catalogue.standing import Scope, load_shelf
 from index.language.tokens import terms
 from index.reading import Passage
 from index.search.searchable import for_words
 
 
-def in_force(office: Office) -> tuple[list[str], Vectors]:
+def passages_in_force(services: Services) -> tuple[list[str], Vectors]:
     """The vectors are those in the catalogue, so nothing is embedded again."""
-    with office.catalogue.reading() as db:
-        allowed = load_shelf(db, Scope(), office.today()).answering
+    with services.catalogue.reading() as db:
+        allowed = load_in_force(db, Scope(), services.today()).answering
         texts = {at: text for document in load_documents(db) for at, text in texts_of(db, document).items()}
         batches = [(ids[allowed[ids]], vectors[allowed[ids]]) for ids, vectors in published_vectors(db)]
     return [texts[at] for ids, _ in batches for at in ids.tolist()], np.concatenate([v for _, v in batches])

@@ -3,17 +3,17 @@
 import random
 from pathlib import Path
 
-from app.calibrating.labels import Label, read_labels
-from app.office import Office
+from app.learning.calibrating.labels import Label, read_labels
+from app.services import Services
 from eval.probe import stand_in_questions
 
 # Asked first and not timed, so that nobody's figures include loading a model.
 WARM_UP = Label(question="What is the last date to apply for the scheme?", gold=())
 
 
-def sample(office: Office, labels: Path | None, most: int) -> list[Label]:
+def sample(services: Services, labels: Path | None, most: int) -> list[Label]:
     """The same on every run. With no labels, the opening words of passages stand in for questions."""
     if labels is None:
-        return [Label(question=question, gold=()) for question in stand_in_questions(office, most)]
+        return [Label(question=question, gold=()) for question in stand_in_questions(services, most)]
     every = read_labels(labels)
     return random.Random(0).sample(every, min(most, len(every)))

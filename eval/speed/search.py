@@ -12,16 +12,16 @@ import numpy as np
 
 from app.answer.prose.retrieval import retrieve
 from app.answer.question.question import understand
-from app.answer.stacks import Stacks
-from app.calibrating.labels import Label
-from app.office import Office
+from app.answer.scoped_search import ScopedSearch
+from app.learning.calibrating.labels import Label
+from app.services import Services
 from eval.speed import peers
-from eval.speed.passages import in_force, quick_terms
+from eval.speed.passages import passages_in_force, quick_terms
 from eval.speed.questions import WARM_UP
 from eval.speed.timing import Times, shown, table, time_each, timed
-from index.catalogue.kept import own_files
+from index.catalogue.in_force import Scope, load_in_force
+from index.catalogue.named_values import load_office_files
 from index.catalogue.passages import Vectors
-from index.catalogue.standing import Scope, load_shelf
 from index.language.glossary import office_glossary
 from index.language.tokens import terms
 from index.models.encoders import Embedder
@@ -57,18 +57,18 @@ class _ClockedEmbedder:
 class Searcher:
     """Searches as an answer does, and stops before the reranker."""
 
-    def __init__(self, office: Office) -> None:
-        self._indexes, self._embedder = office.indexes, _ClockedEmbedder(office.embedder)
-        self._office = copy(office)
-        self._office.embedder = cast(Embedder, self._embedder)
-        with office.catalogue.reading() as db:
-            self._glossary = office_glossary(own_files(db))
-            self._allowed = load_shelf(db, Scope(), office.today()).answering
+    def __init__(self, services: Services) -> None:
+        self._indexes, self._embedder = services.indexes, _ClockedEmbedder(services.embedder)
+        self._services = copy(services)
+        self._services.embedder = cast(Embedder, self._embedder)
+        with services.catalogue.reading() as db:
+            self._glossary = office_glossary(load_office_files(db))
+            self._allowed = load_in_force(db, Scope(), services.today()).answering
 
     def search(self, text: str) -> Ranking:
-        stacks = Stacks(self._office, self._indexes.current(), self._allowed)
-        question = understand(text, self._glossary, Lexicon(stacks.searchers.words))
-        return retrieve(question, stacks).fused
+        scoped_search = ScopedSearch(self._services, self._indexes.current(), self._allowed)
+        question = understand(text, self._glossary, Lexicon(scoped_search.searchers.words))
+        return retrieve(question, scoped_search).fused
 
     def terms_searched(self, text: str) -> list[str]:
         """With the translations, synonyms and sound-alikes that the library holds."""
@@ -79,7 +79,7 @@ class Searcher:
 
     def a_second(self, asked: Sequence[Label]) -> float:
         """With as many searching at once as there are threads."""
-        with ThreadPoolExecutor(self._office.settings.threads) as pool:
+        with ThreadPoolExecutor(self._services.settings.threads) as pool:
             return len(asked) / timed(
                 lambda: list(pool.map(self.search, (label.question for label in asked)))
             )
@@ -94,11 +94,11 @@ class Searcher:
         return SearchTimes(Times(whole), Times(searching))
 
 
-def measure_peers(office: Office, asked: Sequence[Label]) -> dict[str, Times]:
+def measure_peers(services: Services, asked: Sequence[Label]) -> dict[str, Times]:
     """They are given our terms and the question's vector, and only the passages in force."""
-    texts, vectors = in_force(office)
-    corpus, searcher = [quick_terms(text) for text in texts], Searcher(office)
-    embedded = [office.embedder.embed_question(label.question) for label in asked]
+    texts, vectors = passages_in_force(services)
+    corpus, searcher = [quick_terms(text) for text in texts], Searcher(services)
+    embedded = [services.embedder.embed_question(label.question) for label in asked]
     own = [terms(label.question) for label in asked]
     every = [searcher.terms_searched(label.question) for label in asked]
 

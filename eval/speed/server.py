@@ -14,8 +14,8 @@ from pathlib import Path
 import httpx
 
 from app.accounts.users import User, add_user, hash_password
-from app.calibrating.labels import Label
-from app.office import Office
+from app.learning.calibrating.labels import Label
+from app.services import Services
 from eval.speed.copies import KEPT_SETTINGS
 from index.catalogue.audit import Act
 from index.catalogue.tokens import Caller, issue_token
@@ -29,7 +29,7 @@ _POLL_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Server:
-    office: Office
+    services: Services
     client: httpx.Client
     process_id: int
 
@@ -66,8 +66,8 @@ class Server:
     def administrator(self) -> Iterator[httpx.Client]:
         """A signed-in browser."""
         name, password = f"{_ASKER}-{secrets.token_hex(4)}", secrets.token_urlsafe()
-        with self.office.catalogue.writing() as db:
-            add_user(db, User(name, "admin"), hash_password(password), Act(_ASKER, self.office.now()))
+        with self.services.catalogue.writing() as db:
+            add_user(db, User(name, "admin"), hash_password(password), Act(_ASKER, self.services.now()))
         with httpx.Client(base_url=self.client.base_url, timeout=_WAIT_SECONDS, trust_env=False) as browser:
             browser.post("/login", data={"name": name, "password": password, **form_of(browser, "/login")})
             yield browser
@@ -79,11 +79,13 @@ def form_of(browser: httpx.Client, path: str) -> dict[str, str]:
 
 
 @contextmanager
-def serving(office: Office) -> Iterator[Server]:
-    with office.catalogue.writing() as db:
-        token = issue_token(db, Caller(_ASKER, "officer"), office.now())
+def serving(services: Services) -> Iterator[Server]:
+    with services.catalogue.writing() as db:
+        token = issue_token(db, Caller(_ASKER, "officer"), services.now())
     command = [*_SANDARBH, "serve", "--host", "127.0.0.1", "--port", "0"]
-    with subprocess.Popen(command, env=environment_for(office), stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, env=environment_for(services), stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             if not (address := re.search(r"http://\S+", process.stdout.readline() if process.stdout else "")):
                 raise SandarbhError("The server did not start.")
@@ -94,21 +96,21 @@ def serving(office: Office) -> Iterator[Server]:
                 limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
                 trust_env=False,  # A proxy has no business with loopback.
             ) as client:
-                yield Server(office, client, process.pid)
+                yield Server(services, client, process.pid)
         finally:
             process.terminate()
 
 
-def run_command(office: Office, *arguments: str | Path) -> None:
+def run_command(services: Services, *arguments: str | Path) -> None:
     done = subprocess.run(
-        [*_SANDARBH, *arguments], env=environment_for(office), capture_output=True, text=True
+        [*_SANDARBH, *arguments], env=environment_for(services), capture_output=True, text=True
     )
     if done.returncode:
         raise SandarbhError(f"sandarbh {arguments[0]} failed: {done.stdout}{done.stderr}")
 
 
-def environment_for(office: Office) -> dict[str, str]:
-    given = {name: getattr(office.settings, name) for name in ("data", *KEPT_SETTINGS)}
+def environment_for(services: Services) -> dict[str, str]:
+    given = {name: getattr(services.settings, name) for name in ("data", *KEPT_SETTINGS)}
     ours = {f"SANDARBH_{name.upper()}": str(value) for name, value in given.items() if value is not None}
     return {
         name: value for name, value in os.environ.items() if not name.upper().startswith("SANDARBH_")

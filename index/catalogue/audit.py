@@ -14,7 +14,7 @@ AUTOMATIC = "Sandarbh"
 @dataclass(frozen=True)
 class Act:
     by: str
-    at: datetime
+    time: datetime
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def record(
     file = db.scalar(select(documents.c.file).filter_by(id=document_id))
     subject = ": ".join(filter(None, (file, subject)))
     entry = {"action": action, "subject": subject, "document_id": document_id, "why": why}
-    db.execute(insert(audit).values(made_at=act.at, made_by=act.by, **entry))
+    db.execute(insert(audit).values(made_at=act.time, made_by=act.by, **entry))
 
 
 def audit_entries(db: Connection, document_id: int | None = None) -> list[AuditEntry]:

@@ -7,8 +7,8 @@ from functools import cache
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from index.catalogue.audit import Act, record
-from index.catalogue.changes import record_change
-from index.catalogue.schema import LONGEST_NAME, collections, memberships
+from index.catalogue.revisions import new_revision
+from index.catalogue.schema import MAX_NAME, collections, memberships
 from index.errors import SandarbhError
 
 DEFAULT_COLLECTION = "main"
@@ -20,7 +20,7 @@ def add_to_collection(db: Connection, document_id: int, name: str) -> bool:
     if db.execute(select(memberships).filter_by(document_id=document_id, collection=name)).first():
         return False
     db.execute(insert(memberships).values(document_id=document_id, collection=name))
-    record_change(db)
+    new_revision(db)
     return True
 
 
@@ -29,7 +29,7 @@ def remove_from_collection(db: Connection, document_id: int, name: str) -> bool:
     if collections_of(db, [document_id])[document_id] == {name}:
         raise SandarbhError("A document must stay in at least one collection.")
     removed = db.execute(delete(memberships).filter_by(document_id=document_id, collection=name)).rowcount
-    record_change(db)
+    new_revision(db)
     return bool(removed)
 
 
@@ -52,7 +52,7 @@ def set_public(db: Connection, name: str, public: bool, act: Act) -> None:
     _ensure(db, name)
     db.execute(update(collections).filter_by(name=name).values(public=public))
     record(db, act, f"collection made {'public' if public else 'private'}", name)
-    record_change(db)
+    new_revision(db)
 
 
 def public_collections(db: Connection) -> frozenset[str]:
@@ -60,7 +60,7 @@ def public_collections(db: Connection) -> frozenset[str]:
 
 
 def _ensure(db: Connection, name: str) -> None:
-    if not name.strip() or len(name) > LONGEST_NAME:
-        raise SandarbhError(f"A collection needs a name, of at most {LONGEST_NAME} characters.")
+    if not name.strip() or len(name) > MAX_NAME:
+        raise SandarbhError(f"A collection needs a name, of at most {MAX_NAME} characters.")
     if not db.execute(select(collections).filter_by(name=name)).first():
         db.execute(insert(collections).values(name=name))

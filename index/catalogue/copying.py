@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from sqlalchemy import JSON, Connection, Table, Text, cast, column, delete, func, insert, select, table, text
 
-from index.catalogue import accounts_schema, line  # noqa: F401  Their tables join the metadata.
 from index.catalogue.schema import metadata, originals
 
 _ROWS_AT_ONCE = 1_000

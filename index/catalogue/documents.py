@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from index.catalogue.changes import record_change
 from index.catalogue.database import Catalogue
+from index.catalogue.revisions import new_revision
 from index.catalogue.schema import documents, originals, pages
 from index.errors import NotFoundError, SandarbhError
 from index.reading import Facts, PageText
@@ -89,7 +89,7 @@ def correct(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
     issued = corrected(document.as_read, merged).date
     db.execute(update(documents).filter_by(id=document_id).values(corrections=merged, date=issued, **days))
     # The word index holds its title, numbers and signatory.
-    record_change(db, passages_of=document_id if merged != document.corrections else None)
+    new_revision(db, passages_of=document_id if merged != document.corrections else None)
     return True
 
 

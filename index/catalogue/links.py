@@ -8,8 +8,8 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, update
 
 from index.catalogue.audit import Act, record
-from index.catalogue.changes import record_change
 from index.catalogue.documents import Document
+from index.catalogue.revisions import new_revision
 from index.catalogue.schema import amended, documents, links
 from index.errors import SandarbhError
 
@@ -18,7 +18,7 @@ LinkKind = Literal["replaces", "amends", "copies"]
 LinkState = Literal["proposed", "found", "confirmed", "undone"]
 
 COUNTING = links.c.state.in_(("found", "confirmed"))
-_LONGEST_EVIDENCE = 700
+_MAX_EVIDENCE = 700
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Finding:
+class FoundLink:
     earlier_id: int
     kind: LinkKind
     evidence: str
@@ -51,11 +51,11 @@ def links_of(db: Connection, document_id: int) -> list[Link]:
     return load_links(db, or_(links.c.later_id == document_id, links.c.earlier_id == document_id))
 
 
-def keep_findings(
+def save_found_links(
     db: Connection,
     later_id: int,
     kinds: Collection[LinkKind],
-    findings: Collection[Finding],
+    findings: Collection[FoundLink],
     act: Act,
     earlier_id: int | None = None,
 ) -> list[Link]:
@@ -68,7 +68,7 @@ def keep_findings(
         link = known.pop((found.earlier_id, found.kind), None)
         sure = found.sure and not (found.kind == "replaces" and _would_circle(db, later_id, found.earlier_id))
         state: LinkState = "found" if sure else "proposed"
-        evidence = found.evidence[:_LONGEST_EVIDENCE]
+        evidence = found.evidence[:_MAX_EVIDENCE]
         if link is None:
             new.append(_add(db, later_id, found.earlier_id, found.kind, state, evidence, act))
         elif link.state in ("proposed", "found"):
@@ -162,7 +162,7 @@ def _add(
 def _record(db: Connection, act: Act, link: Link, what: str, why: str = "") -> None:
     earlier = db.scalar(select(documents.c.file).filter_by(id=link.earlier_id))
     record(db, act, f"link {what}", f"{link.kind} {earlier}", document_id=link.later_id, why=why)
-    record_change(db)
+    new_revision(db)
 
 
 def _check(db: Connection, later_id: int, earlier_id: int, kind: LinkKind) -> None:

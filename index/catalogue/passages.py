@@ -49,7 +49,7 @@ def write_passages(
                     "page",
                     "last_page",
                     "place",
-                    "band",
+                    "group_heading",
                     "context",
                     "text",
                     "unchecked",
@@ -79,7 +79,7 @@ def load_passages(db: Connection, *conditions: ColumnElement[bool]) -> list[Stor
                 place=row.place,
                 regions=tuple(Region(*region) for region in row.regions),
                 unchecked=tuple(row.unchecked),
-                band=row.band,
+                group_heading=row.group_heading,
                 cells=tuple(Cell(*cell) for cell in row.cells),
             ),
         )

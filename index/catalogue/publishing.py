@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from index.catalogue.changes import record_change, reserve
-from index.catalogue.database import Catalogue, CatalogueError
+from index.catalogue.database import Catalogue
 from index.catalogue.documents import FACTS, Document, corrected, load_document
 from index.catalogue.passages import Vectors, write_passages
+from index.catalogue.revisions import new_revision, reserve
 from index.catalogue.schema import documents, pages, passages, withdrawals, withheld
+from index.catalogue.stores.store import CatalogueError
 from index.reading import Passage, Reading
 
 # Embedding comes between the writes, so a withdrawal always finds a gap.
@@ -22,11 +23,11 @@ def publish(
     reading: Reading,
     embedder: str,
     embed: Callable[[Sequence[Passage]], Vectors],
-    settle: Callable[[Connection], None] = lambda _db: None,
+    on_publish: Callable[[Connection], None] = lambda _db: None,
 ) -> bool:
     """False when another process published this document in the meantime; its reading then stands.
 
-    `settle` runs in the publishing transaction, so that no reply sees the document without its standing.
+    `on_publish` runs in the publishing transaction, so that no reply sees the document without its standing.
     """
     read = reading.passages
     with catalogue.writing() as db:
@@ -69,6 +70,6 @@ def publish(
             db.execute(delete(passages).where(passages.c.id.in_(others)))
         db.execute(delete(pages).filter_by(document_id=document.id))
         db.execute(insert(pages), [{"document_id": document.id, **asdict(page)} for page in reading.pages])
-        record_change(db, passages_of=document.id)
-        settle(db)
+        new_revision(db, passages_of=document.id)
+        on_publish(db)
     return True

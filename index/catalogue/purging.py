@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, null, or_, select, update
 
 from index.catalogue import schema
-from index.catalogue.changes import disown_history
+from index.catalogue.revisions import disown_history
 
 
 def delete_document(db: Connection, document_id: int) -> None:

@@ -1,183 +1,124 @@
-"""What is in force, and so which passages may answer. Matches are stored beforehand, so loading is cheap."""
+"""Which documents are in force on a day. Nothing here looks at a passage."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+import datetime
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
-from index.catalogue.changes import Change, latest_change
-from index.catalogue.force import Library, Standing, State
-from index.catalogue.links import COUNTING
-from index.catalogue.schema import amended, links, withdrawals, withheld
-from index.catalogue.withdrawals import HOLDING, load_withdrawals
-from index.language.product_names import Use
+from index.catalogue.collections import collections_of
+from index.catalogue.links import copy_groups, successors
+from index.catalogue.schema import documents, withdrawals
+from index.catalogue.withdrawals import HOLDING
 
-__all__ = ["Scope", "Shelf", "Standing", "State", "WithdrawnProduct", "load_shelf"]
-
-# An amendment that has not begun, or that was only for a time, leaves the old text as it was.
-_NO_EFFECT = ("pending", "expired", "failed")
+StandingState = Literal["in_force", "replaced", "withdrawn", "expired", "pending", "failed"]
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
-class Scope:
-    """What a question may be answered from. None means today, and every collection."""
+class Standing:
+    """A document's standing today, whatever day the question is about."""
 
-    as_of: date | None = None
-    collections: frozenset[str] | None = None
-    # A farmer gets no dose for a product on a ban list until an administrator has decided.
-    for_farmers: bool = False
-    # The first and last dates of issue to search.
-    issued: tuple[date, date] | None = None
+    state: StandingState
+    # The file of its nearest successor.
+    replaced_by: str | None = None
+    reason: str | None = None
+    successor_id: int | None = None
 
 
-@dataclass(frozen=True)
-class WithdrawnProduct:
-    use: Use
-    reason: str
+class DocumentRow(NamedTuple):
+    id: int
+    file: str
+    date: datetime.date | None
+    effective: datetime.date | None
+    expires: datetime.date | None
+    failure: str | None
+    first_passage: int
+    passages: int
+    scanned: bool
+
+
+class StandingTable:
+    """Every document's dates, collections, copies, successors and withdrawals, read in a few queries."""
+
+    def __init__(self, db: Connection) -> None:
+        rows = db.execute(select(*documents.c[DocumentRow._fields]).order_by("id")).partitions(_ROWS_AT_ONCE)
+        self.rows = {row[0]: DocumentRow._make(row) for some in rows for row in some}
+        self.collections = collections_of(db)
+        self._groups = copy_groups(db)
+        self._successors = successors(db)
+        self._reasons: dict[int, str] = {}
+        for row in db.execute(select(withdrawals).where(HOLDING).filter_by(kind="document").order_by("id")):
+            for copy in self.copies(row.document_id):
+                # A watermark is the document's own doing, so it reaches no further than its collections.
+                if row.source != "watermark" or copy == row.document_id or self.shared(copy, row.document_id):
+                    self._reasons[copy] = row.reason
+
+    def copies(self, document_id: int) -> tuple[int, ...]:
+        """The document and its copies."""
+        return self._groups.get(document_id, (document_id,))
+
+    def shared(self, one: int, other: int) -> frozenset[str]:
+        return self.collections[one] & self.collections[other]
 
     @property
-    def product(self) -> str:
-        return self.use.product
+    def copied(self) -> Collection[int]:
+        return self._groups.keys()
 
-    @property
-    def crop(self) -> str | None:
-        return ", ".join(self.use.crops) or None
-
-    def applies_to(self, question: str) -> bool:
-        """Whether it names the product, and no crop or strength that the withdrawal leaves alone."""
-        return self.use.is_named_in(question) and self.use.covers_crops_of(question) is not False
-
-
-@dataclass(frozen=True, eq=False)
-class Shelf:
-    """The library within one scope, as it stood after one change."""
-
-    change: Change
-    day: date
-    standings: Mapping[int, Standing]
-    # Indexed by passage id.
-    answering: NDArray[np.bool_]
-    # From a passage that an amendment affects to the later text, which answers too, the latest first.
-    amendments: Mapping[int, tuple[int, ...]]
-    # From a document to the copy of it that is shown in its place.
-    copy_of: Mapping[int, int]
-    products: tuple[WithdrawnProduct, ...]
-    # From a passage that recommends a product with an undecided ban to the ban entry, which answers too.
-    bans: Mapping[int, int]
-    # Withdrawn by themselves, with their page or with their product: not to be shown for any purpose.
-    withheld: frozenset[int]
-    # The reason, by document and page.
-    withdrawn_pages: Mapping[tuple[int, int], str]
-
-    def answers(self, passage_id: int) -> bool:
-        return passage_id < len(self.answering) and bool(self.answering[passage_id])
-
-
-def load_shelf(db: Connection, scope: Scope, today: date) -> Shelf:
-    library, day, past = Library(db), scope.as_of or today, scope.as_of is not None
-    standings = library.standings(today, scope.collections)
-    then = library.standings(day, scope.collections, past=True) if past else standings
-    in_force = {at for at, standing in then.items() if standing.state == "in_force"}
-    copy_of = _copies_shown(library, standings, in_force)
-
-    answering = _passages_of(library, in_force - copy_of.keys())
-    out = frozenset(db.scalars(select(withheld.c.passage_id).join(withdrawals).where(HOLDING)))
-    answering[[at for at in out if at < len(answering)]] = False
-    bans = _bans(db, library, answering, day if scope.for_farmers else None)
-    amendments = _amendments(db, library, scope, answering, then)
-    if scope.issued:
-        cautions = [*bans.values(), *(at for later in amendments.values() for at in later)]
-        _keep_issued(library, answering, scope.issued, cautions)
-
-    holding = load_withdrawals(db, HOLDING, withdrawals.c.kind.in_(("product", "page")))
-    products = tuple(WithdrawnProduct(w.use, w.reason) for w in reversed(holding) if w.use)
-    pages = {
-        (copy, w.page): w.reason
-        for w in holding
-        if w.page and w.document_id
-        for copy in library.copies(w.document_id)
-    }
-    return Shelf(
-        latest_change(db), day, standings, answering, amendments, copy_of, products, bans, out, pages
-    )
-
-
-def _passages_of(library: Library, ids: Collection[int]) -> NDArray[np.bool_]:
-    rows = library.rows
-    theirs = np.zeros(max((row.first_passage + row.passages for row in rows.values()), default=0), bool)
-    for row in map(rows.__getitem__, ids):
-        theirs[row.first_passage : row.first_passage + row.passages] = True
-    return theirs
-
-
-def _keep_issued(
-    library: Library, answering: NDArray[np.bool_], issued: tuple[date, date], cautions: list[int]
-) -> None:
-    """Amendments and ban entries stay whatever their date, so that nothing is shown without them."""
-    rows = library.rows.values()
-    answering &= _passages_of(
-        library, [row.id for row in rows if row.date and issued[0] <= row.date <= issued[1]]
-    )
-    answering[cautions] = True
-
-
-def _copies_shown(library: Library, visible: Collection[int], in_force: Collection[int]) -> dict[int, int]:
-    """Of each set, the one in force that needed no OCR, or else the first to be added."""
-    copy_of = {}
-    for at in library.copied:
-        if at in visible:
-            seen = (copy for copy in library.copies(at) if copy in visible)
-            best = min(seen, key=lambda copy: (copy not in in_force, library.rows[copy].scanned, copy))
-            copy_of.update({at: best} if best != at else {})
-    return copy_of
-
-
-def _bans(
-    db: Connection, library: Library, answering: NDArray[np.bool_], farmers_day: date | None
-) -> dict[int, int]:
-    """For farmers it takes the doses off the shelf instead, whichever collection the ban list is in."""
-    entry = withdrawals.c["document_id", "passage_id"]
-    proposed = (
-        select(withheld.c.passage_id, *entry).join(withdrawals).where(withdrawals.c.state == "proposed")
-    )
-    bans: dict[int, int] = {}
-    for dose, ban_list, ban in db.execute(proposed.order_by(withdrawals.c.id)):
-        if dose < len(answering) and answering[dose]:
-            if farmers_day:
-                answering[dose] = library.standing(ban_list, farmers_day, None).state != "in_force"
-            elif answering[ban]:
-                bans.setdefault(dose, ban)
-    return bans
-
-
-def _amendments(
-    db: Connection, library: Library, scope: Scope, answering: NDArray[np.bool_], then: Mapping[int, Standing]
-) -> dict[int, tuple[int, ...]]:
-    """Text whose amendment can no longer be shown goes off the shelf, rather than appear as if unchanged."""
-    counting = set(
-        map(
-            tuple,
-            db.execute(select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="amends")),
+    def standings(
+        self, day: date, within: Collection[str] | None, *, past: bool = False
+    ) -> dict[int, Standing]:
+        """Of each document that can be seen. Most have nothing that could put them out of force."""
+        seen = (at for at in self.rows if within is None or not self.collections[at].isdisjoint(within))
+        standings = dict.fromkeys(seen, Standing("in_force"))
+        dated_or_unread = (
+            row.id
+            for row in self.rows.values()
+            if not row.passages or row.effective or row.expires or (past and row.date and row.date > day)
         )
-    )
-    later_text: dict[int, list[int]] = defaultdict(list)
-    rows = db.execute(select(amended).order_by(amended.c.position)).all()
-    for row in sorted(rows, key=lambda row: library.rows[row.later_id].date or date.min, reverse=True):
-        shared = library.shared(row.later_id, row.earlier_id)
-        together = shared if scope.collections is None else shared & scope.collections
-        linked = (row.later_id, row.earlier_id) in counting or row.later_id == row.earlier_id
-        if linked and together and answering[row.passage_id] and then[row.later_id].state not in _NO_EFFECT:
-            later_text[row.passage_id].append(row.later_passage_id)
-    shown = answering.copy()
-    while True:
-        amendments = {
-            old: tuple(dict.fromkeys(at for at in new if answering[at])) for old, new in later_text.items()
-        }
-        answering[[old for old, new in amendments.items() if not new]] = False
-        if np.array_equal(shown, answering):
-            return {old: new for old, new in amendments.items() if new}
-        shown = answering.copy()
+        for at in standings.keys() & {*self._reasons, *self._groups, *self._successors, *dated_or_unread}:
+            standings[at] = self.standing(at, day, within, past=past)
+        return standings
+
+    def standing(
+        self, document_id: int, day: date, within: Collection[str] | None, *, past: bool = False
+    ) -> Standing:
+        """`past` leaves out what had not been issued by the day. Today a misread date must hide nothing."""
+        row = self.rows[document_id]
+        if document_id in self._reasons:
+            return Standing("withdrawn", reason=self._reasons[document_id])
+        if not row.passages:
+            return Standing("failed" if row.failure else "pending", reason=row.failure)
+        if later := self._successor(document_id, day, within, past):
+            return Standing("replaced", self.rows[later].file, successor_id=later)
+        if (last := self._given(document_id, "expires")) and last < day:
+            return Standing("expired", reason=f"Its last day was {last}.")
+        if (first := self._first_day(document_id, past)) > day:
+            return Standing("pending", reason=f"It takes effect on {first}.")
+        return Standing("in_force")
+
+    def _given(self, document_id: int, name: str) -> date | None:
+        """A date set for one copy holds for those that have none of their own."""
+        days = (getattr(self.rows[at], name) for at in (document_id, *self.copies(document_id)))
+        return next(filter(None, days), None)
+
+    def _first_day(self, document_id: int, past: bool) -> date:
+        issued = self._given(document_id, "date") if past else None
+        return max(issued or date.min, self._given(document_id, "effective") or date.min)
+
+    def _successor(
+        self, document_id: int, day: date, within: Collection[str] | None, past: bool
+    ) -> int | None:
+        """One that has begun, if there is one in each collection where the document can be seen."""
+        copies = self.copies(document_id)
+        later = {at for copy in copies for at in self._successors.get(copy, ()) if at not in copies}
+        begun = [at for at in later if self._first_day(at, past) <= day]
+        if not begun:
+            return None
+        seen_in = {name for name in self.collections[document_id] if within is None or name in within}
+        counting = [at for at in begun if self.collections[at] & seen_in]
+        if not counting or seen_in - frozenset().union(*(self.collections[at] for at in counting)):
+            return None
+        return min(counting, key=lambda at: (self.rows[at].date or date.max, at))

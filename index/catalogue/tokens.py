@@ -9,7 +9,7 @@ from typing import Literal
 from sqlalchemy import Connection, delete, insert, select
 
 from index.catalogue.audit import AUTOMATIC, Act, record
-from index.catalogue.schema import LONGEST_NAME, tokens
+from index.catalogue.schema import MAX_NAME, tokens
 from index.errors import SandarbhError
 
 Role = Literal["officer", "admin", "gateway"]
@@ -23,8 +23,8 @@ class Caller:
 
 def issue_token(db: Connection, caller: Caller, now: datetime, by: str = AUTOMATIC) -> str:
     """A name has one token, so this revokes any that it had."""
-    if not caller.name.strip() or len(caller.name) > LONGEST_NAME:
-        raise SandarbhError(f"A token needs a name, of at most {LONGEST_NAME} characters.")
+    if not caller.name.strip() or len(caller.name) > MAX_NAME:
+        raise SandarbhError(f"A token needs a name, of at most {MAX_NAME} characters.")
     # The prefix keeps a token from starting with "-", which commands would take for an option.
     token = f"sb_{secrets.token_urlsafe(32)}"
     revoke_token(db, caller.name, Act(by, now))

@@ -9,11 +9,11 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from index.catalogue.audit import Act, record
-from index.catalogue.changes import record_change
 from index.catalogue.links import copy_groups
+from index.catalogue.revisions import new_revision
 from index.catalogue.schema import withdrawals, withheld
 from index.errors import SandarbhError
-from index.language.product_names import Use
+from index.language.product_names import ProductUse
 
 WithdrawalKind = Literal["document", "page", "passage", "product"]
 # Only a ban list proposes, and only a proposal can be dismissed.
@@ -22,7 +22,7 @@ Source = Literal["administrator", "watermark", "ban list"]
 
 HOLDING = withdrawals.c.state == "holding"
 LIVE = withdrawals.c.state.in_(("holding", "proposed"))
-_USE = TypeAdapter(Use)
+_USE = TypeAdapter(ProductUse)
 _ACTIONS = {"holding": "withdrawn", "lifted": "reinstated", "dismissed": "ban dismissed"}
 
 
@@ -36,7 +36,7 @@ class Withdrawal:
     document_id: int | None
     passage_id: int | None
     page: int | None
-    use: Use | None
+    use: ProductUse | None
     reason: str
     made_by: str
     made_at: datetime
@@ -63,14 +63,14 @@ def load_withdrawals(db: Connection, *conditions: ColumnElement[bool]) -> list[W
 
 
 def add_withdrawal(
-    db: Connection, kind: WithdrawalKind, reason: str, act: Act, use: Use | None = None, **columns: Any
+    db: Connection, kind: WithdrawalKind, reason: str, act: Act, use: ProductUse | None = None, **columns: Any
 ) -> Withdrawal:
     if not reason.strip():
         raise SandarbhError("A withdrawal needs a reason.")
     values = {"state": "holding", "source": "administrator", **columns}
     values |= {"use": _USE.dump_python(use, mode="json")} if use else {}
     adding = insert(withdrawals).values(
-        kind=kind, reason=reason.strip(), made_by=act.by, made_at=act.at, **values
+        kind=kind, reason=reason.strip(), made_by=act.by, made_at=act.time, **values
     )
     (made,) = load_withdrawals(db, withdrawals.c.id == db.scalar(adding.returning(withdrawals.c.id)))
     if made.state == "holding":
@@ -80,7 +80,7 @@ def add_withdrawal(
 
 def set_state(db: Connection, withdrawal: Withdrawal, state: WithdrawalState, why: str, act: Act) -> None:
     """When a proposal comes to hold, `why` becomes the reason that askers are given."""
-    made = {"reason": why, "made_by": act.by, "made_at": act.at} if state == "holding" else {}
+    made = {"reason": why, "made_by": act.by, "made_at": act.time} if state == "holding" else {}
     db.execute(update(withdrawals).filter_by(id=withdrawal.id).values(state=state, **made))
     _record(db, withdrawal, state, why, act)
 
@@ -108,8 +108,8 @@ def withdraw_for_watermark(db: Connection, document_id: int, mark: str, act: Act
 
 
 def keep_ban_entries(
-    db: Connection, document_id: int, entries: Sequence[tuple[int, Use]], act: Act
-) -> list[tuple[int, Use]]:
+    db: Connection, document_id: int, entries: Sequence[tuple[int, ProductUse]], act: Act
+) -> list[tuple[int, ProductUse]]:
     """Takes a ban list's entries, each with its passage. Returns the new proposals and their ids."""
     ours = (withdrawals.c.document_id == document_id, withdrawals.c.source == "ban list")
     known = {withdrawal.use: withdrawal for withdrawal in load_withdrawals(db, *ours)}
@@ -147,4 +147,4 @@ def release(db: Connection, withdrawal_id: int, passages: range) -> None:
 def _record(db: Connection, withdrawal: Withdrawal, state: str, why: str, act: Act) -> None:
     document_id = None if withdrawal.use else withdrawal.document_id
     record(db, act, _ACTIONS[state], withdrawal.part, document_id=document_id, why=why)
-    record_change(db)
+    new_revision(db)

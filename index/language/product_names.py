@@ -10,18 +10,18 @@ from rapidfuzz.distance import OSA
 
 from index.language.crops import crops_in
 from index.language.glossary import Entry, default_glossary
-from index.language.products import KIND, LONG_SPELLING, SHORTEST_SOUND, Formulation, formulation_code
+from index.language.products import KIND, LONG_SPELLING, MIN_SOUND, Formulation, formulation_code
 from index.language.sounds import sound_key, spoken_key
 from index.language.tokens import is_common, stem, terms, words
 
 # Of a name that is typed in two pieces, and of one with too few consonants to be known by those alone.
-_SHORTEST_PIECE = 4
+_MIN_PIECE = 4
 # The strength follows the name at once. In a mixture the code comes after the last ingredient.
 _CODE_REACH = 12
 
 
 @dataclass(frozen=True)
-class Use:
+class ProductUse:
     """A product, perhaps only in some formulations or on some crops."""
 
     product: str
@@ -142,7 +142,7 @@ class NameIndex:
         found: set[int] = set()
         for run in name_of(product).forms:
             whole = "".join(run)
-            pieces = {run[0], whole, *(whole[:end] for end in range(_SHORTEST_PIECE, len(whole)))}
+            pieces = {run[0], whole, *(whole[:end] for end in range(_MIN_PIECE, len(whole)))}
             spellings = set(map(_spelling, pieces))
             for word in (run[0], whole):
                 found.update(*(self._by_sound.get(sound, ()) for sound in _sounds(word)))
@@ -183,7 +183,6 @@ def _sounds(word: str) -> frozenset[str]:
         return frozenset()
     forms = {word} if word.isascii() else {word, stem(word)}
     keys = (
-        sound_key(form) if len(sound_key(form)) >= SHORTEST_SOUND else f"~{spoken_key(form)}"
-        for form in forms
+        sound_key(form) if len(sound_key(form)) >= MIN_SOUND else f"~{spoken_key(form)}" for form in forms
     )
-    return frozenset(key for key in keys if len(key.lstrip("~")) >= _SHORTEST_PIECE)
+    return frozenset(key for key in keys if len(key.lstrip("~")) >= _MIN_PIECE)

@@ -18,7 +18,7 @@ KIND = "products"
 # Lengths, in letters and in consonants, from which a name stays distinctive despite one slip.
 LONG_SPELLING = 7
 _LONG_SOUND = 7
-SHORTEST_SOUND = 4
+MIN_SOUND = 4
 _STRENGTH = regex.compile(r"(\d+(?:\.\d+)?) ?(?:%|g ?/ ?l\b|टक्के|(?=[a-z]{2,3}\b))")
 _BRACKETED = regex.compile(r"(?<!^)\([^()]*\)?")
 
@@ -76,7 +76,7 @@ def misspelt_product(word: str, glossary: Glossary) -> Entry | None:
     if word.isascii() and len(word) >= LONG_SPELLING and (entry := _clearly_nearest(word, spellings, 1)):
         return entry
     key = sound_key(word)
-    if len(key) < SHORTEST_SOUND:
+    if len(key) < MIN_SOUND:
         return None
     return _clearly_nearest(key, sounds, int(len(key) >= _LONG_SOUND))
 

@@ -51,8 +51,8 @@ _SPACED = regex.compile(
 )
 _WEB_ADDRESS = regex.compile(r"(?i)(?:https?://|www\.)\S+")
 _NUMBERED_BY_SERIAL = ("circular", "notification", "परिपत्रक", "परिपत्र")
-_MOST_CODES = 8
-_LONGEST_TYPED_CODE = 4
+_MAX_CODES = 8
+_MAX_TYPED_CODE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,14 +149,14 @@ def _filed_spans(text: str) -> list[tuple[int, int]]:
     spans = []
     for match in _FILED.finditer(text):
         start = reach = match.start()
-        for _ in range(_MOST_CODES):
+        for _ in range(_MAX_CODES):
             code = _CODE_BEFORE.search(text, max(0, reach - 20), reach)
             if not code or not (
                 is_code(code["word"]) or code["word"].lower() == "no" or len(code["word"]) == 1
             ):
                 break
             # Words of the question must not pass for codes, and those that can be told apart are short.
-            if code["word"].islower() and code[0].endswith(" ") and len(code["word"]) > _LONGEST_TYPED_CODE:
+            if code["word"].islower() and code[0].endswith(" ") and len(code["word"]) > _MAX_TYPED_CODE:
                 break
             # Once the codes are joined by stops or printed in capitals, a plain word is the sentence's.
             plain = code[0].endswith(" ") and "." not in code[0] and not code["word"].isupper()

@@ -17,9 +17,9 @@ _OBLIQUE = regex.compile(r"(?:्य[ाे]?|िय[ाेो]|ाओ|ाए|[�
 # These are also the last letters of many words, so they count only after an oblique vowel.
 _SHORT_ENDING = regex.compile(r"(?<=..[ाे]ं?|....[िु])त$|(?<=....[ािे]ं?)स$")
 _ONLY_VERBS = ("ेगा", "ेगि", "ेंगे", "लाय", "ायचे", "ायचा", "ायचि", "ायचं", "ायला")
-_LONGEST_ENDING = 12
-_SHORTEST_STEM = 2
-_SHORTEST_ROOT = 3
+_MAX_ENDING = 12
+_MIN_STEM = 2
+_MIN_ROOT = 3
 
 
 def words(text: str) -> list[str]:
@@ -49,7 +49,7 @@ def stem(word: str) -> str:
     # A word that ends in such a letter by itself (जाहिरात) has lost it above, so its other forms must too.
     if (shorter := _SHORT_ENDING.sub("", root)) != root:
         root = _OBLIQUE.sub("", shorter, count=1)
-    return root if len(root) >= _SHORTEST_STEM else bare
+    return root if len(root) >= _MIN_STEM else bare
 
 
 def without_ending(word: str) -> str:
@@ -67,19 +67,17 @@ def _verb_root(word: str) -> str | None:
 
 def _without(word: str, endings: str, fits: Callable[[str], bool]) -> str | None:
     known = folded_word_list(endings)
-    rests = (
-        word[:cut] for cut in range(max(0, len(word) - _LONGEST_ENDING), len(word)) if word[cut:] in known
-    )
+    rests = (word[:cut] for cut in range(max(0, len(word) - _MAX_ENDING), len(word)) if word[cut:] in known)
     return next(filter(fits, rests), None)
 
 
 def _is_noun(rest: str) -> bool:
     """A case ending follows an oblique vowel, or a loanword of some length."""
-    return len(rest) > _SHORTEST_ROOT or (len(rest) == _SHORTEST_ROOT and rest[-1] in "ाें")
+    return len(rest) > _MIN_ROOT or (len(rest) == _MIN_ROOT and rest[-1] in "ाें")
 
 
 def _is_root(rest: str) -> bool:
-    return len(rest) >= _SHORTEST_ROOT and rest[-1] not in "्ािुेों"
+    return len(rest) >= _MIN_ROOT and rest[-1] not in "्ािुेों"
 
 
 @cache

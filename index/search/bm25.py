@@ -33,7 +33,7 @@ _SAMPLE_EVERY = 16
 _ENOUGH_IN_SAMPLE = 100
 
 # A document's id, each of its passages' id and terms, and its keys: its numbers and its part of the lexicon.
-Entry = tuple[int, Iterable[tuple[int, list[str]]], Iterable[str]]
+IndexedPassage = tuple[int, Iterable[tuple[int, list[str]]], Iterable[str]]
 # Ways of saying one thing, each a run of terms with its boost. Only the best one scores.
 Clause = Mapping[tuple[str, ...], float]
 
@@ -60,7 +60,7 @@ class WordIndex:
         self._index.config_reader("manual")
         self._searcher = self._index.searcher()
 
-    def replace(self, entries: Iterable[Entry]) -> None:
+    def replace(self, entries: Iterable[IndexedPassage]) -> None:
         """Doing this twice is harmless, so an interrupted update is simply repeated."""
         writer = self._index.writer(_WRITER_BYTES, 1)
         for document_id, passages, keys in entries:

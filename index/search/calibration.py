@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 FILE_NAME = "calibration.json"
 
-Signals = Mapping[str, float]
+Features = Mapping[str, float]
 Weights = dict[str, float]
 
 
@@ -44,8 +44,8 @@ class Calibration(BaseModel, frozen=True):
         return f"{self.model_dump_json(indent=2)}\n".encode()
 
 
-def weigh(weights: Weights, signals: Signals) -> float:
-    return sum(weight * signals.get(name, 0) for name, weight in weights.items())
+def weigh(weights: Weights, features: Features) -> float:
+    return sum(weight * features.get(name, 0) for name, weight in weights.items())
 
 
 def sigmoid(log_odds: float) -> float:

@@ -21,7 +21,7 @@ class DoseRow:
 
 def dose_row(passage: Passage) -> DoseRow | None:
     cells = {_holds(cell.heading): cell for cell in reversed(passage.cells)}
-    product = cells["product"].text if "product" in cells else passage.band
+    product = cells["product"].text if "product" in cells else passage.group_heading
     if not (product and "dose" in cells and "pest" in cells):
         return None
     crop = cells["crop"].text if "crop" in cells else ""

@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import Connection, select
 
-from index.catalogue.changes import BEGINNING, Change, changed_since, has_happened, latest_change
 from index.catalogue.database import Catalogue
+from index.catalogue.revisions import BEGINNING, Revision, changed_since, has_happened, latest_revision
 from index.catalogue.schema import documents
 from index.errors import SandarbhError
 from index.search.bm25 import WordIndex
@@ -52,7 +52,7 @@ class Indexes:
         self._vectors = VectorCache(home, embedder, settings)
         self._lock = threading.Lock()
         self._searchers: Searchers | None = None
-        self._reached: Change = BEGINNING
+        self._reached: Revision = BEGINNING
 
     @_named_faults()
     def current(self, *, rebuild: bool = False) -> Searchers:
@@ -63,7 +63,7 @@ class Indexes:
             ):
                 with self._catalogue.reading() as db:
                     if not self._is_behind(db):
-                        self._reached = latest_change(db)
+                        self._reached = latest_revision(db)
                         return self._searchers
             # Processes share the folder, so the first does the work and the others only reopen it.
             # The lock comes before the view of the catalogue, so that no file is newer than the view.
@@ -73,11 +73,11 @@ class Indexes:
                 searchers = Searchers(
                     self._words.current(db, rebuild=rebuild), self._vectors.current(db, rebuild=rebuild)
                 )
-                self._searchers, self._reached = searchers, latest_change(db)
+                self._searchers, self._reached = searchers, latest_revision(db)
                 return searchers
 
     def _is_behind(self, db: Connection) -> bool:
-        if latest_change(db) == self._reached:
+        if latest_revision(db) == self._reached:
             return False
         return not has_happened(db, self._reached) or bool(changed_since(db, self._reached))
 

@@ -17,11 +17,11 @@ from index.search.bm25 import WordIndex
 from index.search.dose_rows import DoseRow
 
 # Fewer consonants than this are shared by too many unrelated words, so the vowels must agree too.
-_SHORTEST_SOUND = 4
-_SHORTEST_TYPO = 5
+_MIN_SOUND = 4
+_MIN_TYPO = 5
 _LONG_WORD = 9
 # In a library with more terms than this to one first letter, the rest are too rare to be what was meant.
-_MOST_TERMS = 5_000
+_MAX_TERMS = 5_000
 
 
 def lexicon_of(texts: Iterable[str], doses: Iterable[DoseRow]) -> set[str]:
@@ -63,15 +63,13 @@ class Lexicon:
         """Words of the other script: names and borrowed words."""
         key, spoken = sound_key(word), spoken_key(word)
         found = self._values("native" if word.isascii() else "latin", key)
-        if len(key) < _SHORTEST_SOUND:
-            return [
-                other for other in found if spoken_key(other) == spoken and len(spoken) >= _SHORTEST_SOUND
-            ]
+        if len(key) < _MIN_SOUND:
+            return [other for other in found if spoken_key(other) == spoken and len(spoken) >= _MIN_SOUND]
         return sorted(found, key=lambda other: OSA.distance(spoken, spoken_key(other)))
 
     def product_like(self, word: str) -> str | None:
         """The word in a dose table's product names that sounds like this one."""
-        keys = [key for key in (sound_key(word), sound_key(stem(word))) if len(key) >= _SHORTEST_SOUND]
+        keys = [key for key in (sound_key(word), sound_key(stem(word))) if len(key) >= _MIN_SOUND]
         return next((name for key in keys for name in self._values("product", key)), None)
 
     def long_forms(self, short: str) -> list[str]:
@@ -82,16 +80,16 @@ class Lexicon:
 
     def extending(self, term: str) -> list[str]:
         """The terms that begin with this one."""
-        return self._index.terms_beginning(term, _MOST_TERMS)
+        return self._index.terms_beginning(term, _MAX_TERMS)
 
     def mended(self, word: str) -> str | None:
         """The term that is a slip of the fingers away. The first letter is taken to be right."""
-        if len(word) < _SHORTEST_TYPO:
+        if len(word) < _MIN_TYPO:
             return None
         slips = 2 if len(word) >= _LONG_WORD else 1
         known = self.extending(word[0])
         for typed in (stem(word), word):
-            if len(typed) >= _SHORTEST_TYPO and (
+            if len(typed) >= _MIN_TYPO and (
                 best := process.extractOne(typed, known, scorer=OSA.distance, score_cutoff=slips)
             ):
                 return best[0]

@@ -17,7 +17,7 @@ def for_embedder(facts: Facts, passage: Passage) -> str:
     if passage.cells:
         # Column headings and figures are alike in every row, and would only triple the time.
         named = (cell.text for cell in passage.cells if any(map(str.isalpha, cell.text)))
-        return f"{passage.band or facts.title[:_ROW_TITLE]}: {', '.join(named)}"
+        return f"{passage.group_heading or facts.title[:_ROW_TITLE]}: {', '.join(named)}"
     return _introduced(facts, passage, passage.text, *_EMBEDDED)
 
 
@@ -29,5 +29,7 @@ def _introduced(facts: Facts, passage: Passage, text: str, of_title: int, of_hea
     headings = passage.context
     if len(headings) > of_headings:
         # A row's band comes first; otherwise the innermost heading, which comes last, says the most.
-        headings = headings[:of_headings] if passage.band else headings[-of_headings:].split(" ", 1)[-1]
+        headings = (
+            headings[:of_headings] if passage.group_heading else headings[-of_headings:].split(" ", 1)[-1]
+        )
     return f"{facts.title[:of_title]}. {headings}. {text}"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from index.catalogue.changes import Change
+from index.catalogue.revisions import Revision
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class Checked(BaseModel, frozen=True):
 
 class Stamp(BaseModel, frozen=True):
     maker: str
-    change: Change
+    change: Revision
     files: dict[str, Checked]
 
 
@@ -62,7 +62,7 @@ class StampedFolder:
         mapped = (name for name in self._known if not name.endswith(".json"))
         return self.damaged or not all(_looks_like(self.path / name, self._known[name]) for name in mapped)
 
-    def write_stamp(self, change: Change) -> Stamp:
+    def write_stamp(self, change: Revision) -> Stamp:
         self._known = {file.name: self._checked(file) for file in self._files()}
         stamp = Stamp(maker=self._maker, change=change, files=self._known)
         self._stamp_file.write_text(stamp.model_dump_json(), "utf-8")

@@ -11,9 +11,9 @@ import faiss
 import numpy as np
 from sqlalchemy import Connection
 
-from index.catalogue.changes import BEGINNING, changed_since, has_happened, latest_change
 from index.catalogue.documents import load_document
 from index.catalogue.passages import count_published, published_vectors
+from index.catalogue.revisions import BEGINNING, changed_since, has_happened, latest_revision
 from index.catalogue.schema import documents
 from index.search.stamps import Stamp, StampedFolder
 from index.search.vectors import VectorIndex, VectorSettings
@@ -22,7 +22,7 @@ from index.search.vectors import VectorIndex, VectorSettings
 _GROWTH = 2
 # Fewer unsaved vectors than this are read from the catalogue faster than a file is worth writing.
 WORTH_SAVING = 2_000
-_MOST_TRAINING_VECTORS = 100_000
+_MAX_TRAINING_VECTORS = 100_000
 
 
 class VectorCache:
@@ -53,7 +53,7 @@ class VectorCache:
         grown = index.extended((ids, new) for ids, new in batches if not index.holds(int(ids[0]), new[0]))
         if grown.unsaved >= WORTH_SAVING:
             return self._save(db, grown)
-        self._index, self._reached = grown, latest_change(db)
+        self._index, self._reached = grown, latest_revision(db)
         return grown
 
     def _suits(self, index: VectorIndex, size: int) -> bool:
@@ -75,7 +75,7 @@ class VectorCache:
         index = build_vectors(db, self._settings.clusters_for(size))
         index.write_training(self._training)
         index.write_unsaved(self._first)
-        return self._open(self.folder.write_stamp(latest_change(db)))
+        return self._open(self.folder.write_stamp(latest_revision(db)))
 
     def _save(self, db: Connection, index: VectorIndex) -> VectorIndex:
         """Each part stays over twice the next, so there are few, and no vector is written often."""
@@ -83,7 +83,7 @@ class VectorCache:
         while parts and sizes[-1] <= 2 * size:
             size += sizes.pop()
             joined.append(parts.pop())
-        change = latest_change(db)
+        change = latest_revision(db)
         index.write_unsaved(self.folder.path / f"added-{change.number:012}.faiss", joined)
         for part in joined:
             part.unlink()
@@ -92,7 +92,7 @@ class VectorCache:
 
 def build_vectors(db: Connection, clusters: int) -> VectorIndex:
     """From the vectors in the catalogue, so nothing is embedded again."""
-    step = math.ceil(count_published(db) / _MOST_TRAINING_VECTORS)
+    step = math.ceil(count_published(db) / _MAX_TRAINING_VECTORS)
     sample = np.concatenate([vectors[::step].copy() for _, vectors in published_vectors(db)])
     index = VectorIndex.trained_on(sample, clusters).extended(published_vectors(db))
     index.choose_probes(sample)

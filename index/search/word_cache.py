@@ -8,11 +8,11 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from index.catalogue.changes import BEGINNING, changed_since, has_happened, latest_change
 from index.catalogue.documents import load_document
 from index.catalogue.passages import passages_of
+from index.catalogue.revisions import BEGINNING, changed_since, has_happened, latest_revision
 from index.language.tokens import terms
-from index.search.bm25 import Entry, WordIndex
+from index.search.bm25 import IndexedPassage, WordIndex
 from index.search.document_keys import keys_of
 from index.search.dose_rows import dose_row
 from index.search.lexicon import lexicon_of
@@ -35,7 +35,7 @@ _RECIPE = zlib.crc32(
 )
 
 
-def entry_of(db: Connection, document_id: int) -> Entry:
+def entry_of(db: Connection, document_id: int) -> IndexedPassage:
     document = load_document(db, document_id)
     passages = {stored.id: stored.passage for stored in passages_of(db, document)}
     texts = {at: for_words(document.facts, passage) for at, passage in passages.items()}
@@ -49,7 +49,11 @@ class WordCache:
         self.folder = StampedFolder(home / "words", str(_RECIPE))
 
     def current(
-        self, db: Connection, *, rebuild: bool = False, entry: Callable[[Connection, int], Entry] = entry_of
+        self,
+        db: Connection,
+        *,
+        rebuild: bool = False,
+        entry: Callable[[Connection, int], IndexedPassage] = entry_of,
     ) -> WordIndex:
         stamp = None if rebuild else self.folder.stamp()
         reached = stamp.change if stamp and has_happened(db, stamp.change) else BEGINNING
@@ -60,5 +64,5 @@ class WordCache:
             if reached == BEGINNING:
                 log.info("Building the word index for %d documents.", len(changed))
             index.replace(entry(db, document_id) for document_id in changed)
-            self.folder.write_stamp(latest_change(db))
+            self.folder.write_stamp(latest_revision(db))
         return index

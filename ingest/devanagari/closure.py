@@ -10,7 +10,7 @@ from ingest.devanagari.script import CONSONANT, DRAWN_I, NUKTA, RA, REPH, SHORT_
 _HALF_FORM = re.compile(f"({CONSONANT}){VIRAMA}")
 _RA_BELOW = re.compile(f"(?<={CONSONANT}){RA}{VIRAMA}$|(?<={NUKTA}){RA}{VIRAMA}$")
 # Real fonts settle in under ten rounds.
-_MOST_ROUNDS = 30
+_MAX_ROUNDS = 30
 
 
 def letters_of(characters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
@@ -23,7 +23,7 @@ def letters_of(characters: dict[int, str], rules: list[Substitution]) -> dict[in
 
 def glyph_texts(letters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
     known = {glyph: text.replace(SHORT_I, DRAWN_I) for glyph, text in letters.items()}
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         rules = [rule for rule in rules if not all(glyph in known for glyph in rule.inputs + rule.outputs)]
         if not (_forwards(known, rules) or _backwards(known, rules)):
             break

@@ -29,9 +29,9 @@ _PREFIX = regex.compile(
 )
 # The number of the electronic file, which some offices print after their own.
 _FILE_NUMBER = regex.compile(r"[ ,]+ई\.? ?ऑ\.? ?क्र[ .:]*\d+$")
-_LONGEST_LINE = 160
+_MAX_LINE = 160
 # Words that may stand beside a date, such as the place of issue.
-_MOST_STRAY_WORDS = 3
+_MAX_STRAY_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Identity:
 
 
 def identity_of(text: str) -> Identity | None:
-    if len(text) > _LONGEST_LINE:
+    if len(text) > _MAX_LINE:
         return None
     dates = [found for found in find_dates(text) if not regex.search(r"[\w.]/ ?$", text[: found.start])]
     if not dates:
@@ -50,7 +50,7 @@ def identity_of(text: str) -> Identity | None:
         return Identity(numbers) if numbers else None
     found = dates[0]
     before, after = text[: found.start], text[found.end :]
-    if _UPDATED.search(text) and len(before.split()) <= 5 and _word_count(after) <= _MOST_STRAY_WORDS:
+    if _UPDATED.search(text) and len(before.split()) <= 5 and _word_count(after) <= _MAX_STRAY_WORDS:
         return Identity(updated_on=found.date)
     label = _DATE_LABEL.search(before)
     before = before[: label.start()] if label else _AS_ON.sub("", before)
@@ -60,7 +60,7 @@ def identity_of(text: str) -> Identity | None:
     if _numbers(before) or not regex.search(r"\w", before):
         return Identity(numbers, found.date)
     # What else may stand before the date is the place of issue, or the last line of the office's address.
-    brief = _word_count(before) <= _MOST_STRAY_WORDS and not regex.search(r"\b[a-z]{2,}", before)
+    brief = _word_count(before) <= _MAX_STRAY_WORDS and not regex.search(r"\b[a-z]{2,}", before)
     placed = (brief or "," in before) if label else (brief and before.rstrip().endswith(","))
     return Identity(numbers, found.date) if placed else None
 

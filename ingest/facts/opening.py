@@ -25,10 +25,10 @@ from ingest.structure.layout import TextLine
 _GOVERNMENT = regex.compile(r"\W*(?:महारा\S+ ?शासन|government of maharashtra)\W*")
 # In lines: how far down an opening is looked for, and a resolution's subject and its address block.
 _REACH = 45
-_LONGEST_SUBJECT = 14
-_LONGEST_ADDRESS = 9
+_MAX_SUBJECT = 14
+_MAX_ADDRESS = 9
 # A cover has few words, and most of its lines are centred or displayed.
-_MOST_COVER_WORDS = 160
+_MAX_COVER_WORDS = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +58,9 @@ def _head(lines: Sequence[TextLine]) -> list[TextLine]:
 
 def _resolution(lines: list[TextLine]) -> Opening | None:
     """A state resolution puts its subject above the government's name, and its number and date below."""
-    names = (at for at, line in enumerate(lines[:_LONGEST_SUBJECT]) if _GOVERNMENT.fullmatch(fold(line.text)))
+    names = (at for at, line in enumerate(lines[:_MAX_SUBJECT]) if _GOVERNMENT.fullmatch(fold(line.text)))
     at = next(names, 0)
-    address = lines[at + 1 : at + 1 + _LONGEST_ADDRESS]
+    address = lines[at + 1 : at + 1 + _MAX_ADDRESS]
     below = list(takewhile(lambda line: not PART_LABEL.match(line.text) and not is_prose(line), address))
     identities = _identities(below)
     if not at or not identities or any(SUBJECT_LABEL.match(line.text) for line in lines[at:]):
@@ -120,7 +120,7 @@ def _notice(lines: list[TextLine], size: float, cover: bool) -> Opening:
 
 
 def _is_cover(lines: Sequence[TextLine]) -> bool:
-    if not lines or sum(len(line.words) for line in lines) > _MOST_COVER_WORDS:
+    if not lines or sum(len(line.words) for line in lines) > _MAX_COVER_WORDS:
         return False
     return sum(map(is_prose, lines)) <= 1 and sum(map(is_letterhead, lines)) >= 2
 
@@ -128,7 +128,7 @@ def _is_cover(lines: Sequence[TextLine]) -> bool:
 def _with_letterhead(head: list[TextLine], own: list[TextLine]) -> tuple[TextLine, ...]:
     """What stands above the opening is the office's letter paper, unless it is a title or a sentence."""
     places = [head.index(line) for line in own if line in head]
-    above = [line for line in head[: min(places)] if not starts_body(line)][:_LONGEST_ADDRESS]
+    above = [line for line in head[: min(places)] if not starts_body(line)][:_MAX_ADDRESS]
     return (*above, *own, *(line for line in head[: max(places)] if is_form(line) or is_letterhead(line)))
 
 

@@ -23,11 +23,11 @@ from ingest.structure.markers import marker_of
 
 Run = tuple[TextLine, ...]
 
-_MOST_LINES = 6
-_LONGEST_TITLE = 400
+_MAX_LINES = 6
+_MAX_TITLE = 400
 # A cover's lines are strung together up to this length, since "Operational Guidelines" alone names nothing.
-_LONGEST_COVER_TITLE = 150
-_FEWEST_WORDS = 4
+_MAX_COVER_TITLE = 150
+_MIN_WORDS = 4
 # Lines of one title lie within this many times their type size of each other.
 _BOLD_LEADING, _PLAIN_LEADING = 1.3, 0.6
 _DISCLAIMER = regex.compile(r"(?i)disclaimer|note ?:|.*\bpage (?:no|\d)")
@@ -36,7 +36,7 @@ _DISCLAIMER = regex.compile(r"(?i)disclaimer|note ?:|.*\bpage (?:no|\d)")
 def title_run(lines: Sequence[TextLine], start: int, *, labelled: bool = False) -> Run:
     """The lines of one title: set alike and close together."""
     run = [lines[start]]
-    for line in lines[start + 1 : start + _MOST_LINES]:
+    for line in lines[start + 1 : start + _MAX_LINES]:
         if not SUBJECT_LABEL.fullmatch(run[-1].text) and not _continues(run[-1], line, labelled):
             break
         run.append(line)
@@ -64,7 +64,7 @@ def displayed_title(head: Sequence[TextLine], size: float, *, cover: bool) -> li
         return runs[:1]
     if not cover:
         main = _most_prominent(standing)
-        named = sum(len(line.words) for line in main) >= _FEWEST_WORDS
+        named = sum(len(line.words) for line in main) >= _MIN_WORDS
         following = [
             run for run in standing[standing.index(main) + 1 :][:1] if run[0].text.isupper() and named
         ]
@@ -75,7 +75,7 @@ def displayed_title(head: Sequence[TextLine], size: float, *, cover: bool) -> li
         text = fold(" ".join(line.text for line in run))
         repeated = any(earlier.startswith(text) for earlier in said)
         if not chosen or not (
-            repeated or is_letterhead(run[-1]) or len("".join(said) + text) > _LONGEST_COVER_TITLE
+            repeated or is_letterhead(run[-1]) or len("".join(said) + text) > _MAX_COVER_TITLE
         ):
             chosen.append(run)
             said.append(text)
@@ -112,7 +112,7 @@ def _most_prominent(runs: list[Run]) -> Run:
 
 def _could_be_title(line: TextLine) -> bool:
     letters = len(regex.findall(r"[\p{L}\p{M}]", line.text))
-    if letters < max(4, 0.55 * len(line.text)) or len(line.text) > _LONGEST_TITLE or line.text[0].islower():
+    if letters < max(4, 0.55 * len(line.text)) or len(line.text) > _MAX_TITLE or line.text[0].islower():
         return False
     other = is_letterhead(line) or is_form(line) or (is_addressee(line) and not line.bold)
     return not (other or identity_of(line.text) or marker_of(line.text) or is_contents_title(line.text))

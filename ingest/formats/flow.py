@@ -8,7 +8,7 @@ from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.errors import OverLimitError
 from ingest.page import Line, Word
 from ingest.tables.reader import TableReader
-from ingest.tables.scope import MOST_LINES_BETWEEN
+from ingest.tables.scope import MAX_LINES_BETWEEN
 from ingest.tables.strips import GridCell, Strip, Table
 from ingest.tables.wraps import Spelling
 
@@ -23,9 +23,9 @@ def grid_cell(column: int, span: int, lines: Sequence[tuple[Word, ...]] = ()) ->
 
 
 def check_size(rows: int, cells: int) -> None:
-    if rows > limits.MOST_ROWS or cells > limits.MOST_CELLS:
+    if rows > limits.MAX_ROWS or cells > limits.MAX_CELLS:
         raise OverLimitError(
-            f"The file has more than the limit of {limits.MOST_ROWS:,} rows or {limits.MOST_CELLS:,} cells. "
+            f"The file has more than the limit of {limits.MAX_ROWS:,} rows or {limits.MAX_CELLS:,} cells. "
             "Split it into parts."
         )
 
@@ -50,9 +50,9 @@ class Flow:
         strips = [strip for strip in strips if strip.filled]
         if not strips:
             return
-        if max(len(strip.cells) for strip in strips) > limits.MOST_COLUMNS:
-            raise OverLimitError(f"A table has more than the limit of {limits.MOST_COLUMNS} columns.")
-        table = Table(strips, tuple(self._lead[-MOST_LINES_BETWEEN - 3 :]), headed)
+        if max(len(strip.cells) for strip in strips) > limits.MAX_COLUMNS:
+            raise OverLimitError(f"A table has more than the limit of {limits.MAX_COLUMNS} columns.")
+        table = Table(strips, tuple(self._lead[-MAX_LINES_BETWEEN - 3 :]), headed)
         self._lead = []
         rows: dict[int, list[Row]] = defaultdict(list)
         if any(len(strip.filled) > 1 for strip in strips):

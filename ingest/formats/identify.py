@@ -72,7 +72,7 @@ def identify(name: str, data: bytes) -> str:
     kind = KINDS[suffix]
     if not data or data.isspace():
         raise EmptyFileError("The file is empty.")
-    most = limits.MOST_TEXT_BYTES if kind in _TEXT_KINDS else limits.MOST_BYTES
+    most = limits.MAX_TEXT_BYTES if kind in _TEXT_KINDS else limits.MAX_BYTES
     if len(data) > most:
         raise OverLimitError(f"The file is larger than the limit of {most >> 20} MB. Split it into parts.")
     real, called, remedy = _real_kind(data)
@@ -108,8 +108,8 @@ def _zipped_kind(data: bytes) -> tuple[str, str, str]:
     except (BadZipFile, NotImplementedError, ValueError) as error:
         raise DamagedFileError("The file is cut short or damaged. Fetch or save it again.") from error
     # zipfile never unpacks more than the size declared here.
-    if sum(member.file_size for member in members) > limits.MOST_UNPACKED_BYTES:
-        most = limits.MOST_UNPACKED_BYTES >> 20
+    if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
+        most = limits.MAX_UNPACKED_BYTES >> 20
         raise OverLimitError(f"The file unpacks to more than the limit of {most} MB. Split it into parts.")
     if any(member.flag_bits & 1 for member in members):
         raise EncryptedFileError("The file is protected by a password. Save a copy without one.")

@@ -20,15 +20,15 @@ _ALPHABETS = {
 }
 _DEVANAGARI_DIGITS = str.maketrans("0123456789", "०१२३४५६७८९")
 # Letters and Roman numerals give way to digits beyond this.
-_LARGEST_SPELLED = 3_999
+_MAX_SPELLED = 3_999
 
 
 def numeral(number: int, style: str) -> str:
     """`style` is one of Word's names for a number format."""
-    if style in _ALPHABETS and 0 < number <= _LARGEST_SPELLED:
+    if style in _ALPHABETS and 0 < number <= _MAX_SPELLED:
         rounds, letter = divmod(number - 1, len(_ALPHABETS[style]))
         return _ALPHABETS[style][letter] * (rounds + 1)
-    if style in {"lowerRoman", "upperRoman"} and 0 < number <= _LARGEST_SPELLED:
+    if style in {"lowerRoman", "upperRoman"} and 0 < number <= _MAX_SPELLED:
         roman = ""
         for worth, letters in _ROMAN:
             times, number = divmod(number, worth)

@@ -40,7 +40,7 @@ _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": 
 _FRONT_MATTER = regex.compile(r"---\r?\n\w+:.{0,4000}?\n---\r?\n", regex.DOTALL)
 # The widest span that browsers honour.
 WIDEST_SPAN = 1_000
-MOST_UNCLOSED = 5_000
+MAX_UNCLOSED = 5_000
 _CONTAINER = regex.compile(r"(?i)<(/?)(?:div|section|blockquote|ul|ol|table)\b")
 _TOO_DEEP = "The page's tags are nested too deeply to read. Print it to PDF."
 
@@ -58,7 +58,7 @@ def read_html(data: bytes) -> list[Block]:
 
 def _read(html: str) -> list[Block]:
     # The parser's time grows with the square of the depth.
-    if sum(-1 if closes else 1 for closes in _CONTAINER.findall(html)) > MOST_UNCLOSED:
+    if sum(-1 if closes else 1 for closes in _CONTAINER.findall(html)) > MAX_UNCLOSED:
         raise OverLimitError(_TOO_DEEP)
     tree = LexborHTMLParser(html)
     if tree.body is None:

@@ -41,7 +41,7 @@ _LEGACY_FONT = regex.compile(
     r"(?i)kruti ?dev|devlys|shivaji|shree-?dev-?\d|dv[bw]*-?tt|chanakya|aps-?dv|shusha|kiran"
 )
 # A letterhead in such a font is left out; a document written in one is refused.
-MOST_LEGACY_SHARE = 0.1
+MAX_LEGACY_SHARE = 0.1
 _BODY_LEVEL = 9
 _DEEPEST_STYLE = 20
 
@@ -89,7 +89,7 @@ class _Document:
         self._add(root)
         for number, note in enumerate(list(self._cited), 1):
             self._flow.add(Paragraph(words_of(str(number)) + sum(self._lines(note), ()), "footnote"))
-        if self._letters[True] > MOST_LEGACY_SHARE * self._letters.total():
+        if self._letters[True] > MAX_LEGACY_SHARE * self._letters.total():
             raise WrongFormatError(
                 "The document is typed in a Devanagari font that is not Unicode. "
                 "Save it as PDF, which is read from how the page looks."

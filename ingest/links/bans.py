@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from index.language.crops import crop_names
-from index.language.product_names import Use
+from index.language.product_names import ProductUse
 from index.language.products import formulations_in, without_formulation
 from index.language.sentences import sentence_spans
 from index.language.tokens import stemmed_word_list, terms
@@ -38,10 +38,10 @@ _ADVICE = regex.compile(
     r"|फवार|वापर|मात्रा|आळवणी|धुरळ|बीजप्रक्रिया|मिसळ|शिफारस|मि\.? ?ली|ग्रॅम|छिड़?क|प्रयोग|उपयोग"
 )
 DOSE = regex.compile(r"(?i)@ ?\d|\d ?(?:(?:ml|gm?|kg)\b|मि\.? ?ली|ग्रॅम|ग्राम)")
-_MOST_NAME_WORDS = 5
+_MAX_NAME_WORDS = 5
 
 
-def ban_entries(title: str, passages: Sequence[Passage]) -> Iterator[tuple[int, Use]]:
+def ban_entries(title: str, passages: Sequence[Passage]) -> Iterator[tuple[int, ProductUse]]:
     """Each entry's position in the reading, and what it forbids."""
     for at, passage in enumerate(passages):
         if _is_on_ban_list(title, passage) and not _EXPORT_ALONE.search(passage.context):
@@ -79,16 +79,16 @@ def _entries(passage: Passage) -> Iterator[tuple[str, str]]:
         lines = [(line[item.end() :], "") for line in passage.text.split("\n") if (item := _ITEM.match(line))]
     for line, conditions in lines:
         name = _NAME_ENDS.split(line)[0].strip(" .*")
-        if 0 < len(without_formulation(name).split()) <= _MOST_NAME_WORDS:
+        if 0 < len(without_formulation(name).split()) <= _MAX_NAME_WORDS:
             yield name, f"{line[len(name) :]} {conditions}"
 
 
-def _forbidden(name: str, conditions: str) -> Iterator[Use]:
+def _forbidden(name: str, conditions: str) -> Iterator[ProductUse]:
     product = without_formulation(name)
     sentences = [conditions[start:end] for start, end in sentence_spans(conditions)]
     rules = [sentence for sentence in sentences if _FORBIDS.search(sentence) or _RESERVED.search(sentence)]
     if not rules and not regex.search(r"(?i)\b(?:may be|shall|permitted|allowed|lifted)\b", conditions):
-        yield Use(product, formulations_in(name), crop_names(conditions))
+        yield ProductUse(product, formulations_in(name), crop_names(conditions))
     spared = tuple(
         min(f.strengths) for rule in rules for f in formulations_in("".join(_EXCEPT.split(rule)[1:]))
     )
@@ -98,6 +98,8 @@ def _forbidden(name: str, conditions: str) -> Iterator[Use]:
         forbidden, *excepted = _EXCEPT.split(rule, maxsplit=1)
         formulations = formulations_in(f"{name} {forbidden}")
         if _FORBIDS.search(forbidden):
-            yield Use(product, formulations, crop_names(forbidden), crop_names("".join(excepted)), spared)
+            yield ProductUse(
+                product, formulations, crop_names(forbidden), crop_names("".join(excepted)), spared
+            )
         else:
-            yield Use(product, formulations, except_strengths=spared)
+            yield ProductUse(product, formulations, except_strengths=spared)

@@ -28,9 +28,9 @@ _FORMALITY = regex.compile(r"(?i)please refer|acknowledge receipt|संके�
 _CLEARLY_ALIKE = 0.45
 _RELATED = 0.2
 # Words that stand in more passages than this do not say which one is meant.
-_MOST_PLACES = 3
-_LONGEST_PARAGRAPH = 30
-_MOST_LATER_PASSAGES = 2
+_MAX_PLACES = 3
+_MAX_PARAGRAPH = 30
+_MAX_LATER_PASSAGES = 2
 
 Vector = dict[str, float]
 
@@ -52,8 +52,7 @@ def changed_passages(
         for old, new in found:
             scores[old][obsolete.get(new, new)] = texts.alike(new).get(old, 0)
     return {
-        old: sorted(new, key=lambda at: -new[at])[:_MOST_LATER_PASSAGES]
-        for old, new in sorted(scores.items())
+        old: sorted(new, key=lambda at: -new[at])[:_MAX_LATER_PASSAGES] for old, new in sorted(scores.items())
     }
 
 
@@ -64,7 +63,7 @@ def obsolete_quotations(passages: Sequence[Passage]) -> dict[int, int]:
     found: dict[int, int] = {}
     said = [set(words(passage.text)) for passage in passages]
     for old, passage in enumerate(passages):
-        for new in range(old + 1, min(len(passages), old + _LONGEST_PARAGRAPH)):
+        for new in range(old + 1, min(len(passages), old + _MAX_PARAGRAPH)):
             alike = said[old] != said[new] and len(said[old] & said[new]) >= _CLEARLY_ALIKE * len(said[old])
             if alike and old not in found.values() and _restates(passage, passages[new], new - old):
                 found.setdefault(old, new)
@@ -127,7 +126,7 @@ class _Texts:
             if not _NEW_WORDS.search(text, max(0, quoted.start() - 20), quoted.start()):
                 said = f" {' '.join(words(quoted[1]))} "
                 places = [old for old, plain in enumerate(self._plain) if said in plain]
-                if len(places) <= _MOST_PLACES:
+                if len(places) <= _MAX_PLACES:
                     yield from ((old, at) for old in places if self._earlier[old].part != "heading")
 
     def by_paragraph(self, at: int, *, removal: bool) -> Iterator[tuple[int, int]]:
@@ -167,7 +166,7 @@ class _Texts:
         """The instruction, and what follows it up to the amendment's next paragraph."""
         block = [at]
         if self._later[at].text.rstrip(" -–").endswith((":", "follows.", "under.", "येत आहे.")):
-            for new in range(at + 1, min(len(self._later), at + _LONGEST_PARAGRAPH)):
+            for new in range(at + 1, min(len(self._later), at + _MAX_PARAGRAPH)):
                 begins = _NUMBERED.match(ascii_digits(self._later[new].text))
                 if begins and not _within(begins[1], number):
                     break
@@ -190,7 +189,7 @@ def _paragraphs(passages: Sequence[Passage], number: str) -> Iterator[list[int]]
         inherited = _NUMBERED.findall(ascii_digits(passage.context))
         inside = any(_within(found, number) for found in own + inherited)
         follows = bool(span) and not own and passage.context.startswith(passages[span[0]].context)
-        if passage.part == "body" and (inside or (follows and len(span) < _LONGEST_PARAGRAPH)):
+        if passage.part == "body" and (inside or (follows and len(span) < _MAX_PARAGRAPH)):
             span.append(at)
         elif span:
             yield span

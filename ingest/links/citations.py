@@ -17,7 +17,7 @@ _NAME_AND_YEAR = regex.compile(
     r"\b(?:Directions?|Regulations|Rules|Guidelines|Scheme|Policy)\W{1,4}(?P<year>(?:19|20)\d\d)(?![\d-])"
 )
 _SAME_NUMBER = regex.compile(r"(?i)सम ?क्रमांक|of even (?:no|number)")
-_LONGEST_NAME = 220
+_MAX_NAME = 220
 # A name and year this close before a number or a date belong to the same citation.
 _NAME_REACH = 24
 
@@ -80,5 +80,5 @@ def _numbered(text: str, reference: Reference, dates: list[FoundDate]) -> Citati
 
 
 def _name_before(text: str, end: int, others: list[Citation]) -> str:
-    start = max([0, end - _LONGEST_NAME, *(other.end for other in others if other.end <= end)])
+    start = max([0, end - _MAX_NAME, *(other.end for other in others if other.end <= end)])
     return text[start:end]

@@ -22,7 +22,7 @@ _MIXERS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 _PAGE_NUMBER = regex.compile(r"(?im)^\W*(?:page|पृष्ठ)?\W*\d{1,4}(?: ?(?:of|/|पैकी) ?\d{1,4})?\W*$")
 _NEGATIONS = frozenset(words("not no never except नाही नये नहीं"))
 # An inward stamp or a printer's header is no longer than this. More is a paragraph.
-_LONGEST_STAMP = 12
+_MAX_STAMP = 12
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def differences(one: Sequence[PageText], other: Sequence[PageText]) -> Differenc
             continue
         if _figures(here) and _figures(there) and sorted(_figures(here)) != sorted(_figures(there)):
             other_figures += unsure.isdisjoint(_figures(here + there))
-        elif abs(len(here) - len(there)) > _LONGEST_STAMP or _NEGATIONS & (set(here) ^ set(there)):
+        elif abs(len(here) - len(there)) > _MAX_STAMP or _NEGATIONS & (set(here) ^ set(there)):
             additions += 1
         else:
             other_words += bool(here and there)
@@ -69,7 +69,7 @@ def differences(one: Sequence[PageText], other: Sequence[PageText]) -> Differenc
 
 def _unlike_runs(ours: list[str], theirs: list[str]) -> list[tuple[list[str], list[str]]]:
     runs: list[tuple[list[str], list[str]]] = [([], [])]
-    for step in Levenshtein.opcodes(ours, theirs, score_hint=_LONGEST_STAMP):
+    for step in Levenshtein.opcodes(ours, theirs, score_hint=_MAX_STAMP):
         if step.tag == "equal":
             runs.append(([], []))
         else:

@@ -15,9 +15,9 @@ from ingest.ocr.tesseract import Token
 ENGLISH, MARATHI, HINDI = "eng", "mar", "hin"
 
 # Latin print has a headline share near 0, and Devanagari prose over 0.5.
-_LEAST_HEADLINE = 0.2
+_MIN_HEADLINE = 0.2
 # A strip longer than this many heights is more than a figure, so its own shape tells its script.
-_LONGEST_FIGURE = 9
+_MAX_FIGURE = 9
 _SAMPLE_STRIPS = 5
 _SAMPLE_HEIGHTS = 14
 
@@ -32,7 +32,7 @@ class Sample:
 
 
 def has_headline(strip: Strip) -> bool:
-    return headline_share(strip.ink) >= _LEAST_HEADLINE
+    return headline_share(strip.ink) >= _MIN_HEADLINE
 
 
 def sample(strips: Sequence[Strip]) -> Sample:
@@ -69,7 +69,7 @@ def confidence(tokens: Sequence[Token]) -> float:
 def _likely_model(strip: Strip, page_language: str) -> str:
     if has_headline(strip):
         return MARATHI if page_language == ENGLISH else page_language
-    return ENGLISH if strip.box.width > _LONGEST_FIGURE * strip.box.height else page_language
+    return ENGLISH if strip.box.width > _MAX_FIGURE * strip.box.height else page_language
 
 
 def _better_model(model: str, tokens: list[Token]) -> str | None:

@@ -21,7 +21,7 @@ _UPRIGHT_CONFIDENCE = 70
 # Another way up must be read this much better: poor print reads badly every way.
 _CLEARLY_BETTER = 10
 # In letter heights. Less print than this can read well the wrong way up: 906 is one such.
-_LEAST_TO_TURN = 8
+_MIN_TO_TURN = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def _upright(sheet: Sheet) -> _Layout:
     for quarters in (2, 1, 3):
         if (
             best.sample.confidence >= _UPRIGHT_CONFIDENCE
-            or sum(s.box.width for s in best.strips) < _LEAST_TO_TURN * sheet.letter
+            or sum(s.box.width for s in best.strips) < _MIN_TO_TURN * sheet.letter
         ):
             break
         other = _layout(turned(sheet, quarters))

@@ -9,7 +9,7 @@ from itertools import count
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ingest.errors import DamagedFileError, EmptyFileError, OverLimitError, WrongFormatError
-from ingest.limits import MOST_PAGES, MOST_PIXELS
+from ingest.limits import MAX_PAGES, MAX_PIXELS
 from ingest.ocr.ink import to_grey
 from ingest.ocr.page import recognise
 from ingest.page import Page
@@ -18,16 +18,16 @@ _FORMATS = ("PNG", "JPEG", "TIFF")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")
 # What Pillow's decoders raise on a broken file.
 _DECODING_ERRORS = (OSError, EOFError, SyntaxError, ValueError, TypeError, KeyError, IndexError, struct.error)
-_TOO_MANY_PIXELS = f"a page has over {MOST_PIXELS // 10**6} million pixels: scan it at 300 dpi"
+_TOO_MANY_PIXELS = f"a page has over {MAX_PIXELS // 10**6} million pixels: scan it at 300 dpi"
 # Cameras and screenshots claim 72 or 96 dpi, whatever they show. Such a picture is taken to be of A4.
-_LEAST_TRUE_DPI = 100
-_MOST_TRUE_DPI = 2400
+_MIN_TRUE_DPI = 100
+_MAX_TRUE_DPI = 2400
 _A4_INCHES = 11.69
 # The bit of a TIFF frame's NewSubfileType that marks a preview of another frame.
 _PREVIEW = 1
 
 # Pillow warns of a decompression bomb below our own limit.
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 
 def read_pictures(data: bytes) -> list[Page]:
@@ -61,7 +61,7 @@ def _open(data: bytes) -> tuple[Image.Image, list[int]]:
         frames = []
         # The further frames of a PNG or a JPEG are an animation, a preview or a depth map.
         for frame in _tiff_frames(file) if file.format == "TIFF" else [0]:
-            if file.width * file.height > MOST_PIXELS:
+            if file.width * file.height > MAX_PIXELS:
                 raise OverLimitError(_TOO_MANY_PIXELS)
             frames.append(frame)
     return file, frames or [0]
@@ -74,8 +74,8 @@ def _tiff_frames(file: Image.Image) -> Iterator[int]:
             file.seek(frame)
         except EOFError:
             return
-        if frame >= MOST_PAGES:
-            raise OverLimitError(f"it has over {MOST_PAGES:,} pages: split it into smaller files")
+        if frame >= MAX_PAGES:
+            raise OverLimitError(f"it has over {MAX_PAGES:,} pages: split it into smaller files")
         if not file.getexif().get(ExifTags.Base.NewSubfileType, 0) & _PREVIEW:
             yield frame
 
@@ -92,10 +92,10 @@ def _view(file: Image.Image, frame: int) -> tuple[Image.Image, float]:
     # A fax has half as many rows to the inch as columns.
     if 1.05 * min(across, down) < dpi < 4.2 * min(across, down):
         size = round(view.width * dpi / across), round(view.height * dpi / down)
-        if size[0] * size[1] > MOST_PIXELS:
+        if size[0] * size[1] > MAX_PIXELS:
             raise OverLimitError(_TOO_MANY_PIXELS)
         view = view.resize(size, Image.Resampling.BICUBIC)
-    return view, dpi if _LEAST_TRUE_DPI <= dpi <= _MOST_TRUE_DPI else max(view.size) / _A4_INCHES
+    return view, dpi if _MIN_TRUE_DPI <= dpi <= _MAX_TRUE_DPI else max(view.size) / _A4_INCHES
 
 
 def _on_paper(image: Image.Image) -> Image.Image:

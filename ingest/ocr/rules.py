@@ -12,17 +12,17 @@ from ingest.page import Box
 # The side of the smallest cell.
 _SHORTEST = 1.3
 # A shorter stroke may be a dash or the stem of a large letter, unless it joins two rules.
-_SHORTEST_ALONE = 3.5
+_MIN_ALONE = 3.5
 _THICKEST = 0.4
 # Headlines and blurred serifs are long strokes too, but letters touch more of them than this.
-_MOST_TOUCHED = 0.08
+_MAX_TOUCHED = 0.08
 # No word is this long, so print may crowd a longer stroke more.
-_MOST_TOUCHED_LONG = 0.3
+_MAX_TOUCHED_LONG = 0.3
 _LONGER_THAN_A_WORD = 16
 # Rules print fainter than letters, so they are sought this much of the way from ink to white.
 _FAINTNESS = 0.45
 # A space that takes more of the sheet than this is the margin, or the inside of a frame around the page.
-_LARGEST_CELL = 0.5
+_MAX_CELL = 0.5
 _CELL_STEP = 4
 
 
@@ -38,7 +38,7 @@ class Ruling:
     def cell_at(self, x: int, y: int) -> Box | None:
         labels = self.spaces.labels
         n = labels[y // _CELL_STEP, x // _CELL_STEP] - 1
-        if n < 0 or self.spaces.width[n] * self.spaces.height[n] > _LARGEST_CELL * labels.size:
+        if n < 0 or self.spaces.width[n] * self.spaces.height[n] > _MAX_CELL * labels.size:
             return None
         rows, columns = self.spaces.window(n)
         return Box(
@@ -80,10 +80,10 @@ def _strokes(ink: Mask, letter: float) -> _Strokes:
     # A poor scan breaks a rule into pieces.
     blots = Blots.of(cv2.morphologyEx(straight, cv2.MORPH_CLOSE, np.ones((3, 5), np.uint8)) > 0)
     thin = blots.area <= _THICKEST * letter * blots.width
-    sure = thin & (blots.width >= _SHORTEST_ALONE * letter)
+    sure = thin & (blots.width >= _MIN_ALONE * letter)
     for n in np.flatnonzero(sure):
         long = blots.width[n] > _LONGER_THAN_A_WORD * letter
-        sure[n] = _touched(ink, blots, int(n), letter) < (_MOST_TOUCHED_LONG if long else _MOST_TOUCHED)
+        sure[n] = _touched(ink, blots, int(n), letter) < (_MAX_TOUCHED_LONG if long else _MAX_TOUCHED)
     return _Strokes(blots, thin, sure)
 
 

@@ -24,10 +24,10 @@ from ingest.ocr.tesseract import Grey
 Matrix = NDArray[np.float64]
 
 # A3 at 300 dpi. More pixels cost time and read no better.
-_MOST_WORKING_PIXELS = 18_000_000
+_MAX_WORKING_PIXELS = 18_000_000
 # Letters are brought within these heights, in pixels: Tesseract reads a line 36 to 48 pixels high.
 _LETTER_HEIGHTS = 24, 44
-_MOST_SKEW_DEGREES = 45
+_MAX_SKEW_DEGREES = 45
 # The outline of the paper is found on a picture of this many pixels a side.
 _OUTLINE_SIDE = 500
 
@@ -42,7 +42,7 @@ class Sheet:
 
 def flatten(picture: Grey) -> Sheet:
     """Lines of print come out level, though perhaps upside down."""
-    scale = min(1, math.sqrt(_MOST_WORKING_PIXELS / picture.size))
+    scale = min(1, math.sqrt(_MAX_WORKING_PIXELS / picture.size))
     grey, matrix = _without_surround(descreened(resized(picture, scale) if scale < 1 else picture))
     grey = evenly_lit(dark_on_light(grey))
     blots = Blots.of(ink_of(grey))
@@ -134,15 +134,13 @@ def _skew(text: Mask, letter: float) -> float:
         counts = np.bincount((rows - rows.min()).astype(int))
         return float(np.square(np.diff(counts, prepend=0, append=0)).sum())
 
-    rough = max(
-        np.arange(-_MOST_SKEW_DEGREES, _MOST_SKEW_DEGREES, 0.5), key=lambda d: sharpness(d, letter / 2)
-    )
+    rough = max(np.arange(-_MAX_SKEW_DEGREES, _MAX_SKEW_DEGREES, 0.5), key=lambda d: sharpness(d, letter / 2))
     return float(max(rough + np.arange(-12, 13) / 20, key=lambda d: sharpness(d, letter / 8)))
 
 
 def _levelled(sheet: Sheet, degrees: float) -> Sheet:
     scale = float(np.clip(sheet.letter, *_LETTER_HEIGHTS)) / sheet.letter
-    scale = min(scale, math.sqrt(_MOST_WORKING_PIXELS / sheet.grey.size))
+    scale = min(scale, math.sqrt(_MAX_WORKING_PIXELS / sheet.grey.size))
     grey, matrix = sheet.grey, sheet.to_picture
     if scale != 1:
         grey, matrix = resized(grey, scale), matrix @ np.diag([1 / scale, 1 / scale, 1])

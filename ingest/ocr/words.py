@@ -23,7 +23,7 @@ _LEGIBLE = 45
 _LEGIBLE_ALONE = 75
 _FEW_LETTERS = 4
 # In heights. No piece of a signature or a photograph is so long and thin.
-_SHORTEST_LINE = 7
+_MIN_LINE = 7
 # As a share of the font size: figures further apart than this are two figures.
 _NUMBER_GAP = 0.6
 
@@ -69,7 +69,7 @@ def _is_legible(row: Row) -> bool:
 
 def _is_print(strip: Strip, row: Row, legible: list[Box]) -> bool:
     """Whether ink that reads badly is print all the same, and must leave a mark."""
-    long = len(row) >= 4 and strip.box.width > _SHORTEST_LINE * strip.box.height
+    long = len(row) >= 4 and strip.box.width > _MIN_LINE * strip.box.height
     return long or strip.cell is not None or _is_in_line(strip.box, legible)
 
 

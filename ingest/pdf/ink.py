@@ -11,7 +11,7 @@ from ingest.pdf.lines import DrawnLine
 from ingest.pdf.opening import POINTS_PER_INCH, Sheet
 
 # Enough to tell ink from paper on an A2 sheet at one pixel a point.
-_MOST_PIXELS = 2_000_000
+_MAX_PIXELS = 2_000_000
 # Grey levels. A full stop in small print, at one pixel a point, differs from its paper by about 40.
 _FAINTEST = 12
 # The paper beside a rule is looked at this many points away.
@@ -28,7 +28,7 @@ _RUN = 3
 
 class Ink:
     def __init__(self, sheet: Sheet) -> None:
-        image, dpi = sheet.render(POINTS_PER_INCH, _MOST_PIXELS)
+        image, dpi = sheet.render(POINTS_PER_INCH, _MAX_PIXELS)
         self._grey = np.asarray(image)
         self._scale = dpi / POINTS_PER_INCH
 

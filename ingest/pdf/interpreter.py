@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from pdfminer.pdftypes import PDFStream, dict_value, resolve1, stream_value
 
 from ingest.errors import OverLimitError
-from ingest.limits import MOST_PAGE_STEPS
+from ingest.limits import MAX_PAGE_STEPS
 from ingest.page import Box
 from ingest.pdf.actual_text import respelled
 from ingest.pdf.drawing import Cover, Drawing
@@ -76,8 +76,8 @@ class _Interpreter:
         self.spelled = self.spelled or b"/ActualText" in content
         for operator, operands in operations(content):
             self.steps += 1
-            if self.steps + len(self.drawing.glyphs) > MOST_PAGE_STEPS:
-                raise OverLimitError(f"Page {self.number} has over {MOST_PAGE_STEPS:,} things drawn on it.")
+            if self.steps + len(self.drawing.glyphs) > MAX_PAGE_STEPS:
+                raise OverLimitError(f"Page {self.number} has over {MAX_PAGE_STEPS:,} things drawn on it.")
             # Viewers skip an operator whose operands are of the wrong kind or number.
             with suppress(TypeError, ValueError, IndexError):
                 if handler := self.HANDLERS.get(operator):

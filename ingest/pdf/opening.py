@@ -20,7 +20,7 @@ from ingest.errors import (
     OverLimitError,
     WrongFormatError,
 )
-from ingest.limits import MOST_PAGE_POINTS, MOST_PAGES
+from ingest.limits import MAX_PAGE_POINTS, MAX_PAGES
 from ingest.page import NOWHERE, Box
 from ingest.pdf.geometry import Matrix, moved, overlap, then, turned
 from ingest.pdf.objects import box_of
@@ -30,9 +30,9 @@ _HEADER_WITHIN = 1024
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 _DAMAGED = "The PDF is damaged. Download or save it again."
 # Twice an A3 sheet at 300 dpi. A scan stored at one point a pixel gains nothing from more.
-_MOST_RENDERED_PIXELS = 35_000_000
+_MAX_RENDERED_PIXELS = 35_000_000
 # Nothing at all, deflated, takes 8 to 13 bytes.
-_LONGEST_EMPTY_STREAM = 20
+_MAX_EMPTY_STREAM = 20
 POINTS_PER_INCH = 72
 
 # It warns of each small fault that it reads past, without naming the file.
@@ -53,12 +53,12 @@ class Sheet:
         streams = [stream_value(part) for part in self.objects.contents]
         # pdfminer gives nothing for a stream that it cannot unpack, which would pass for a blank page.
         if any(
-            len(part.get_rawdata() or b"") > _LONGEST_EMPTY_STREAM and not part.get_data() for part in streams
+            len(part.get_rawdata() or b"") > _MAX_EMPTY_STREAM and not part.get_data() for part in streams
         ):
             raise DamagedFileError(f"Page {self.number} is damaged. Download or save the PDF again.")
         return b"\n".join(part.get_data() for part in streams)
 
-    def render(self, dpi: float, most_pixels: int = _MOST_RENDERED_PIXELS) -> tuple[Image.Image, float]:
+    def render(self, dpi: float, most_pixels: int = _MAX_RENDERED_PIXELS) -> tuple[Image.Image, float]:
         """The page in grey, and the dpi that it has: less than asked for when the page is very large."""
         scale = min(dpi / POINTS_PER_INCH, math.sqrt(most_pixels / (self.view.width * self.view.height)))
         with closing(self.document[self.number - 1]) as page:
@@ -93,11 +93,11 @@ def _check_whole(data: bytes) -> None:
 
 
 def _sheets(document: pypdfium2.PdfDocument) -> list[Sheet]:
-    if len(document) > MOST_PAGES:
-        raise OverLimitError(f"The PDF has {len(document):,} pages; the limit is {MOST_PAGES:,}. Split it.")
+    if len(document) > MAX_PAGES:
+        raise OverLimitError(f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}. Split it.")
     for index in range(len(document)):
-        if max(document.get_page_size(index)) > MOST_PAGE_POINTS:
-            metres = MOST_PAGE_POINTS / POINTS_PER_INCH * 0.0254
+        if max(document.get_page_size(index)) > MAX_PAGE_POINTS:
+            metres = MAX_PAGE_POINTS / POINTS_PER_INCH * 0.0254
             raise OverLimitError(
                 f"Page {index + 1} is over {metres:.0f} metres long. Save it at a paper size."
             )

@@ -16,7 +16,7 @@ from ingest.pdf.patching import Gapped, patched, picture_area
 from ingest.pdf.trust import Trust, judge
 
 # In square points: about two full lines of print. Emblems and signatures come to less.
-_LEAST_PICTURED_PRINT = 8_000
+_MIN_PICTURED_PRINT = 8_000
 # A page is a scan when its pictured print is this many times its text, which is then only a stamp.
 _SCAN_RATIO = 3
 
@@ -34,7 +34,7 @@ def _is_scan(draft: Draft) -> bool:
     text = _area([drawn.word.box for line in draft.lines for drawn in line.words])
     if not text:
         return not draft.blank
-    return _area(draft.other_print) >= max(text * _SCAN_RATIO, _LEAST_PICTURED_PRINT)
+    return _area(draft.other_print) >= max(text * _SCAN_RATIO, _MIN_PICTURED_PRINT)
 
 
 def _scanned(draft: Draft) -> Page:
@@ -88,7 +88,7 @@ def _may_be_hindi(text: str) -> bool:
 def _picture(draft: Draft) -> Box | None:
     """The part of a text page that is print in a picture, unless that is only its letterhead."""
     body = body_of(draft)
-    if _area([square for square in draft.other_print if body.holds(*square.centre)]) < _LEAST_PICTURED_PRINT:
+    if _area([square for square in draft.other_print if body.holds(*square.centre)]) < _MIN_PICTURED_PRINT:
         return None
     return picture_area(draft.other_print, draft.box)
 

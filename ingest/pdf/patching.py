@@ -17,7 +17,7 @@ _OVERHANG = 0.3
 # In points: a picture's short words and rules lie this far beyond the print that was noticed in it.
 _PICTURE_MARGIN = 12
 # A picture with less than a line of real words is a drawing, in which OCR sees stray letters.
-_FEWEST_WORDS, _WORD_LENGTH = 10, 3
+_MIN_WORDS, _WORD_LENGTH = 10, 3
 _WHITE = 255
 _KEPT, _NOBODY = -2, -1
 
@@ -108,7 +108,7 @@ def _merged(
             elif owner == _NOBODY and picture and picture.holds(x, y):
                 loose.append(word)
         pictured += [Line(tuple(loose))] if loose else []
-    if sum(len(word.text) >= _WORD_LENGTH for line in pictured for word in line.words) < _FEWEST_WORDS:
+    if sum(len(word.text) >= _WORD_LENGTH for line in pictured for word in line.words) < _MIN_WORDS:
         pictured = []
     filled = [
         Line(tuple(sorted(found, key=lambda word: word.box.left)) if line.unread else line.kept)

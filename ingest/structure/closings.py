@@ -34,10 +34,10 @@ _COPIES = regex.compile(
 _LAST_COPY = regex.compile(r"निवड ?नस्ति|(?:guard|select) file")
 _SENTENCE_END = regex.compile(r"(?:आहे|आहेत|ाव[ािे]त?|[ेि]ल|है|हैं) ?[.।]$|\b(?:shall|should|must|will)\b")
 # A designation is a short line, and runs to at most this many.
-_LONGEST_DESIGNATION = 70
+_MAX_DESIGNATION = 70
 _DESIGNATION_LINES = 2
 # In lines. A list of copies ends with the office's own file.
-_LONGEST_COPIES = 100
+_MAX_COPIES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def find_closings(flow: Sequence[TextLine | Row]) -> Closings:
 def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, complimented: bool) -> list[str]:
     """The name and designation lines of a signature that starts here."""
     line = lines[at]
-    if line is None or len(line.text) > _LONGEST_DESIGNATION:
+    if line is None or len(line.text) > _MAX_DESIGNATION:
         return []
     name = _NAME.fullmatch(line.text)
     after_compliment = complimented and any(map(str.isalpha, texts[at - 1]))
@@ -87,7 +87,7 @@ def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, comp
         if (
             not other
             or not titled
-            or len(text) > _LONGEST_DESIGNATION
+            or len(text) > _MAX_DESIGNATION
             or _SENTENCE_END.search(text)
             or regex.match(r"\W?\d", text)
         ):
@@ -99,7 +99,7 @@ def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, comp
 
 
 def _ends_as_copies(texts: list[str], at: int) -> bool:
-    return any(map(_LAST_COPY.search, texts[at : at + _LONGEST_COPIES]))
+    return any(map(_LAST_COPY.search, texts[at : at + _MAX_COPIES]))
 
 
 def _end_of_copies(lines: Sequence[TextLine | None], texts: list[str], start: int) -> int:

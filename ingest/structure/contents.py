@@ -18,12 +18,12 @@ _LEADER = regex.compile(r"(?:[._] ?){5}\s*\d{1,3}$")
 _PAGE = regex.compile(r"\s(\d{1,3})(?: ?[-&] ?\d{1,3})?$")
 _SENTENCE = regex.compile(r"\b(?:shall|should|will|is|are|has|have)\b(?: \S+){4}|(?:आहे|है)[.।]")
 _POINTER = regex.compile(r"[(:] ?page(?: no)?[ .:-]*\d+(?: ?(?:to|-) ?\d*)?[). ]*$")
-_FEWEST_ENTRIES = 3
+_MIN_ENTRIES = 3
 # An entry is matched with a heading by this many letters, and this share of the entries must match.
 _SUBJECT_LETTERS = 16
 _ECHOED = 0.55
 # An entry may wrap, or stand under a chapter's name, so this many lines may pass without a page number.
-_LONGEST_ENTRY = 5
+_MAX_ENTRY = 5
 
 
 def is_contents_title(text: str) -> bool:
@@ -37,8 +37,8 @@ def contents_lines(ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
     for page, (lines, texts) in enumerate(zip(ordered, folded, strict=True)):
         title = next((at for at, text in enumerate(texts) if _TITLE.fullmatch(text)), None)
         entries = [at for at, text in enumerate(texts) if _LEADER.search(text)]
-        start, fewest = title or 0, 1 if running and entries else _FEWEST_ENTRIES
-        if running and len(lines) <= _LONGEST_ENTRY and not any(map(_SENTENCE.search, texts)):
+        start, fewest = title or 0, 1 if running and entries else _MIN_ENTRIES
+        if running and len(lines) <= _MAX_ENTRY and not any(map(_SENTENCE.search, texts)):
             entries, fewest = [len(lines) - 1], 0
         elif title is not None or running:
             echoed = [last_seen[subject] > page if (subject := _subject(text)) else None for text in texts]
@@ -52,7 +52,7 @@ def contents_lines(ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
         running = len(entries) >= fewest
         if running:
             yield from lines[start : entries[-1] + 1]
-            running = len(lines) - entries[-1] <= _LONGEST_ENTRY
+            running = len(lines) - entries[-1] <= _MAX_ENTRY
 
 
 def _page_pointers(lines: list[TextLine], texts: list[str]) -> list[TextLine]:
@@ -72,14 +72,14 @@ def _echoed_entries(texts: list[str], echoed: list[bool | None], start: int) -> 
     end = next((at for at in range(start, len(texts)) if _SENTENCE.search(texts[at])), len(texts))
     entries = [at for at in range(start, end) if echoed[at] or ANNEX.match(texts[at])]
     judged = [echo for echo in echoed[start:end] if echo is not None]
-    enough = (len(entries) > _LONGEST_ENTRY or end == len(texts)) and len(entries) > _ECHOED * len(judged)
+    enough = (len(entries) > _MAX_ENTRY or end == len(texts)) and len(entries) > _ECHOED * len(judged)
     return entries if enough else []
 
 
 def _numbered_entries(texts: list[str], start: int) -> list[int]:
     entries: list[int] = []
     for at in range(start, len(texts)):
-        if at - (entries[-1] if entries else start) > _LONGEST_ENTRY:
+        if at - (entries[-1] if entries else start) > _MAX_ENTRY:
             break
         if _PAGE.search(texts[at]):
             entries.append(at)

@@ -15,10 +15,10 @@ SEPARATOR = " › "
 # Context is searched and shown with every passage, so it must stay much shorter than the passage.
 _LONGEST = 420
 # Of the nearest lead-in and the one above it, which may be the one that says "shall not be eligible".
-_LONGEST_LEAD_INS = (220, 140)
+_MAX_LEAD_INS = (220, 140)
 # An unnumbered paragraph is taken to lead into what follows for at most this many pages.
 _LEAD_IN_PAGES = 3
-_LONGEST_RUN_IN = 100
+_MAX_RUN_IN = 100
 _RUN_IN = regex.compile(r"[^:.]{3,70}?(?: ?:-?| [–—-]|\.[–—-])(?= ?\S)")
 _TRAILING = " :ः-–—."
 
@@ -32,8 +32,8 @@ class Context:
 def context_of(entry: Entry, title: str, *, midway: bool = False) -> Context:
     """The headings and lead-ins above an entry, and its run-in heading for a passage that starts `midway`."""
     above = _still_governing(entry)
-    leads = [other for other in above if _introduces(other, entry)][-len(_LONGEST_LEAD_INS) :]
-    room = dict(zip(reversed(leads), _LONGEST_LEAD_INS, strict=False))
+    leads = [other for other in above if _introduces(other, entry)][-len(_MAX_LEAD_INS) :]
+    room = dict(zip(reversed(leads), _MAX_LEAD_INS, strict=False))
     steps = [
         (other, _lead_in(other, room[other]) if other in room else _name(other))
         for other in ([*above, entry] if midway else above)
@@ -95,8 +95,8 @@ def _name(entry: Entry) -> str:
     if entry.is_heading:
         return entry.text.rstrip(_TRAILING)
     start = entry.marker.length if entry.marker else 0
-    bold = list(takewhile(lambda span: span[2].bold or span[1] <= start, entry.spans[:_LONGEST_RUN_IN]))
-    if bold and start + 2 < bold[-1][1] <= _LONGEST_RUN_IN:
+    bold = list(takewhile(lambda span: span[2].bold or span[1] <= start, entry.spans[:_MAX_RUN_IN]))
+    if bold and start + 2 < bold[-1][1] <= _MAX_RUN_IN:
         return entry.text[: bold[-1][1]].rstrip(_TRAILING)
     run_in = _RUN_IN.match(entry.text, start) if entry.marker else None
     return entry.text[: run_in.end()].rstrip(_TRAILING) if run_in and run_in[0].count(" ") <= 7 else ""

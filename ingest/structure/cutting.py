@@ -12,7 +12,7 @@ from itertools import pairwise
 import regex
 
 from index.language.sentences import sentence_spans
-from index.reading import LONGEST_TEXT
+from index.reading import MAX_TEXT
 from ingest.page import Word
 from ingest.structure.entry import Entry, qualifies
 
@@ -65,7 +65,7 @@ def cut(entries: Sequence[Entry]) -> list[list[Piece]]:
             length += piece.end - piece.start + 1
             shallowest = min(shallowest, depths[start])
             if options and (
-                length > LONGEST_TEXT or pieces[end - 1].spans[-1][2].page > piece.spans[0][2].page + 1
+                length > MAX_TEXT or pieces[end - 1].spans[-1][2].page > piece.spans[0][2].page + 1
             ):
                 break
             leaving = _LEAVING_LIST if shallowest < depths[start] else 0
@@ -82,7 +82,7 @@ def cut(entries: Sequence[Entry]) -> list[list[Piece]]:
 def _length_cost(length: int) -> float:
     if length < _SHORT:
         return _EMPTY * (1 - length / _SHORT) ** 2
-    return _FULL * (max(0, length - _LONG) / (LONGEST_TEXT - _LONG)) ** 2
+    return _FULL * (max(0, length - _LONG) / (MAX_TEXT - _LONG)) ** 2
 
 
 def _opening_cost(before: Entry | None, entry: Entry) -> float:
@@ -124,9 +124,7 @@ def _clauses(
 ) -> Iterator[Piece]:
     start, end = span
     spans = entry.spans[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
-    if tried == len(_CLAUSE_ENDS) or (
-        end - start <= LONGEST_TEXT and spans[-1][2].page <= spans[0][2].page + 1
-    ):
+    if tried == len(_CLAUSE_ENDS) or (end - start <= MAX_TEXT and spans[-1][2].page <= spans[0][2].page + 1):
         yield Piece(entry, start, end, spans, cost)
         return
     inner_cost, pattern = _CLAUSE_ENDS[tried]

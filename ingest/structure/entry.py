@@ -17,9 +17,9 @@ _ENDS_OPEN = regex.compile(r"(?i)(?:[:ः–—-]|namely,?) ?$")
 _POINTS_AHEAD = regex.compile(
     r"(?i)\b(?:following|as under|as follows|(?:as|ed|given) below)\b|खालील|पुढील ?प्र|निम्न"
 )
-_SHORTEST_LEAD_IN = 15
-_LONGEST_NUMBERED_TITLE = 90
-_LONGEST_LETTERED_TITLE = 60
+_MIN_LEAD_IN = 15
+_MAX_NUMBERED_TITLE = 90
+_MAX_LETTERED_TITLE = 60
 _QUALIFIES = regex.compile(
     r"(?i)\W*(?:provided|explanation|exception|note|n\.b|however|illustration|परंत[ुू]|तथाप[िी]|मात्र|ट[ीि]प|बशर्ते|स्पष्टीकरण)\b"
 )
@@ -55,7 +55,7 @@ class Entry:
         """The sentence that announces a list, if there is one."""
         sentences = self.last_sentences
         if _ENDS_OPEN.search(self.text[-10:]):
-            return " ".join(sentences) if len(sentences[-1]) < _SHORTEST_LEAD_IN else sentences[-1]
+            return " ".join(sentences) if len(sentences[-1]) < _MIN_LEAD_IN else sentences[-1]
         return next((sentence for sentence in reversed(sentences) if _POINTS_AHEAD.search(sentence)), "")
 
     @property
@@ -70,7 +70,7 @@ class Entry:
             or self.text.endswith((".", ",", ";", "।", " and", " or"))
         ):
             return False
-        short = len(self.text) <= (_LONGEST_NUMBERED_TITLE if self.marker.path else _LONGEST_LETTERED_TITLE)
+        short = len(self.text) <= (_MAX_NUMBERED_TITLE if self.marker.path else _MAX_LETTERED_TITLE)
         return short and not is_statement(self.text) and not _POINTS_AHEAD.search(self.text)
 
     @property

@@ -33,7 +33,7 @@ _CONTACT = regex.compile(
 _NOTICE = regex.compile(r"never sends|\bचेतावनि|आसान है|प्रयोग बढा")
 # A letterhead's foot starts no higher than this share of the page, and has at most this many lines.
 _FOOT = 0.7
-_LONGEST_FOOT = 13
+_MAX_FOOT = 13
 # After a short letter it may float up this far, and is then known by opening with the address.
 _FOOT_ADDRESS = 0.6
 # A page number is further than this many times its size from the lines above and below it.
@@ -160,7 +160,7 @@ def _in_table(page: Page, line: TextLine) -> bool:
 
 def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
     """The block of addresses and warnings that stands apart at the foot of an office's letter paper."""
-    for at in range(max(1, len(lines) - _LONGEST_FOOT), len(lines)):
+    for at in range(max(1, len(lines) - _MAX_FOOT), len(lines)):
         line = lines[at]
         if line.box.top < (_FOOT_ADDRESS if _is_address(fold(line.text)) else _FOOT) * page.height:
             continue

@@ -13,8 +13,8 @@ _SAME_LINE = 0.5
 # A space wider than this many times the type size separates columns or cells, not words.
 _WIDE_GAP = 1.1
 # Columns of prose, unlike the cells of a table, have several long lines that fill their measure.
-_FEWEST_COLUMN_LINES = 4
-_FEWEST_COLUMN_WORDS = 4
+_MIN_COLUMN_LINES = 4
+_MIN_COLUMN_WORDS = 4
 _NARROWEST_COLUMN = 0.25
 _FILLED = 0.85
 _OTHER_TYPE = 0.18
@@ -70,7 +70,7 @@ class _Segment:
         )
 
     def is_long(self, page_width: float) -> bool:
-        return self.words >= _FEWEST_COLUMN_WORDS and self.right - self.left >= _NARROWEST_COLUMN * page_width
+        return self.words >= _MIN_COLUMN_WORDS and self.right - self.left >= _NARROWEST_COLUMN * page_width
 
 
 def is_bold(words: Sequence[Word]) -> bool:
@@ -123,7 +123,7 @@ def _measured(piece: Line) -> tuple[float, float, Line]:
 
 def _find_columns(lines: list[TextLine]) -> tuple[int, int, float] | None:
     """The longest run of lines that a gutter parts into two columns, and where the gutter is."""
-    if len(lines) < _FEWEST_COLUMN_LINES:
+    if len(lines) < _MIN_COLUMN_LINES:
         return None
     extent = Box.around([line.box for line in lines])
     cut = [[_Segment.of(words) for words in line.segments()] for line in lines]
@@ -135,7 +135,7 @@ def _find_columns(lines: list[TextLine]) -> tuple[int, int, float] | None:
         crossing = [any(segment.left < gutter < segment.right for segment in line) for line in cut]
         for crosses, group in groupby(range(len(lines)), key=crossing.__getitem__):
             run = list(group)
-            longer = len(run) >= _FEWEST_COLUMN_LINES and (best is None or len(run) > best[1] - best[0])
+            longer = len(run) >= _MIN_COLUMN_LINES and (best is None or len(run) > best[1] - best[0])
             if not crosses and longer and _are_columns([cut[at] for at in run], gutter, extent.width):
                 best = (run[0], run[-1] + 1, gutter)
     return best
@@ -147,7 +147,7 @@ def _may_have_columns(segments: list[_Segment], extent: Box) -> bool:
     long = [segment for segment in segments if segment.is_long(extent.width)]
     rightward = sum(segment.left >= extent.left + margin for segment in long)
     leftward = sum(segment.right <= extent.right - margin for segment in long)
-    return max(rightward, leftward) >= _FEWEST_COLUMN_LINES
+    return max(rightward, leftward) >= _MIN_COLUMN_LINES
 
 
 def _are_columns(lines: list[list[_Segment]], gutter: float, width: float) -> bool:
@@ -162,7 +162,7 @@ def _is_aside(segments: list[_Segment], prose: list[_Segment]) -> bool:
     """The lettering of a picture beside the text is in another type, as a table's cells are not."""
     size = median(segment.size for segment in prose)
     unlike = sum(segment.wordy and abs(segment.size - size) > _OTHER_TYPE * size for segment in segments)
-    return unlike >= max(_FEWEST_COLUMN_LINES, 0.6 * len(segments))
+    return unlike >= max(_MIN_COLUMN_LINES, 0.6 * len(segments))
 
 
 def _fills_column(segments: list[_Segment], width: float) -> bool:
@@ -172,4 +172,4 @@ def _fills_column(segments: list[_Segment], width: float) -> bool:
     full = sum(
         segment.is_long(width) and segment.right >= left + _FILLED * (right - left) for segment in segments
     )
-    return full >= max(_FEWEST_COLUMN_LINES, len(segments) / 2)
+    return full >= max(_MIN_COLUMN_LINES, len(segments) / 2)

@@ -8,7 +8,7 @@ from ingest.structure.markers import Marker
 
 # Real outlines are a few levels deep. A cap keeps odd numbering from making the cost quadratic.
 _DEEPEST = 12
-_LONGEST_BAND = 6
+_MAX_BAND = 6
 # A section that has run this many pages without subsections is not about to start one.
 _UNDIVIDED_PAGES = 4
 
@@ -43,7 +43,7 @@ def _band_depth(stack: list[Entry], band: tuple[Word, ...]) -> int:
 
 def _like_band(heading: Entry, band: tuple[Word, ...]) -> bool:
     first = heading.spans[0][2]
-    if not first.size or len(heading.spans) > _LONGEST_BAND or first.size > band[0].size + 0.5:
+    if not first.size or len(heading.spans) > _MAX_BAND or first.size > band[0].size + 0.5:
         return False
     return not heading.text.isupper() or "%" in heading.text
 

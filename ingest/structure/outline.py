@@ -12,7 +12,7 @@ from ingest.structure.nesting import nest
 from ingest.structure.wording import spell, text_of
 
 # A heading over less text than this is a line of a form or of an address, set in bold.
-_LEAST_SECTION = 130
+_MIN_SECTION = 130
 
 
 def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
@@ -22,7 +22,7 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
     # What stands under a line is the last evidence of whether it is a heading.
     sizes: Counter[Entry] = Counter()
     for entry in entries:
-        size = _LEAST_SECTION if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
+        size = _MIN_SECTION if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
         sizes.update(dict.fromkeys(entry.ancestors, size))
     entries = [
         Entry(_rejudged(entry, sizes[entry]), entry.text, entry.spans, entry.marker, entry.part)
@@ -35,9 +35,9 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
 
 def _rejudged(entry: Entry, size: int) -> Block:
     block = entry.block
-    if isinstance(block, Heading) and block.level == UNRANKED and not entry.marker and size < _LEAST_SECTION:
+    if isinstance(block, Heading) and block.level == UNRANKED and not entry.marker and size < _MIN_SECTION:
         return block if PART_LABEL.fullmatch(entry.text) else Paragraph(block.words)
-    if isinstance(block, Paragraph) and entry.could_be_title and size >= _LEAST_SECTION:
+    if isinstance(block, Paragraph) and entry.could_be_title and size >= _MIN_SECTION:
         return Heading(block.words, UNRANKED)
     return block
 

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import regex
 
-from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Part, Passage, Region
+from index.reading import MAX_CONTEXT, MAX_TEXT, Part, Passage, Region
 from ingest.blocks import Paragraph, Row
 from ingest.page import Box, Page, Word
 from ingest.structure.context import SEPARATOR, Context, clipped, context_of
@@ -16,9 +16,9 @@ from ingest.structure.footnotes import Footnote
 from ingest.structure.wording import footnote_mark, spell, starts_line, text_of, unchecked_in
 from ingest.tables.passages import row_passages
 
-_LONGEST_PLACE = 80
-_LONGEST_CRUMB = 120
-_LONGEST_TITLE = 150
+_MAX_PLACE = 80
+_MAX_CRUMB = 120
+_MAX_TITLE = 150
 _PEST_COLUMN = regex.compile(r"(?i)\b(?:pest|insect|disease|weed)s?\b|क[ीि][डट]|रोग")
 _CROP_COLUMN = regex.compile(r"(?i)\b(?:crops?|commodity)\b(?! (?:growth|stage))|प[ीि]क|फसल")
 # A footnote's context ends with this many of the words before its mark.
@@ -34,7 +34,7 @@ def body_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page
 
 def _is_carried(passage: Passage, after: Passage) -> bool:
     """A few words that only announce what follows, which has them in its context."""
-    short = len(passage.text) <= _LONGEST_CRUMB and not any(map(str.isdigit, passage.text[5:]))
+    short = len(passage.text) <= _MAX_CRUMB and not any(map(str.isdigit, passage.text[5:]))
     return (
         short
         and passage.kind == "prose"
@@ -63,7 +63,7 @@ def _cut_passages(entries: Sequence[Entry], title: str, pages: Mapping[int, Page
 def heading_passage(lines: Sequence[Sequence[Word]], pages: Mapping[int, Page]) -> Passage:
     """The opening as printed, cut short at a word if it is longer than a passage may be."""
     pieces: list[Piece] = []
-    room = LONGEST_TEXT
+    room = MAX_TEXT
     for words in lines:
         text, spans = spell(words)
         spans = [span for span in spans if span[1] <= room] or ([] if pieces else [(0, room, words[0])])
@@ -103,7 +103,7 @@ def _marked_places(entries: Sequence[Entry]) -> dict[tuple[int, str], Context]:
                 text = (heading.text + SEPARATOR if heading else "") + ("… " if start else "") + text_of(near)
                 headed = [word for _, _, word in heading.spans] if heading else []
                 places[word.page, mark] = Context(
-                    clipped(text, LONGEST_CONTEXT // 2), unchecked_in(headed + near)
+                    clipped(text, MAX_CONTEXT // 2), unchecked_in(headed + near)
                 )
     return places
 
@@ -116,7 +116,7 @@ def _is_text(entry: Entry) -> bool:
 def _says_nothing(pieces: Sequence[Piece]) -> bool:
     """A stray word, bullet or rule."""
     entry = pieces[0].entry
-    if pieces[-1].entry is not entry or len(entry.text) > _LONGEST_CRUMB:
+    if pieces[-1].entry is not entry or len(entry.text) > _MAX_CRUMB:
         return False
     text = entry.text[entry.marker.length if entry.marker else 0 :]
     stray = " " not in text.strip() and (
@@ -132,10 +132,10 @@ def _innermost_heading(entry: Entry) -> Entry | None:
 def _place(entry: Entry) -> str:
     heading = _innermost_heading(entry)
     if heading:
-        return clipped(heading.text, _LONGEST_PLACE)
+        return clipped(heading.text, _MAX_PLACE)
     if entry.marker and entry.marker.path:
         return f"Paragraph {entry.text[: entry.marker.length].rstrip('.')}"
-    return f"“{' '.join(entry.text[:_LONGEST_PLACE].split()[:6])} …”"
+    return f"“{' '.join(entry.text[:_MAX_PLACE].split()[:6])} …”"
 
 
 def _lacks_crop(row: Row) -> bool:
@@ -150,7 +150,7 @@ def _row_passages(siblings: list[Entry], title: str, pages: Mapping[int, Page]) 
     for entry in siblings:
         if not isinstance(row := entry.block, Row):
             continue
-        headings = [clipped(title, _LONGEST_TITLE) if _lacks_crop(row) else "", context.text]
+        headings = [clipped(title, _MAX_TITLE) if _lacks_crop(row) else "", context.text]
         for passage in row_passages(row, SEPARATOR.join(filter(None, headings)), pages):
             inherited = (figure for figure in context.unchecked if figure in passage.context)
             unchecked = tuple(dict.fromkeys([*passage.unchecked, *inherited]))

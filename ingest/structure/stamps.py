@@ -14,7 +14,7 @@ _STAMP_END = regex.compile(r"[+-]\d\d'\d\d'|\d\d:\d\d:\d\d")
 # In points: the tallest stamp, and how far to the left of its small print the signer's name is set large.
 _STAMP_HEIGHT = 110
 _STAMP_NAME_WIDTH = 170
-_MOST_STAMPS = 20
+_MAX_STAMPS = 20
 _ISSUE_NUMBER = regex.compile(r"[Il1]/\d{5,8}/20\d\d")
 # As shares of the page: the corner that holds the issue number, and the edge that holds the file's.
 _CORNER = 0.1
@@ -33,7 +33,7 @@ def _filing_words(page: Page) -> list[Word]:
 def stamp_words(page: Page) -> Iterator[Word]:
     yield from _filing_words(page)
     starts = ((line, start) for line in page.lines if (start := _STAMP_START.search(line.text)))
-    for first, start in islice(starts, _MOST_STAMPS):
+    for first, start in islice(starts, _MAX_STAMPS):
         opening = first.words[first.text[: start.start()].count(" ")]
         near = [line for line in page.lines if 0 <= line.box.top - first.box.top < _STAMP_HEIGHT]
         ends = [line.box.bottom for line in near if _STAMP_END.search(line.text)]

@@ -13,13 +13,13 @@ from ingest.tables.strips import Strip
 from ingest.tables.wraps import blank_between
 
 # A longer line across a table is a remark. Bold type allows more, as for a heading with its proviso.
-LONGEST_BAND_WORDS = 25
-LONGEST_BOLD_BAND_WORDS = 70
-MOST_TITLE_LINES = 3
+MAX_BAND_WORDS = 25
+MAX_BOLD_BAND_WORDS = 70
+MAX_TITLE_LINES = 3
 # A longer sentence would crowd the section's heading out of a row's context.
-LONGEST_LEAD_IN_WORDS = 45
+MAX_LEAD_IN_WORDS = 45
 LEAD_IN_LINES = 6
-LONGEST_NAME_WORDS = 8
+MAX_NAME_WORDS = 8
 
 # "Centre (60%)": the first percentage closes a bracket, and no formulation's code follows.
 _SHARE = regex.compile(r"[^%]*%\)(?! ?[A-Z]{2})")
@@ -57,7 +57,7 @@ def lies_across(strip: Strip, below: Strip | None, plain: bool) -> bool:
     )
     first = cell is strip.cells[0]
     if spans:
-        return cell.bold or first or (len(strip.cells) == 2 and len(cell.words) <= LONGEST_BAND_WORDS)
+        return cell.bold or first or (len(strip.cells) == 2 and len(cell.words) <= MAX_BAND_WORDS)
     if first:
         return cell.bold or signs.names_product(cell.text) or (plain and len(strip.cells) > 2)
     return cell.bold and len(strip.cells) > 2
@@ -71,7 +71,7 @@ def _product_cut_by_rules(strip: Strip) -> bool:
 def is_band(strip: Strip) -> bool:
     """Of a strip that lies across the table: a band, and not a remark."""
     bold = strip.filled[-1].bold
-    longest = LONGEST_BOLD_BAND_WORDS if bold or signs.names_product(strip.text[:60]) else LONGEST_BAND_WORDS
+    longest = MAX_BOLD_BAND_WORDS if bold or signs.names_product(strip.text[:60]) else MAX_BAND_WORDS
     return (
         len(strip.words) <= longest
         and not is_remark(strip)
@@ -89,7 +89,7 @@ def is_remark(strip: Strip) -> bool:
 def _is_note(text: str) -> bool:
     """A star before a product refers to a note, and does not begin one."""
     return signs.is_note(text) and not (
-        text[0] in "*#†" and is_product(text) and len(text.split()) <= LONGEST_NAME_WORDS
+        text[0] in "*#†" and is_product(text) and len(text.split()) <= MAX_NAME_WORDS
     )
 
 
@@ -97,14 +97,14 @@ def is_product(text: str) -> bool:
     """A product's name and strength, and not a sentence or a share that mentions a percentage."""
     before = signs.before_strength(text)
     name = before.lower().split()
-    if not signs.names_product(text) or len(name) > LONGEST_NAME_WORDS or _SHARE.match(text):
+    if not signs.names_product(text) or len(name) > MAX_NAME_WORDS or _SHARE.match(text):
         return False
     grammar = (word_list(f"common-{language}") - {"of", "a"} for language in ("en", "hi", "mr"))
     return all(words.isdisjoint(name) for words in grammar) and not any(map(signs.names_column, name))
 
 
 def could_be_section(words: tuple[Word, ...]) -> bool:
-    return len(words) <= LONGEST_NAME_WORDS and not signs.names_product(text_of(words))
+    return len(words) <= MAX_NAME_WORDS and not signs.names_product(text_of(words))
 
 
 def wraps(above: str, below: str) -> bool:
@@ -131,7 +131,7 @@ def read_lead(lead: tuple[Line, ...]) -> Lead:
     units = lines.pop().words if lines and gives_units(lines[-1].text) else ()
     lead_in = _last_sentence(lines)
     title: list[Line] = []
-    while lines and len(title) <= MOST_TITLE_LINES and (not title or _one_title(lines[-1], title[0])):
+    while lines and len(title) <= MAX_TITLE_LINES and (not title or _one_title(lines[-1], title[0])):
         title.insert(0, lines.pop())
     words = tuple(word for line in title for word in line.words)
     if not _is_title(title, words):
@@ -149,7 +149,7 @@ def _last_sentence(lines: list[Line]) -> tuple[Word, ...]:
     text = text_of(words)
     start = sentence_spans(text)[-1][0]
     sentence = tuple(words[text.count(" ", 0, start) :])
-    return sentence if len(sentence) <= LONGEST_LEAD_IN_WORDS else ()
+    return sentence if len(sentence) <= MAX_LEAD_IN_WORDS else ()
 
 
 def _one_title(above: Line, below: Line) -> bool:
@@ -169,6 +169,6 @@ def _bold(line: Line) -> bool:
 
 
 def _is_title(lines: list[Line], words: tuple[Word, ...]) -> bool:
-    if not lines or len(lines) > MOST_TITLE_LINES or _is_note(lines[0].text):
+    if not lines or len(lines) > MAX_TITLE_LINES or _is_note(lines[0].text):
         return False
-    return _bold(lines[0]) or (len(words) <= LONGEST_BAND_WORDS and not signs.runs_on(lines[0].text))
+    return _bold(lines[0]) or (len(words) <= MAX_BAND_WORDS and not signs.runs_on(lines[0].text))

@@ -11,7 +11,7 @@ from index.language.folding import fold
 from ingest.page import Line, Page
 from ingest.tables import signs
 from ingest.tables.grid import Piece, lines_of, pieces
-from ingest.tables.headings import MOST_TIERS, aligned, could_head, numbers_columns, plainly_heads
+from ingest.tables.headings import MAX_TIERS, aligned, could_head, numbers_columns, plainly_heads
 from ingest.tables.strips import GridCell, Strip, Table
 
 # The share of a page's height, at its top and at its foot, where running heads stand.
@@ -120,14 +120,14 @@ def _without_stray_rules(strips: list[Strip]) -> list[Strip]:
 
 
 def _repeated_headings(strips: list[Strip], following: list[Strip]) -> int:
-    opening = strips[:MOST_TIERS]
+    opening = strips[:MAX_TIERS]
     if not any(could_head(strip) or numbers_columns(strip) for strip in following[:2]):
         return 0
     # A later set of headings may be the one in force, so these are left to be read again.
-    if any(plainly_heads(strip) for strip in strips[MOST_TIERS:][-200:]):
+    if any(plainly_heads(strip) for strip in strips[MAX_TIERS:][-200:]):
         return 0
     count = 0
-    for strip in following[:MOST_TIERS]:
+    for strip in following[:MAX_TIERS]:
         heading = could_head(strip) or numbers_columns(strip)
         if not (heading and any(_same_text(strip, printed) for printed in opening)):
             break

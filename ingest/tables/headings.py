@@ -12,14 +12,14 @@ from ingest.tables import signs
 from ingest.tables.strips import GridCell, Strip
 from ingest.tables.wraps import Spelling
 
-MOST_TIERS = 5
-LONGEST_HEADING_WORDS = 40
+MAX_TIERS = 5
+MAX_HEADING_WORDS = 40
 # Headings in plain type, with no telling word, are believed only when they are this short.
 PLAIN_HEADING_WORDS = 8
 # How far apart two rules may be and still mark the same column's side, in points.
 SAME_EDGE = 7.0
 # A cell that spans more columns is a remark on the row, not a value under them.
-MOST_SPANNED = 3
+MAX_SPANNED = 3
 
 _COLUMN_NUMBER = regex.compile(r"[(\[]?(\d{1,2}|[a-z]|[ivx]{2,4})[)\].]?(?:\s?[=(].*)?")
 _AMOUNT = regex.compile(r"\d,\d\d")
@@ -52,7 +52,7 @@ def could_head(strip: Strip) -> bool:
     return (
         len(texts) > 1
         and not any(signs.is_figure(text) or text == ":" for text in texts)
-        and all(len(text.split()) <= LONGEST_HEADING_WORDS for text in texts)
+        and all(len(text.split()) <= MAX_HEADING_WORDS for text in texts)
     )
 
 
@@ -112,7 +112,7 @@ def _over_figures(strip: Strip, below: Sequence[Strip]) -> bool:
 def count_tiers(strips: Sequence[Strip]) -> int:
     """How many of these strips, the first of which is a heading row, make up the headings."""
     count = 1
-    for above, strip in pairwise(strips[:MOST_TIERS]):
+    for above, strip in pairwise(strips[:MAX_TIERS]):
         if numbers_columns(strip):
             return count + 1
         own = [cell for cell in strip.filled if cell not in above.cells]
@@ -176,7 +176,7 @@ def headings_by_position(strip: Strip, columns: Columns, edges: Sequence[float])
         if under is None and cell.lines:
             return None
         names = list(dict.fromkeys(columns.headings[i] for i in under or ()))
-        headings.append(" / ".join(filter(None, names)) if len(names) <= MOST_SPANNED else "")
+        headings.append(" / ".join(filter(None, names)) if len(names) <= MAX_SPANNED else "")
     # Two figures under one heading are under headings that were never printed.
     valued = [
         name

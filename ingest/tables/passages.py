@@ -4,25 +4,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from index.language.sentences import sentence_spans
-from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Cell, Passage, Region
+from index.reading import MAX_CONTEXT, MAX_TEXT, Cell, Passage, Region
 from ingest.blocks import Row, RowCell
 from ingest.page import NOWHERE, Box, Page, Word
 from ingest.tables.bands import is_product, text_of
 from ingest.tables.signs import names_product
 
 BETWEEN_CELLS = " | "
-LONGEST_HEADING = 200
+MAX_HEADING = 200
 # The short cells that say what a long row is about are repeated in each part, up to this much in all.
-LONGEST_IDENTIFYING_CELL = 160
-LONGEST_IDENTITY = 400
+MAX_IDENTIFYING_CELL = 160
+MAX_IDENTITY = 400
 
 
 def row_passages(row: Row, headings: str, pages: Mapping[int, Page]) -> list[Passage]:
     """`headings` is the section that the table stands in. `pages` is empty for a format with no pages."""
-    cells = [RowCell(_clipped(c.heading, LONGEST_HEADING), _quotable(c.words)) for c in row.cells if c.words]
+    cells = [RowCell(_clipped(c.heading, MAX_HEADING), _quotable(c.words)) for c in row.cells if c.words]
     if not cells:
         return []
-    parts = [cells] if _length(cells) <= LONGEST_TEXT else _parts(cells)
+    parts = [cells] if _length(cells) <= MAX_TEXT else _parts(cells)
     return [_passage(row, part, _context(row, headings), pages) for part in parts]
 
 
@@ -31,7 +31,7 @@ def _context(row: Row, headings: str) -> str:
     # A product's name that was left on the page as a heading does not govern a later product's rows.
     headings = "" if band and names_product(headings) and is_product(band) else headings
     caption = "" if row.caption in headings else row.caption
-    return _clipped("\n".join(filter(None, [band, caption, headings])), LONGEST_CONTEXT)
+    return _clipped("\n".join(filter(None, [band, caption, headings])), MAX_CONTEXT)
 
 
 def _clipped(text: str, longest: int) -> str:
@@ -41,7 +41,7 @@ def _clipped(text: str, longest: int) -> str:
 
 def _quotable(words: tuple[Word, ...]) -> tuple[Word, ...]:
     """A word longer than the room left in any passage, such as a web address, is cut."""
-    room = LONGEST_TEXT - LONGEST_IDENTITY - LONGEST_HEADING - 2 * len(BETWEEN_CELLS)
+    room = MAX_TEXT - MAX_IDENTITY - MAX_HEADING - 2 * len(BETWEEN_CELLS)
     return tuple(
         word if len(word.text) <= room else replace(word, text=word.text[start : start + room])
         for word in words
@@ -60,16 +60,16 @@ def _length(cells: Sequence[RowCell]) -> int:
 def _parts(cells: list[RowCell]) -> Iterator[list[RowCell]]:
     identity: dict[int, RowCell] = {}
     for i, cell in enumerate(cells):
-        short = len(text_of(cell.words)) <= LONGEST_IDENTIFYING_CELL
-        if short and _length([*identity.values(), cell]) <= LONGEST_IDENTITY:
+        short = len(text_of(cell.words)) <= MAX_IDENTIFYING_CELL
+        if short and _length([*identity.values(), cell]) <= MAX_IDENTITY:
             identity[i] = cell
     part = dict(identity)
     for i, cell in enumerate(cells):
         if i in identity:
             continue
-        for run in _runs(cell.words, LONGEST_TEXT - _length([*identity.values(), replace(cell, words=())])):
+        for run in _runs(cell.words, MAX_TEXT - _length([*identity.values(), replace(cell, words=())])):
             longer = {**part, i: replace(cell, words=(part[i].words if i in part else ()) + run)}
-            if _length(list(longer.values())) > LONGEST_TEXT:
+            if _length(list(longer.values())) > MAX_TEXT:
                 yield [part[key] for key in sorted(part)]
                 longer = {**identity, i: replace(cell, words=run)}
             part = longer
@@ -124,7 +124,7 @@ def _passage(row: Row, cells: list[RowCell], context: str, pages: Mapping[int, P
         place=row.place,
         regions=tuple(regions),
         unchecked=tuple(dict.fromkeys(unchecked)),
-        band=text_of(row.band),
+        group_heading=text_of(row.band),
         cells=tuple(Cell(cell.heading, text_of(cell.words)) for cell in cells if row.sure),
     )
 

@@ -39,7 +39,7 @@ class TableReader:
         is_grid = sum(len(strip.filled) > 1 for strip in strips) > 1
         opening, i = True, 0
         while i < len(strips):
-            strip, below = strips[i], strips[i + 1 : i + 1 + headings.MOST_TIERS]
+            strip, below = strips[i], strips[i + 1 : i + 1 + headings.MAX_TIERS]
             if bands.lies_across(strip, below[0] if below else None, table.headed):
                 self._read_across(strip, below)
             elif self._heads(strip) or (opening and self._opens(table, strip, below)):
@@ -145,7 +145,7 @@ class TableReader:
             above
             and len(strip.cells) == 2
             and strip.cells[0] is above.cells[0]
-            and len(above.cells) > headings.MOST_SPANNED
+            and len(above.cells) > headings.MAX_SPANNED
         )
 
     def _row(self, strip: Strip, cells: tuple[RowCell, ...]) -> Row:

@@ -12,9 +12,9 @@ PRINTED_SLACK = 3.0
 # A scanned rule wanders and breaks.
 SCANNED_SLACK = 5.0
 # Shorter than any cell's side.
-SHORTEST_RULE = 6.0
+MIN_RULE = 6.0
 # A page with more is a drawing or a map; a full page of small print has about a hundred.
-MOST_RULES = 1_500
+MAX_RULES = 1_500
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def frames(page: Page) -> list[Frame]:
     slack = SCANNED_SLACK if page.method == "ocr" else PRINTED_SLACK
     level = _joined((Rule(b.centre[1], b.left, b.right) for b in page.rules if b.width > b.height), slack)
     upright = _joined((Rule(b.centre[0], b.top, b.bottom) for b in page.rules if b.width < b.height), slack)
-    if len(level) + len(upright) > MOST_RULES:
+    if len(level) + len(upright) > MAX_RULES:
         return []
     return _touching(level, upright, slack)
 
@@ -94,9 +94,7 @@ def _joined(strokes: Iterable[Rule], slack: float) -> list[Rule]:
         else:
             latest[lane] = len(rules)
             rules.append(stroke)
-    return sorted(
-        (rule for rule in rules if rule.end - rule.start >= SHORTEST_RULE), key=lambda rule: rule.at
-    )
+    return sorted((rule for rule in rules if rule.end - rule.start >= MIN_RULE), key=lambda rule: rule.at)
 
 
 def _touching(level: list[Rule], upright: list[Rule], slack: float) -> list[Frame]:

@@ -9,7 +9,7 @@ from ingest.tables.headings import Columns
 from ingest.tables.strips import Strip, Table
 
 # More lines than this between two tables are a new part of the document.
-MOST_LINES_BETWEEN = 3
+MAX_LINES_BETWEEN = 3
 # How many strips either way are searched for a whole row, to place a row's merged cells by.
 NEARBY = 6
 
@@ -34,7 +34,7 @@ class Scope:
         """Decides from the text above a table how much of the one before it still holds."""
         lead = bands.read_lead(table.lead)
         first = next((strip for strip in table.strips if len(strip.filled) > 1), table.strips[0])
-        near = lead.others <= MOST_LINES_BETWEEN
+        near = lead.others <= MAX_LINES_BETWEEN
         product = bands.is_product(text_of(lead.title))
         own_headings = table.headed or headings.heads_table(
             first, [s for s in table.strips[:6] if s is not first]
@@ -73,9 +73,7 @@ class Scope:
     def open_section(self, words: tuple[Word, ...]) -> None:
         # Several lines of title may stand above a table's first headings.
         self.caption = (
-            words
-            if self.columns or self._has_rows
-            else (*self.caption, *words)[-bands.LONGEST_BOLD_BAND_WORDS :]
+            words if self.columns or self._has_rows else (*self.caption, *words)[-bands.MAX_BOLD_BAND_WORDS :]
         )
         self._new_section = True
 

@@ -7,9 +7,9 @@ import pytest
 
 
 @pytest.fixture
-def start(office, database):
+def start(services, database):
     """Starts Python in another process, on the same library."""
-    usual = {"data": office.settings.data, "database_url": database or "", "threads": 1}
+    usual = {"data": services.settings.data, "database_url": database or "", "threads": 1}
     with ExitStack() as stack:
 
         def start(*arguments, code="from app.cli.main import main; main()", stderr=None, **settings):

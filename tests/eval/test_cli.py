@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner, Result
 
-from app.answer.desk import Desk
-from app.office import Office
+from app.answer.service import AnswerService
+from app.services import Services
 from eval import cli
 from eval.answers import Run
 from eval.comparison import Difference
-from index.catalogue.kept import own_files
+from index.catalogue.named_values import load_office_files
 from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
-from tests.library import ask, customise, shelve
+from tests.library import add_document, ask, customise
 
 THINGS = (
     "tractor",
@@ -30,8 +30,8 @@ CHARGES = ("rent", "deposit", "penalty", "subsidy", "premium")
 
 
 @pytest.fixture
-def evaluate(office: Office, tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
-    monkeypatch.setattr(cli, "open_office", lambda: office)
+def evaluate(services: Services, tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
+    monkeypatch.setattr(cli, "open_office", lambda: services)
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments: str, labels: list[dict]) -> Result:
@@ -52,8 +52,8 @@ def label(question: str, file: str | None = None, *must: str) -> dict:
     }
 
 
-def test_answers_scores_reports_and_compares(evaluate, office: Office) -> None:
-    shelve(office, "rent.pdf", "The annual rent of a small <b>locker</b> is ₹ 850.", title="Lockers")
+def test_answers_scores_reports_and_compares(evaluate, services: Services) -> None:
+    add_document(services, "rent.pdf", "The annual rent of a small <b>locker</b> is ₹ 850.", title="Lockers")
     labels = [
         label("annual rent of a small locker", "rent.pdf", "850"),
         label("what is the annual rent of a small locker?", "rent.pdf", "900"),
@@ -64,7 +64,7 @@ def test_answers_scores_reports_and_compares(evaluate, office: Office) -> None:
     assert [cell for cell in row if "/" in cell] == ["2/2", "2/2", "1/2", "1/2", "1/1"]
     assert all(stage in first.stdout for stage in ("bm25", "vectors", "fusion", "reranking"))
     run = Run.load(Path("run.json"))
-    assert run.basis["embedder"] == office.embedder.fingerprint
+    assert run.basis["embedder"] == services.embedder.fingerprint
     assert 1 <= run.tokens_a_word["reranker"]["latin"] < run.tokens_a_word["reranker"]["devanagari"] < 4
     report = Path("answers.html").read_text()
     assert "data:image/png" in report
@@ -80,19 +80,19 @@ def test_a_change_is_told_from_noise(won: int, lost: int, finding: str) -> None:
     assert str(Difference("right", won, lost)).endswith(finding)
 
 
-def test_calibrate_refuses_too_few_labels(evaluate, office: Office) -> None:
-    shelve(office, "rent.pdf", "The rent is ₹ 850.")
+def test_calibrate_refuses_too_few_labels(evaluate, services: Services) -> None:
+    add_document(services, "rent.pdf", "The rent is ₹ 850.")
     result = evaluate("calibrate", labels=[label("rent", "rent.pdf")])
     assert (result.exit_code, "Too few labels" in result.stderr) == (1, True)
-    with office.catalogue.reading() as db:
-        assert own_files(db) == {}
+    with services.catalogue.reading() as db:
+        assert load_office_files(db) == {}
 
 
-def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office: Office) -> None:
+def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, services: Services) -> None:
     labels = []
     for n, thing in enumerate(THINGS):
         rules = [f"The {charge} for a {thing} is ₹ {100 * n + k + 11}." for k, charge in enumerate(CHARGES)]
-        shelve(office, f"{thing}.pdf", *rules, title="Machinery")
+        add_document(services, f"{thing}.pdf", *rules, title="Machinery")
         labels += [
             label(f"{c} for a {thing}", f"{thing}.pdf", f"{100 * n + k + 11}") for k, c in enumerate(CHARGES)
         ]
@@ -101,20 +101,20 @@ def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, office:
     ]
     assert evaluate("calibrate", labels=labels).exit_code == 0
     assert Path("calibration.png").read_bytes().startswith(b"\x89PNG")
-    with office.catalogue.reading() as db:
-        fitted = Calibration.model_validate_json(own_files(db)[FILE_NAME])
+    with services.catalogue.reading() as db:
+        fitted = Calibration.model_validate_json(load_office_files(db)[FILE_NAME])
     assert (fitted.questions, fitted.threshold >= 0.5) == (80, True)
 
-    desk = Desk(office)
-    assert desk.finder.basis()["calibration"] == fitted.name != shipped_calibration().name
-    assert "₹ 112" in ask(desk, "deposit for a harvester").quotes[0].text
-    assert ask(desk, "height of a harvester").status == "not_found"
+    answer_service = AnswerService(services)
+    assert answer_service.finder.basis()["calibration"] == fitted.name != shipped_calibration().name
+    assert "₹ 112" in ask(answer_service, "deposit for a harvester").quotes[0].text
+    assert ask(answer_service, "height of a harvester").status == "not_found"
 
     foreign = fitted.model_copy(update={"models": fitted.models | {"reranker": "another"}})
-    customise(office, FILE_NAME, foreign.as_file())
-    desk.finder.reload()
-    assert desk.finder.basis()["calibration"] == shipped_calibration().name
-    desk.finder.models["reranker"] = "a third"
-    desk.finder.reload()
-    assert desk.finder.basis()["calibration"] is None
-    assert ask(desk, "height of a harvester").status == "not_found"
+    customise(services, FILE_NAME, foreign.as_file())
+    answer_service.finder.reload()
+    assert answer_service.finder.basis()["calibration"] == shipped_calibration().name
+    answer_service.finder.models["reranker"] = "a third"
+    answer_service.finder.reload()
+    assert answer_service.finder.basis()["calibration"] is None
+    assert ask(answer_service, "height of a harvester").status == "not_found"

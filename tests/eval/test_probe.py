@@ -6,7 +6,7 @@ from eval.probe import exact_nearest, plot, sweep, table
 from index.catalogue.withdrawals import withdraw
 from index.errors import SandarbhError
 from tests.index.search.libraries import draw_vectors
-from tests.library import shelve
+from tests.library import add_document
 
 CROPS = "cotton rice wheat onion mango grape chilli banana millet soybean".split()  # noqa: SIM905
 JOBS = "sow water weed spray prune harvest dry store sell insure grade pack weigh test graft mulch".split()  # noqa: SIM905
@@ -18,21 +18,21 @@ def notes(result) -> dict:
 
 
 def test_a_small_library_is_swept_flat_or_clustered_and_the_setting_in_use_is_marked(
-    office, make_office, tmp_path
+    services, make_services, tmp_path
 ):
     for crop in CROPS:
-        shelve(office, crop, *(f"How to {job} {crop}." for job in JOBS))
-    result = sweep(office, [])
+        add_document(services, crop, *(f"How to {job} {crop}." for job in JOBS))
+    result = sweep(services, [])
     *clustered, flat = result.trials
     assert (result.passages, result.clusters) == (160, 4)
     assert {1, 2, 4} <= {trial.probes for trial in clustered}
     assert clustered[0].recall < clustered[-1].recall >= flat.recall >= 0.95
     assert list(notes(result).values()) == ["would be used with IVF", "in use"]
-    assert office.indexes.current().vectors.clusters == 0
+    assert services.indexes.current().vectors.clusters == 0
 
-    forced = sweep(make_office(vector_index="ivf", probes=3), QUESTIONS)
+    forced = sweep(make_services(vector_index="ivf", probes=3), QUESTIONS)
     assert notes(forced) == {3: "in use"}
-    assert notes(sweep(make_office(vector_index="ivf", probes=99), QUESTIONS)) == {4: "in use"}
+    assert notes(sweep(make_services(vector_index="ivf", probes=99), QUESTIONS)) == {4: "in use"}
     title, _, *rows = table(forced).splitlines()
     assert title == "160 passages in force, 4 clusters; asked with 3 questions"
     assert [row.split()[0] for row in rows] == ["1", "2", "3", "4", "flat"]
@@ -43,9 +43,9 @@ def test_a_small_library_is_swept_flat_or_clustered_and_the_setting_in_use_is_ma
         )  # The mark, in firebrick.
 
 
-def test_a_library_of_one_passage(office, tmp_path):
-    shelve(office, "lockers", "A small locker costs Rs 900.")
-    result = sweep(office, QUESTIONS)
+def test_a_library_of_one_passage(services, tmp_path):
+    add_document(services, "lockers", "A small locker costs Rs 900.")
+    result = sweep(services, QUESTIONS)
     assert [(trial.probes, trial.recall) for trial in result.trials] == [(1, 1), (None, 1)]
     plot(result, tmp_path / "probe.svg")
     assert "<svg" in (tmp_path / "probe.svg").read_text()
@@ -53,14 +53,14 @@ def test_a_library_of_one_passage(office, tmp_path):
         plot(result, tmp_path / "probe.txt")
 
 
-def test_a_library_with_nothing_in_force_says_so(office):
+def test_a_library_with_nothing_in_force_says_so(services):
     with pytest.raises(SandarbhError, match="no passage in force"):
-        sweep(office, [])
-    document = shelve(office, "lockers", "A small locker costs Rs 900.")
-    with office.catalogue.writing() as db:
-        withdraw(db, document.id, "Issued in error", "tester", office.now())
+        sweep(services, [])
+    document = add_document(services, "lockers", "A small locker costs Rs 900.")
+    with services.catalogue.writing() as db:
+        withdraw(db, document.id, "Issued in error", "tester", services.now())
     with pytest.raises(SandarbhError, match="no passage in force"):
-        sweep(office, QUESTIONS)
+        sweep(services, QUESTIONS)
 
 
 def test_exact_search_by_batches_is_exact_search():

@@ -24,9 +24,11 @@ HINDI = ["मधुमक्खियाँ शहद किससे बना�
 
 
 @pytest.fixture
-def settings(tmp_path, make_office, monkeypatch):
+def settings(tmp_path, make_services, monkeypatch):
     """The temporary library borrows the models that are already loaded."""
-    monkeypatch.setattr(retrieval, "Office", lambda given: make_office(data=given.data, reader=given.reader))
+    monkeypatch.setattr(
+        retrieval, "Services", lambda given: make_services(data=given.data, reader=given.reader)
+    )
     return Settings(data=tmp_path / "own library")
 
 

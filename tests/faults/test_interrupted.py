@@ -13,17 +13,17 @@ import pytest
 from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
-from app.backup.file import unpack
-from app.backup.making import back_up
-from app.office import Office
+from app.services import Services
 from app.settings import Settings
+from app.upkeep.backup.file import unpack
+from app.upkeep.backup.making import back_up
 from index.catalogue import schema
 from index.catalogue.passages import passages_by_id
 from index.language.tokens import terms
 from index.search.indexes import EmbedderChangedError
 from index.search.searchable import for_embedder
-from tests.app.standing.shelves import RULES, circular, dose, shelf, withdraw
-from tests.library import shelve
+from tests.app.standing.circulars import RULES, circular, dose, in_force, withdraw
+from tests.library import add_document
 
 SUCCESSOR = """KCB/AGR/2025/01
 April 1, 2025
@@ -61,11 +61,11 @@ def victim():
 
 
 @pytest.fixture(scope="module")
-def opened(sample_office):
+def opened(sample_services):
     def opened(folder):
-        office = Office(Settings(data=folder / "data"))
-        office.embedder = sample_office.embedder
-        return office
+        services = Services(Settings(data=folder / "data"))
+        services.embedder = sample_services.embedder
+        return services
 
     return opened
 
@@ -75,14 +75,16 @@ def template(tmp_path_factory, opened):
     """A library with a withdrawn product, a backup from before that, and a file to add."""
     folder = tmp_path_factory.mktemp("template")
     (folder / "2025.txt").write_text(SUCCESSOR, "utf-8")
-    office = opened(folder)
-    with closing(office.catalogue):
-        circular(office, 2024, *RULES)
-        shelve(office, "doses.pdf", dose("Zentrofos 25% EC", "Cotton"), dose("Mavolidrin 10% SC", "Cotton"))
-        back_up(office, folder / "library.backup")
-        shelve(office, "lockers.pdf", "Lockers are let by the year.")
-        withdraw(office, product="Zentrofos")
-        office.indexes.current()
+    services = opened(folder)
+    with closing(services.catalogue):
+        circular(services, 2024, *RULES)
+        add_document(
+            services, "doses.pdf", dose("Zentrofos 25% EC", "Cotton"), dose("Mavolidrin 10% SC", "Cotton")
+        )
+        back_up(services, folder / "library.backup")
+        add_document(services, "lockers.pdf", "Lockers are let by the year.")
+        withdraw(services, product="Zentrofos")
+        services.indexes.current()
     return folder
 
 
@@ -91,30 +93,30 @@ def embedded(embedder, text):
     return embedder.embed_passages([text])[0]
 
 
-def answers(office):
+def answers(services):
     """The text that may answer, having checked that both indexes find just that. None for an outage."""
-    with closing(office.catalogue):
+    with closing(services.catalogue):
         try:
-            searchers = office.indexes.current()
+            searchers = services.indexes.current()
         except EmbedderChangedError:
             return None
-        allowed = shelf(office).answering
+        allowed = in_force(services).answering
         ids = allowed.nonzero()[0].tolist()
-        with office.catalogue.reading() as db:
+        with services.catalogue.reading() as db:
             found = list(passages_by_id(db, ids).values())
-        with pytest.raises(IntegrityError), office.catalogue.writing() as db:
+        with pytest.raises(IntegrityError), services.catalogue.writing() as db:
             db.execute(delete(schema.audit))
     assert [stored.id for stored in found] == ids
     clauses = [{(term,): 1} for term in {term for stored in found for term in terms(stored.passage.text)}]
     assert sorted(at for at, _ in searchers.words.search(clauses, 100, allowed)) == ids
-    vectors = [embedded(office.embedder, for_embedder(s.document.facts, s.passage)) for s in found]
+    vectors = [embedded(services.embedder, for_embedder(s.document.facts, s.passage)) for s in found]
     assert [searchers.vectors.search(vector, 1, allowed)[0][0] for vector in vectors] == ids
-    assert not any("Zentrofos" in f"{stored.passage.band} {stored.passage.text}" for stored in found)
+    assert not any("Zentrofos" in f"{stored.passage.group_heading} {stored.passage.text}" for stored in found)
     return sorted(stored.passage.text for stored in found)
 
 
-def give_another_embedder(office):
-    with closing(office.catalogue), office.catalogue.writing() as db:
+def give_another_embedder(services):
+    with closing(services.catalogue), services.catalogue.writing() as db:
         db.execute(update(schema.documents).filter_by(id=2).values(embedder="another"))
         db.execute(update(schema.passages).filter_by(document_id=2).values(vector=bytes(range(1, 65))))
 

@@ -11,19 +11,19 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
-from app.backup.making import back_up
-from app.backup.restoring import restore
 from app.cli.main import main
-from app.office import Office
+from app.library.purging import purge
+from app.services import Services
 from app.settings import Settings
-from app.standing.purging import purge
-from index.catalogue.changes import record_change
+from app.upkeep.backup.making import back_up
+from app.upkeep.backup.restoring import restore
 from index.catalogue.collections import set_public
+from index.catalogue.revisions import new_revision
 from index.catalogue.schema import documents
 from index.reading import Passage
-from tests.app.standing.shelves import do, read_again, withdraw
+from tests.app.standing.circulars import do, read_again, withdraw
 from tests.app.web.clients import PASSWORD, bearer, post, search, sign_in
-from tests.library import shelve
+from tests.library import add_document
 
 QUESTION = "What is the annual rent of a small locker?"
 RENT = "The annual rent of a small locker is ₹ 850."
@@ -32,13 +32,13 @@ PATIENCE = 120
 
 
 class Server:
-    def __init__(self, office):
-        self.office = office
+    def __init__(self, services):
+        self.services = services
         self.process = self.start("serve", "--port", "0")
-        self.headers = bearer(office, "gateway")
+        self.headers = bearer(services, "gateway")
 
     def start(self, *arguments):
-        given = {"DATA": str(self.office.settings.data), "READER": "off", "THREADS": "1"}
+        given = {"DATA": str(self.services.settings.data), "READER": "off", "THREADS": "1"}
         return subprocess.Popen(
             [sys.executable, "-c", "from app.cli.main import main; main()", *map(str, arguments)],
             env=os.environ | {f"SANDARBH_{name}": value for name, value in given.items()},
@@ -71,19 +71,19 @@ class Server:
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, sample_office):
-    office = Office(Settings(data=tmp_path_factory.mktemp("server") / "data"))
-    office.embedder = sample_office.embedder
-    shelve(office, "lockers.pdf", RENT, title="Lockers")
-    do(office, set_public, "main", True)
-    server = Server(office)
-    with closing(office.catalogue), server.process as process:
+def server(tmp_path_factory, sample_services):
+    services = Services(Settings(data=tmp_path_factory.mktemp("server") / "data"))
+    services.embedder = sample_services.embedder
+    add_document(services, "lockers.pdf", RENT, title="Lockers")
+    do(services, set_public, "main", True)
+    server = Server(services)
+    with closing(services.catalogue), server.process as process:
         try:
             address = process.stdout.readline().split()[-1]
             with httpx.Client(
                 base_url=address, timeout=PATIENCE, follow_redirects=True, trust_env=False
             ) as client:
-                server.client = sign_in(client, office, "vijay")
+                server.client = sign_in(client, services, "vijay")
                 yield server
         finally:
             process.kill()
@@ -107,9 +107,9 @@ def test_two_adds_beside_it_and_then_its_index_deleted(server, tmp_path):
             while not has_ended(adding):
                 assert "lockers.pdf" in server.files()
     assert (one.returncode, other.returncode) == (0, 0)
-    shutil.rmtree(server.office.settings.data / "index")
+    shutil.rmtree(server.services.settings.data / "index")
     assert all(file.name in server.files(f"What does a loan for {file.stem} need?") for file in files)
-    shelve(server.office, "seeds.pdf", "A loan for seeds needs a bill.")
+    add_document(server.services, "seeds.pdf", "A loan for seeds needs a bill.")
     assert {"seeds.pdf", "goats.txt"} <= server.files("What does a loan for seeds or goats need?")
     assert_answered(server)
 
@@ -125,7 +125,7 @@ def has_ended(process):
 @pytest.mark.parametrize("harm", [lambda size: b"", bytes], ids=["emptied", "zeroed"])
 def test_index_files_that_are_overwritten_while_it_has_them_open(server, harm):
     assert "lockers.pdf" in server.files()
-    for file in (server.office.settings.data / "index").glob("*/*"):
+    for file in (server.services.settings.data / "index").glob("*/*"):
         file.write_bytes(harm(file.stat().st_size))
     assert_answered(server)
 
@@ -134,7 +134,7 @@ def test_a_full_disk_is_an_outage_until_there_is_room(server):
     assert_answered(server)
     with server.disk_full():
         assert_outage(server, "The catalogue cannot be used")
-        shelve(server.office, "keys.pdf", "A lost key is replaced within a month.")
+        add_document(server.services, "keys.pdf", "A lost key is replaced within a month.")
         assert_outage(server, "cannot be")
         assert "Is the disk full?" in server.ask().text
         assert server.client.get("/healthz").status_code == 503
@@ -143,30 +143,30 @@ def test_a_full_disk_is_an_outage_until_there_is_room(server):
 
 
 def test_a_document_from_another_embedder_is_an_outage_on_the_command_line_too(server):
-    office = server.office
-    stray = shelve(office, "stray.pdf", "A trial.").id
-    with office.catalogue.writing() as db:
+    services = server.services
+    stray = add_document(services, "stray.pdf", "A trial.").id
+    with services.catalogue.writing() as db:
         db.execute(documents.update().filter_by(id=stray).values(embedder="another"))
-        record_change(db, passages_of=stray)
+        new_revision(db, passages_of=stray)
     assert_outage(server, "sandarbh reindex")
     asked = CliRunner().invoke(
-        main, ["ask", "--json", QUESTION], env={"SANDARBH_DATA": str(office.settings.data)}
+        main, ["ask", "--json", QUESTION], env={"SANDARBH_DATA": str(services.settings.data)}
     )
     assert (asked.exit_code, asked.stdout, "sandarbh reindex" in asked.stderr) == (1, "", True)
-    purge(office, stray, "A trial", "asha")
+    purge(services, stray, "A trial", "asha")
     assert_answered(server)
 
 
 def test_it_notices_a_restore(server, tmp_path):
-    office, question = server.office, "At what hours is the vault open?"
-    hours = shelve(office, "hours.pdf", "The vault is open from ten to four.")
-    holidays = shelve(office, "holidays.pdf", "The vault is not open on holidays.")
-    back_up(office, tmp_path / "library.backup")
-    read_again(office, hours, Passage("prose", "The canteen is shut.", "", 1, 1))
-    shelve(office, "late.pdf", "The vault is open in the evening hours.")
+    services, question = server.services, "At what hours is the vault open?"
+    hours = add_document(services, "hours.pdf", "The vault is open from ten to four.")
+    holidays = add_document(services, "holidays.pdf", "The vault is not open on holidays.")
+    back_up(services, tmp_path / "library.backup")
+    read_again(services, hours, Passage("prose", "The canteen is shut.", "", 1, 1))
+    add_document(services, "late.pdf", "The vault is open in the evening hours.")
     assert server.files(question) >= {"holidays.pdf", "late.pdf"}
-    withdraw(office, holidays)
-    restore(office, tmp_path / "library.backup", "asha", force=True)
+    withdraw(services, holidays)
+    restore(services, tmp_path / "library.backup", "asha", force=True)
     assert server.files(question) & {"hours.pdf", "holidays.pdf", "late.pdf"} == {"hours.pdf"}
     assert "ten to four" in server.ask(question).text
     post(server.client, "/login", name="vijay", password=PASSWORD)

@@ -17,9 +17,9 @@ import tantivy
 from click.testing import CliRunner
 from sqlalchemy import Engine, event
 
-from app.adding import reading
 from app.cli.main import main
-from app.office import Office
+from app.library import reading
+from app.services import Services
 from app.settings import Settings
 from index.catalogue import publishing
 from ingest.read import read_file
@@ -98,8 +98,8 @@ def run_forked(data, arguments, fault, point):
 
 
 def serve():
-    Office.embedder = Office(Settings(threads=1)).embedder
-    Office.embedder._pool = SimpleNamespace(
+    Services.embedder = Services(Settings(threads=1)).embedder
+    Services.embedder._pool = SimpleNamespace(
         map=map
     )  # A fork would lose the pool's thread, and wait for ever.
     # Reading processes write nothing, and would take most of the time.

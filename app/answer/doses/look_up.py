@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
+from app.answer.doses.matching import Dose, dose_in
 from app.answer.doses.request import WEEDS, DoseRequest, dose_request
-from app.answer.doses.uses import Use, use_of
 from app.answer.outcome import Answered, Outcome, Quote, Refused
 from app.answer.question.question import Question
-from app.answer.stacks import Stacks
+from app.answer.scoped_search import ScopedSearch
 from index.catalogue.passages import StoredPassage
 from index.language.glossary import Glossary
 from index.language.products import identity
@@ -17,24 +17,24 @@ from index.language.tokens import words
 from ingest.links.bans import ban_entries
 
 # No one product, or crop, has this many rows in the national lists.
-_MOST_CANDIDATES = 1000
+_MAX_CANDIDATES = 1000
 _SEED_DRESSINGS = ("ds", "fs", "ws")
 
 
-def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outcome | None:
+def look_up_dose(question: Question, scoped_search: ScopedSearch, glossary: Glossary) -> Outcome | None:
     """None when the question is not for a dose, and search should have it."""
     request = dose_request(question, glossary)
     if not (request.products or request.pests):
         return None
-    found = stacks.naming(request.products or (*request.crops, *request.pests), _MOST_CANDIDATES)
+    found = scoped_search.naming(request.products or (*request.crops, *request.pests), _MAX_CANDIDATES)
     if request.asks_if_banned:
         # A product on no ban list is not thereby allowed: only a row for the crop says that it is.
         if entries := tuple(source for source in found if _bans(source, request, glossary)):
             return Answered(tuple(map(Quote.whole, entries)), 1.0, entries)
         if not (request.products and request.crops):
             return None
-    uses = [use for source in found if (use := use_of(source, glossary))]
-    request = _with_words_from_tables(request, uses)
+    doses = [dose for source in found if (dose := dose_in(source, glossary))]
+    request = _with_words_from_tables(request, doses)
     strangers = [concept for concept in request.others if concept.unfamiliar]
     # Short of a product and a crop, any further word makes it a question about traps, symptoms or insurance.
     if not (request.products and request.crops) and len(request.others) > len(strangers):
@@ -47,9 +47,9 @@ def look_up_dose(question: Question, stacks: Stacks, glossary: Glossary) -> Outc
     if strangers:
         return Refused("not_found", ("unknown_name",), {"name": strangers[0].label})
     if not request.crops:
-        return Refused("clarify", ("which_crop",)) if uses else None
-    if fitting := _safe_for_intercrops([use for use in uses if _fits(use, request)], request):
-        quotes = tuple(Quote.whole(use.source) for use in _in_order(fitting, uses, request))
+        return Refused("clarify", ("which_crop",)) if doses else None
+    if fitting := _safe_for_intercrops([dose for dose in doses if _fits(dose, request)], request):
+        quotes = tuple(Quote.whole(dose.source) for dose in _in_order(fitting, doses, request))
         return Answered(quotes, 1.0, tuple(quote.source for quote in quotes))
     return Refused("not_found", ("no_row",), {"asked": str(request)})
 
@@ -59,50 +59,52 @@ def _bans(source: StoredPassage, request: DoseRequest, glossary: Glossary) -> bo
     return any(identity(words(banned.product), glossary) in request.ingredients for _, banned in entries)
 
 
-def _with_words_from_tables(request: DoseRequest, uses: list[Use]) -> DoseRequest:
+def _with_words_from_tables(request: DoseRequest, doses: list[Dose]) -> DoseRequest:
     """The tables know crops and pests that the glossary lacks."""
     unlisted = [concept for concept in request.others if not concept.entries]
-    crops = request.crops or tuple(c for c in unlisted if any(use.tabled and use.is_on(c) for use in uses))
+    crops = request.crops or tuple(
+        c for c in unlisted if any(dose.tabled and dose.is_on(c) for dose in doses)
+    )
     marks = tuple(
-        c for c in unlisted if c not in crops and any(use.tabled and use.pest.says(c) for use in uses)
+        c for c in unlisted if c not in crops and any(dose.tabled and dose.pest.says(c) for dose in doses)
     )
     others = tuple(concept for concept in request.others if concept not in (*crops, *marks))
     return replace(request, crops=crops, pest_marks=marks, others=others)
 
 
-def _fits(use: Use, request: DoseRequest) -> bool:
+def _fits(dose: Dose, request: DoseRequest) -> bool:
     return (
-        any(map(use.is_on, request.crops))
-        and (not request.products or use.is_of(request))
-        and (not request.pests or any(map(use.is_against, request.pests)))
-        and all(map(use.pest.says, request.pest_marks))
+        any(map(dose.is_on, request.crops))
+        and (not request.products or dose.is_of(request))
+        and (not request.pests or any(map(dose.is_against, request.pests)))
+        and all(map(dose.pest.says, request.pest_marks))
     )
 
 
-def _safe_for_intercrops(fitting: list[Use], request: DoseRequest) -> list[Use]:
+def _safe_for_intercrops(fitting: list[Dose], request: DoseRequest) -> list[Dose]:
     """One crop's weedkiller may kill another that grows beside it."""
     if not any(pest.english in WEEDS for pest in request.pests):
         return fitting
-    approved = [{use.formulations for use in fitting if use.is_on(crop)} for crop in request.crops]
-    return [use for use in fitting if all(use.formulations in products for products in approved)]
+    approved = [{dose.formulations for dose in fitting if dose.is_on(crop)} for crop in request.crops]
+    return [dose for dose in fitting if all(dose.formulations in products for products in approved)]
 
 
-def _in_order(fitting: list[Use], uses: list[Use], request: DoseRequest) -> list[Use]:
+def _in_order(fitting: list[Dose], doses: list[Dose], request: DoseRequest) -> list[Dose]:
     """The closest match first; then label tables before advice, later before earlier, single before mixed."""
-    listed = Counter(use.formulations for use in uses)
+    listed = Counter(dose.formulations for dose in doses)
 
-    def order(use: Use) -> tuple[int, ...]:
+    def order(dose: Dose) -> tuple[int, ...]:
         return (
-            -sum(map(use.is_against, request.pests)),
+            -sum(map(dose.is_against, request.pests)),
             # It is too late to dress the seed of a standing crop.
-            not request.products and use.formulations[0].code in _SEED_DRESSINGS,
-            not any(map(use.names, request.pests)),
-            not use.tabled,
-            -(use.source.document.facts.date or date.min).toordinal(),
-            len(use.formulations[0].ingredients) > 1,
+            not request.products and dose.formulations[0].code in _SEED_DRESSINGS,
+            not any(map(dose.names, request.pests)),
+            not dose.tabled,
+            -(dose.source.document.facts.date or date.min).toordinal(),
+            len(dose.formulations[0].ingredients) > 1,
             # With no strength given, the formulation with the most approved uses is the likeliest in hand.
-            -listed[use.formulations] if request.products else 0,
-            use.source.id,
+            -listed[dose.formulations] if request.products else 0,
+            dose.source.id,
         )
 
     return sorted(fitting, key=order)

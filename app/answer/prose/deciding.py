@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.answer.prose.candidates import LOGIT_SCALE, Candidate, in_order
 from app.answer.prose.coverage import terms_of
 from index.language.figures import figures_in, holds_figure
-from index.search.calibration import Calibration, Signals, Weights, sigmoid, weigh
+from index.search.calibration import Calibration, Features, Weights, sigmoid, weigh
 
 # Two passages that share this much of the shorter one's terms say the same.
 _ALIKE = 0.7
@@ -18,7 +18,7 @@ _MOSTLY = 0.6
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
 UNCALIBRATED_THRESHOLD = 0.9
-NO_PASSAGE: Signals = {"no_passage": 1}
+NO_PASSAGE: Features = {"no_passage": 1}
 # The leader's signals that its chance of being right is fitted on.
 DECIDING = (
     "constant", "score", "alone", "support", "outdone", "reranker_lead", "reader", "covered_by_text",
@@ -28,40 +28,42 @@ DECIDING = (
 
 
 @dataclass(frozen=True)
-class Standings:
+class RankedCandidates:
     """The candidates, best first, and what is known of the leader."""
 
     candidates: list[Candidate]
-    signals: Signals
+    features: Features
 
 
-def rank(candidates: list[Candidate], ranking: Weights) -> Standings:
+def rank(candidates: list[Candidate], ranking: Weights) -> RankedCandidates:
     ordered = in_order(candidates, ranking)
-    best = weigh(ranking, ordered[0].signals)
-    behind = {candidate: best - weigh(ranking, candidate.signals) for candidate in ordered}
+    best = weigh(ranking, ordered[0].features)
+    behind = {candidate: best - weigh(ranking, candidate.features) for candidate in ordered}
     agreeing = [candidate for candidate in ordered if agree(ordered[0], candidate)]
     others = [candidate for candidate in ordered if candidate not in agreeing]
-    own = (c for c in agreeing if c.signals["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
+    own = (c for c in agreeing if c.features["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
     leader = next(own, ordered[0])
     odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
-    runners_up = [0, *(candidate.signals["reranker"] for candidate in others)]
+    runners_up = [0, *(candidate.features["reranker"] for candidate in others)]
     # That nothing answers is a rival too. In a small library it may be the only one.
     over_nothing = best - weigh(ranking, NO_PASSAGE)
     all_odds = sum(odds.values()) + math.exp(-over_nothing)
-    signals = {
-        **ordered[0].signals,
+    features = {
+        **ordered[0].features,
         "constant": 1,
         # The reranker is freer with its high scores in English.
         "asked_in_english": float(leader.wanted.asked_in == "latin"),
         "score": over_nothing / LOGIT_SCALE,
         "alone": 1 / all_odds,
         "outdone": max((_outdoes(other, ordered[0]) for other in others), default=0),
-        "reranker_lead": min(1, ordered[0].signals["reranker"] - max(runners_up)),
+        "reranker_lead": min(1, ordered[0].features["reranker"] - max(runners_up)),
         "support": sum(odds[candidate] for candidate in agreeing) / all_odds,
         # Whatever the models think, a question for a figure is not answered by a text that has none.
         "no_number": float(_lacks_number(leader)),
     }
-    return Standings([leader, *(candidate for candidate in ordered if candidate is not leader)], signals)
+    return RankedCandidates(
+        [leader, *(candidate for candidate in ordered if candidate is not leader)], features
+    )
 
 
 def _lacks_number(leader: Candidate) -> bool:
@@ -90,16 +92,18 @@ def agree(one: Candidate, other: Candidate) -> bool:
         return all(term in first and term in second for term in first | second if term[0].isdigit())
     # One rule with other figures in another document is no doubt either: the reply will show both.
     apart = one.quote.source.document.id != other.quote.source.document.id
-    return not (ours and theirs) or (apart and not one.signals["seasonal"] and not one.wanted.years)
+    return not (ours and theirs) or (apart and not one.features["seasonal"] and not one.wanted.years)
 
 
-def confidence(signals: Signals, calibration: Calibration | None) -> float:
+def confidence(features: Features, calibration: Calibration | None) -> float:
     # When the words and the reranker both speak against it, no lead over worse passages makes it an answer.
-    doubted = signals["reranker"] < 0 and signals["covered"] < _MOSTLY
-    if doubted or signals["no_number"] or signals["other_scheme"]:
+    doubted = features["reranker"] < 0 and features["covered"] < _MOSTLY
+    if doubted or features["no_number"] or features["other_scheme"]:
         return 0
     if calibration is None:
-        return min(sigmoid(LOGIT_SCALE * signals["reranker"]), signals["covered"])
+        return min(sigmoid(LOGIT_SCALE * features["reranker"]), features["covered"])
     return (
-        sigmoid(weigh(calibration.decision, signals)) if signals["cosine"] >= calibration.cosine_cutoff else 0
+        sigmoid(weigh(calibration.decision, features))
+        if features["cosine"] >= calibration.cosine_cutoff
+        else 0
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
-from app.answer.stacks import Stacks
+from app.answer.scoped_search import ScopedSearch
 from index.catalogue.passages import Vectors
 from index.language.languages import SCRIPTS, Script
 from index.language.tokens import stemmed_word_list
@@ -36,35 +36,35 @@ class Retrieval:
     fused: Ranking
 
 
-def retrieve(question: Question, stacks: Stacks) -> Retrieval:
+def retrieve(question: Question, scoped_search: ScopedSearch) -> Retrieval:
     weights, vectors, by_words = {}, {}, []
     by_meaning: dict[int, float] = {}
-    written = stacks.office.embedder.embed_question(question.written)
+    written = scoped_search.services.embedder.embed_question(question.written)
     for script in SCRIPTS:
-        if not stacks.searchers.words.in_script(script):
+        if not scoped_search.searchers.words.in_script(script):
             continue
 
         def weight(concept: Concept, script: Script = script) -> float:
-            return float(concept.importance * stacks.rarity(concept, script) ** _RARITY_POWER)
+            return float(concept.importance * scoped_search.rarity(concept, script) ** _RARITY_POWER)
 
         weights[script] = {concept: weight(concept) for concept in question.concepts}
         wholes = [(c, counts * (_WHOLE if c.parts else 1)) for c, counts in weights[script].items()]
         parts = [(part, weight(part) * _PART) for concept in question.concepts for part in concept.parts]
         defining = [(_DEFINING, weight(_DEFINING))] if question.asks_meaning else []
-        by_words += stacks.by_words([*wholes, *parts, *defining], script, _BY_WORDS)
-        vectors[script] = _vector_for(script, question, written, stacks)
-        for passage_id, cosine in stacks.by_vector(vectors[script], _BY_MEANING):
+        by_words += scoped_search.by_words([*wholes, *parts, *defining], script, _BY_WORDS)
+        vectors[script] = _vector_for(script, question, written, scoped_search)
+        for passage_id, cosine in scoped_search.by_vector(vectors[script], _BY_MEANING):
             by_meaning[passage_id] = max(cosine, by_meaning.get(passage_id, -1))
     words, meaning = _best(by_words, _BY_WORDS), _best(list(by_meaning.items()), _BY_MEANING)
     return Retrieval(weights, vectors, words, meaning, fuse([(1, words), (_MEANING_WEIGHT, meaning)]))
 
 
-def _vector_for(script: Script, question: Question, written: Vectors, stacks: Stacks) -> Vectors:
+def _vector_for(script: Script, question: Question, written: Vectors, scoped_search: ScopedSearch) -> Vectors:
     """The glossary knows the office's terms better than the embedder does, and other words not at all."""
     if script == question.script or not (rendering := question.rendering(script)):
         return written
     known = fmean(bool(concept.entries) for concept in question.concepts) ** 2
-    blend = known * stacks.office.embedder.embed_question(rendering) + (1 - known) * written
+    blend = known * scoped_search.services.embedder.embed_question(rendering) + (1 - known) * written
     unit: Vectors = blend / np.linalg.norm(blend)
     return unit
 

@@ -19,9 +19,9 @@ _SOUND_ALIKE = 0.8
 _LONGER_FORM = 0.6
 _MENDED = 0.7
 _INCIDENTAL, _EVERYDAY = 0.4, 0.75
-_MOST_GUESSES = 4
-_SHORTEST_PREFIX = 4
-_SHORTEST_HALF = 3
+_MAX_GUESSES = 4
+_MIN_PREFIX = 4
+_MIN_HALF = 3
 # Passages that must use a word for it to pass as an ordinary one.
 _FAMILIAR = 10
 
@@ -147,7 +147,7 @@ class ConceptFinder:
         wordings: dict[Phrase, float] = {(stem(word),): 1.0}
         if word[0].isdigit():
             return Concept((word,), wordings, word, word)
-        alike = self._lexicon.sounding_like(word if word.isascii() else stem(word))[:_MOST_GUESSES]
+        alike = self._lexicon.sounding_like(word if word.isascii() else stem(word))[:_MAX_GUESSES]
         for phrase, belief in self._guesses(word, alike):
             wordings.setdefault(phrase, belief)
         other = alike[0] if alike else ""
@@ -163,10 +163,10 @@ class ConceptFinder:
             yield from ((tuple(terms(long)), _TRANSLATION) for long in self._abbreviations([word]))
         # Marathi inflects beyond what stemming undoes, and English at a counter is clipped ("agri").
         clipped = not word.isascii() or self._lexicon.frequency(word) < _FAMILIAR
-        if clipped and len(root := stem(word)) >= _SHORTEST_PREFIX:
-            yield from (((term,), _LONGER_FORM) for term in self._lexicon.extending(root)[:_MOST_GUESSES])
+        if clipped and len(root := stem(word)) >= _MIN_PREFIX:
+            yield from (((term,), _LONGER_FORM) for term in self._lexicon.extending(root)[:_MAX_GUESSES])
         if not self._lexicon.frequency(word):
-            halves = ((word[:cut], word[cut:]) for cut in range(_SHORTEST_HALF, len(word) - 1))
+            halves = ((word[:cut], word[cut:]) for cut in range(_MIN_HALF, len(word) - 1))
             known = (pair for pair in halves if word.isascii() and all(map(self._lexicon.frequency, pair)))
             yield from (((stem(first), stem(second)), _SYNONYM) for first, second in known)
             if mended := self._lexicon.mended(word):
@@ -180,7 +180,7 @@ class ConceptFinder:
         """Marathi joins words freely: बीजप्रक्रिया is बीज and प्रक्रिया."""
         if word.isascii():
             return None
-        for cut in range(len(word) - _SHORTEST_HALF, _SHORTEST_HALF - 1, -1):
+        for cut in range(len(word) - _MIN_HALF, _MIN_HALF - 1, -1):
             if word[cut].isalpha() and all(
                 self._glossary.look_up([half]) for half in (word[:cut], word[cut:])
             ):

@@ -10,17 +10,17 @@ from index.language.tokens import is_common, longest_first
 from index.language.word_lists import word_list
 from index.search.lexicon import Lexicon
 
-_LONGEST_TERM = 3
+_MAX_TERM = 3
 # An English word that this many passages use is taken to be meant in English.
 _USUAL_IN_ENGLISH = 5
-_SHORTEST_KEY = 3
+_MIN_KEY = 3
 
 
 def in_devanagari(said: list[str], language: Language, glossary: Glossary, lexicon: Lexicon) -> list[str]:
     """English words mixed in stay as they are, and so does whatever is not recognised."""
     written, at = [], 0
     while at < len(said):
-        runs = (said[at : at + length] for length in range(min(_LONGEST_TERM, len(said) - at), 1, -1))
+        runs = (said[at : at + length] for length in range(min(_MAX_TERM, len(said) - at), 1, -1))
         run, term = next(((run, term) for run in runs if (term := _term(run, glossary))), ([said[at]], ""))
         written += (term or _word(said[at], language, glossary, lexicon)).split()
         at += len(run)
@@ -56,16 +56,16 @@ def _by_sound(key: str, glossary: Glossary, lexicon: Lexicon) -> Iterator[str]:
     for language in ("mr", "hi"):
         if common := _grammar_words(language).get(key):
             yield common
-    if len(key) >= _SHORTEST_KEY:
+    if len(key) >= _MIN_KEY:
         yield from glossary.spoken_as(key)
         yield from lexicon.spoken_as(key)
     for ending in _keys_of("verb-endings"):
-        if key.endswith(ending) and len(ending) >= _SHORTEST_KEY:
+        if key.endswith(ending) and len(ending) >= _MIN_KEY:
             yield from glossary.spoken_as(f"{key.removesuffix(ending)}ne")
     # The ending carries only grammar, so the word can do without it.
     rests = _without_ending(key)
     rests += [root for rest in rests for root in _without_ending(rest)]
-    for source, shortest in ((glossary, _SHORTEST_KEY - 1), (lexicon, _SHORTEST_KEY)):
+    for source, shortest in ((glossary, _MIN_KEY - 1), (lexicon, _MIN_KEY)):
         for rest in (rest for rest in rests if len(rest) >= shortest):
             bare = rest.rstrip("ye")
             for form in (rest, bare, f"{bare}i", f"{bare}e", f"{bare}ne"):

@@ -9,7 +9,7 @@ from app.line.texts import gaps, parse_toml
 from index.errors import SandarbhError
 from index.language.languages import Language
 
-_LONGEST_VARIABLE = 30
+_MAX_VARIABLE = 30
 # The template for any message that has none of its own.
 _GENERAL = "message"
 # Someone who has been poisoned must not have to open a link.
@@ -62,4 +62,4 @@ def load_templates(file: Path) -> Templates:
 
 def _variable(text: str) -> str:
     """The dots show that a document's number is not whole."""
-    return text if len(text) <= _LONGEST_VARIABLE else text[: _LONGEST_VARIABLE - 3] + "..."
+    return text if len(text) <= _MAX_VARIABLE else text[: _MAX_VARIABLE - 3] + "..."

@@ -22,7 +22,7 @@ class RefusedError(GatewayError):
 
 
 @dataclass(frozen=True)
-class Sending:
+class OutgoingMessage:
     address: str
     message: Message
     # Opens the message on the public page, and names it in a delivery report.
@@ -32,7 +32,7 @@ class Sending:
 
 
 class Gateway(Protocol):
-    def send(self, sending: Sending) -> str:
+    def send(self, sending: OutgoingMessage) -> str:
         """The id under which the gateway will report on the message."""
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import httpx
 
 from app.line.gateways.dlt import Templates, load_templates
-from app.line.gateways.gateway import TIMEOUT_SECONDS, GatewayError, RefusedError, Sending, required
+from app.line.gateways.gateway import TIMEOUT_SECONDS, GatewayError, OutgoingMessage, RefusedError, required
 from app.line.segments import is_gsm
 from app.settings import Settings
 from index.errors import SandarbhError
@@ -30,7 +30,7 @@ class Kannel:
     def accepts(self, secret: str) -> bool:
         return hmac.compare_digest(secret.encode(), self.secret.encode())
 
-    def send(self, sending: Sending) -> str:
+    def send(self, sending: OutgoingMessage) -> str:
         text = sending.message.text
         fields = {
             "Username": self.user,

@@ -11,15 +11,15 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
-from app.line.gateways.gateway import TIMEOUT_SECONDS, GatewayError, RefusedError, Sending, required
+from app.line.gateways.gateway import TIMEOUT_SECONDS, GatewayError, OutgoingMessage, RefusedError, required
 from app.settings import Settings
 
 # Free text is allowed for 24 hours after the person's last message. The margin is for clocks that differ.
 WINDOW = timedelta(hours=23, minutes=50)
 WINDOW_CLOSED = 131047
-_LONGEST_TEXT = 4096
+_MAX_TEXT = 4096
 # A template's whole body holds 1,024 characters, its own words included.
-_LONGEST_PARAMETER = 900
+_MAX_PARAMETER = 900
 # Rate limits, outages and a lapsed token all come as a 400 or 401, like faults that will never pass.
 _PASSING = frozenset((0, 1, 2, 4, 190, 80007, 130429, 131000, 131016, 131048, 131056, WINDOW_CLOSED))
 
@@ -30,7 +30,7 @@ class Content(BaseModel):
     id: str = ""
 
 
-class Incoming(BaseModel):
+class IncomingMessage(BaseModel):
     id: str
     type: str
     timestamp: datetime
@@ -50,31 +50,31 @@ class Fault(BaseModel):
     code: int = -1
 
 
-class Status(BaseModel):
+class DeliveryStatus(BaseModel):
     id: str
     status: str
     errors: list[Fault] = []
 
 
-class Value(BaseModel):
+class EventValue(BaseModel):
     metadata: dict[str, Any] = {}
-    messages: list[Incoming] = []
-    statuses: list[Status] = []
+    messages: list[IncomingMessage] = []
+    statuses: list[DeliveryStatus] = []
 
 
-class _Change(BaseModel):
-    value: Value
+class _EventChange(BaseModel):
+    value: EventValue
 
 
-class _Entry(BaseModel):
-    changes: list[_Change] = []
+class _EventEntry(BaseModel):
+    changes: list[_EventChange] = []
 
 
 class _Event(BaseModel):
-    entry: list[_Entry] = []
+    entry: list[_EventEntry] = []
 
 
-class _Answer(BaseModel):
+class _ApiResponse(BaseModel):
     messages: list[Content] = []
     url: str = ""
     error: Fault = Fault()
@@ -96,14 +96,14 @@ class WhatsApp:
         digest = hmac.digest(self.app_secret.encode(), body, "sha256").hex()
         return hmac.compare_digest(signature.encode(), f"sha256={digest}".encode())
 
-    def values_in(self, body: bytes) -> list[Value]:
+    def values_in(self, body: bytes) -> list[EventValue]:
         """One app's webhook gets the events of all its numbers."""
         values = (
             change.value for entry in _Event.model_validate_json(body).entry for change in entry.changes
         )
         return [value for value in values if value.metadata.get("phone_number_id") == self.phone_id]
 
-    def send(self, sending: Sending) -> str:
+    def send(self, sending: OutgoingMessage) -> str:
         # Someone who hides their number is known only by an id.
         to = "to" if sending.address.lstrip("+").isdigit() else "recipient"
         content = self._text(sending) if sending.silence < WINDOW else self._template(sending)
@@ -114,7 +114,7 @@ class WhatsApp:
             **content,
         }
         with self._client() as client:
-            answer = _answer(client.post(f"{self.url}/{self.phone_id}/messages", json=body))
+            answer = _parse_response(client.post(f"{self.url}/{self.phone_id}/messages", json=body))
         if not answer.messages:
             raise GatewayError("WhatsApp gave no id for the message.")
         return answer.messages[0].id
@@ -122,7 +122,7 @@ class WhatsApp:
     def recording(self, media_id: str, most_bytes: int) -> bytes:
         """Stops just past `most_bytes`. The address lasts five minutes, so each attempt asks for it again."""
         with self._client() as client:
-            url = _answer(client.get(f"{self.url}/{quote(media_id, safe='')}")).url
+            url = _parse_response(client.get(f"{self.url}/{quote(media_id, safe='')}")).url
             if not url.startswith(self.url.partition("//")[0]):
                 raise RefusedError("WhatsApp gave an address that the token may not be sent to.")
             data = bytearray()
@@ -133,19 +133,19 @@ class WhatsApp:
                         break
         return bytes(data)
 
-    def _text(self, sending: Sending) -> dict[str, Any]:
-        if len(sending.message.text) > _LONGEST_TEXT:
+    def _text(self, sending: OutgoingMessage) -> dict[str, Any]:
+        if len(sending.message.text) > _MAX_TEXT:
             raise RefusedError("It is too long for WhatsApp.")
         return {"type": "text", "text": {"body": sending.message.text, "preview_url": False}}
 
-    def _template(self, sending: Sending) -> dict[str, Any]:
+    def _template(self, sending: OutgoingMessage) -> dict[str, Any]:
         if not self.template:
             raise RefusedError("After 24 hours WhatsApp needs a template. Set SANDARBH_WHATSAPP_TEMPLATE.")
         # A parameter may hold no line break, and is never cut: the end may be a unit or the citation.
         text = " | ".join(
             " ".join(line.split()) for line in sending.message.text.splitlines() if line.strip()
         )
-        if len(text) > _LONGEST_PARAMETER:
+        if len(text) > _MAX_PARAMETER:
             raise RefusedError("It is too long for a WhatsApp template.")
         template = {
             "name": self.template,
@@ -172,9 +172,9 @@ def configured_whatsapp(settings: Settings) -> WhatsApp | None:
     return WhatsApp(url.rstrip("/"), phone_id, token, app_secret, verify_token, settings.whatsapp_template)
 
 
-def _answer(response: httpx.Response) -> _Answer:
+def _parse_response(response: httpx.Response) -> _ApiResponse:
     try:
-        answer = _Answer.model_validate_json(response.content)
+        answer = _ApiResponse.model_validate_json(response.content)
     except ValidationError as error:
         raise GatewayError(f"WhatsApp answered {response.status_code}, and not in JSON.") from error
     if response.is_success:

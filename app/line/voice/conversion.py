@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-Weights = dict[str, NDArray[Any]]
+Tensors = dict[str, NDArray[Any]]
 
 
 def convert(source: Path, folder: Path) -> None:
@@ -47,7 +47,7 @@ def convert(source: Path, folder: Path) -> None:
         shutil.copyfile(source / name, folder / name)
 
 
-def _stack(spec: Any, weights: Weights, side: str) -> None:
+def _stack(spec: Any, weights: Tensors, side: str) -> None:
     spec.position_encodings.encodings = weights[f"{side}.embed_positions.weight"]
     _norm(spec.layer_norm, weights, f"{side}.layer_norm")
     for at, layer in enumerate(spec.layer):
@@ -60,13 +60,13 @@ def _stack(spec: Any, weights: Weights, side: str) -> None:
         _linear(layer.ffn.linear_1, weights, f"{name}.fc2")
 
 
-def _attention(spec: Any, weights: Weights, name: str, fused: tuple[str, ...]) -> None:
+def _attention(spec: Any, weights: Tensors, name: str, fused: tuple[str, ...]) -> None:
     _norm(spec.layer_norm, weights, f"{name}_layer_norm")
     for linear, letters in zip(spec.linear, fused, strict=True):
         _linear(linear, weights, *(f"{name}.{'out' if letter == 'o' else letter}_proj" for letter in letters))
 
 
-def _linear(spec: Any, weights: Weights, *names: str) -> None:
+def _linear(spec: Any, weights: Tensors, *names: str) -> None:
     """Several projections are stacked into one. Whisper's keys have no bias."""
     matrices = [weights[f"{name}.weight"] for name in names]
     spec.weight = np.concatenate(matrices)
@@ -74,5 +74,5 @@ def _linear(spec: Any, weights: Weights, *names: str) -> None:
     spec.bias = np.concatenate([weights.get(f"{name}.bias", zeros) for name in names])
 
 
-def _norm(spec: Any, weights: Weights, name: str) -> None:
+def _norm(spec: Any, weights: Tensors, name: str) -> None:
     spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]

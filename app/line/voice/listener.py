@@ -11,10 +11,10 @@ from index.errors import SandarbhError
 from index.models.store import prepare
 
 # Half a minute of CD-quality mono WAV is 2.6 MB; a voice note is a fiftieth of that.
-MOST_BYTES = 4 * 2**20
+MAX_BYTES = 4 * 2**20
 _TIMEOUT_SECONDS = 120
 # Each waiting recording holds one of the server's threads.
-_MOST_WAITING = 4
+_MAX_WAITING = 4
 
 
 class RecordingError(SandarbhError):
@@ -33,10 +33,10 @@ class Listener:
         self._settings = settings
         self._model = prepare(settings.voice or "", "listener", settings.models, _convert).folder
         self._lock = threading.Lock()
-        self._places = threading.Semaphore(_MOST_WAITING)
+        self._places = threading.Semaphore(_MAX_WAITING)
 
     def transcribe(self, recording: bytes, language: str) -> str:
-        if len(recording) > MOST_BYTES:
+        if len(recording) > MAX_BYTES:
             raise RecordingError("too_long_spoken")
         settings = self._settings
         if not self._places.acquire(blocking=False):

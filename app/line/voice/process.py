@@ -13,7 +13,7 @@ _RATE = 16_000
 # Naming them keeps FFmpeg from following a playlist to other files or hosts.
 _FORMATS = "ogg,matroska,webm,wav,mp3,mov,mp4,m4a,aac,amr,flac"
 # Whisper can repeat itself without end, and Devanagari takes about a token a letter.
-_MOST_TOKENS = 220
+_MAX_TOKENS = 220
 
 
 def samples(recording: bytes, most_seconds: int) -> NDArray[np.float32] | None:
@@ -47,7 +47,7 @@ def hear(recording: bytes, model: str, language: str, most_seconds: int, threads
         vad_filter=True,
         without_timestamps=True,
         condition_on_previous_text=False,
-        max_new_tokens=_MOST_TOKENS,
+        max_new_tokens=_MAX_TOKENS,
     )
     return {"text": " ".join(segment.text.strip() for segment in spoken).replace("\ufffd", "")}
 

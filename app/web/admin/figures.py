@@ -6,14 +6,20 @@ from fastapi import HTTPException, Request
 from fastapi.responses import Response
 from pydantic import ValidationError
 
-from app.figures.checks import FINDING, doubts_on, load_checks, record_check, unchecked_pages
-from app.figures.findings import occurrences
+from app.library.figure_checks import (
+    FIGURE_CHECK,
+    load_checks,
+    record_check,
+    unchecked_on_page,
+    unchecked_pages,
+)
+from app.library.figure_edits import occurrences
+from app.library.reading_queue import READING_JOB, enqueue
 from app.translating import N_
-from app.web.access import AdminUser, TheSite, act_of, admin_router, shelf_for
+from app.web.access import AdminUser, TheSite, act_of, admin_router, in_force_for
 from app.web.admin.uploads import SentForm
 from app.web.forms import Id, Screen, Screenful
 from app.web.rendering import redirect, render
-from app.worker.queue import READING_JOB, enqueue
 from index.catalogue.documents import documents_by_id, load_document, load_pages
 from index.errors import SandarbhError
 
@@ -22,10 +28,10 @@ router = admin_router()
 
 @router.get("/figures")
 def pages_to_check(request: Request, caller: AdminUser, site: TheSite, screen: Screen = 1) -> Response:
-    shelf = shelf_for(site, caller)
+    in_force = in_force_for(site, caller)
     pages: dict[int, list[int]] = {}
-    with site.office.catalogue.reading() as db:
-        for document_id, page in sorted(unchecked_pages(db, shelf)):
+    with site.services.catalogue.reading() as db:
+        for document_id, page in sorted(unchecked_pages(db, in_force)):
             pages.setdefault(document_id, []).append(page)
         screenful = Screenful.of(request, list(documents_by_id(db, pages).values()), screen)
     return render(request, "pages/admin/figures.html", screenful=screenful, pages=pages)
@@ -41,15 +47,15 @@ def figures_on_page(
     every: bool = False,
     screen: Screen = 1,
 ) -> Response:
-    shelf = shelf_for(site, caller)
-    with site.office.catalogue.reading() as db:
+    in_force = in_force_for(site, caller)
+    with site.services.catalogue.reading() as db:
         document = load_document(db, document_id)
         # Text that was not read by OCR is the document's own, and nobody may alter it.
         if number > document.pages or not document.scanned:
             raise HTTPException(404, N_("There is no such page."))
         scanned = load_pages(db, document_id, number)[0].method == "ocr"
-        doubts = doubts_on(db, document, number, sure_too=every and scanned)
-        later = (page for at, page in unchecked_pages(db, shelf) if at == document_id and page > number)
+        doubts = unchecked_on_page(db, document, number, sure_too=every and scanned)
+        later = (page for at, page in unchecked_pages(db, in_force) if at == document_id and page > number)
         return render(
             request,
             "pages/admin/check_figures.html",
@@ -60,7 +66,7 @@ def figures_on_page(
             waiting=len(load_checks(db, document_id, published=False)),
             next_page=min(later, default=None),
             occurrences=occurrences,
-            as_json=lambda finding: FINDING.dump_json(finding).decode(),
+            as_json=lambda finding: FIGURE_CHECK.dump_json(finding).decode(),
         )
 
 
@@ -72,7 +78,7 @@ def check(
     findings, act = [], act_of(site, caller)
     for at, sent in enumerate(form.getlist("as_read")):
         try:
-            as_read = FINDING.validate_json(str(sent))
+            as_read = FIGURE_CHECK.validate_json(str(sent))
         except ValidationError as error:
             raise HTTPException(
                 422, N_("Something in the address or the form is missing or not valid.")
@@ -82,11 +88,11 @@ def check(
             findings.append(replace(as_read, values=values))
     if not findings:
         raise SandarbhError(N_("Tick or correct at least one figure."))
-    with site.office.catalogue.writing() as db:
+    with site.services.catalogue.writing() as db:
         if not load_document(db, document_id).scanned:
             raise HTTPException(404, N_("There is no such page."))
         for finding in findings:
             record_check(db, document_id, finding, act)
         enqueue(db, document_id, "figures", act)
-    site.worker.wake(READING_JOB)
+    site.jobs.wake(READING_JOB)
     return redirect(request, f"/admin/figures/{document_id}/{number}", N_("Saved."))

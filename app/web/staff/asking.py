@@ -9,20 +9,20 @@ from fastapi import Form, HTTPException, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from app.answer.finder import LONGEST_QUESTION
-from app.answer.log import Asking
-from app.marking.marks import mark_of, mark_reply
+from app.answer.finder import MAX_QUESTION
+from app.answer.log import AskedQuestion
+from app.learning.marks import mark_of, mark_reply
+from app.standing.staff_notices import mark_read, unread_notices
 from app.translating import N_
-from app.web.access import Staff, TheSite, act_of, collections_for, scope_for, shelf_for, staff_router
+from app.web.access import Staff, TheSite, act_of, collections_for, in_force_for, scope_for, staff_router
 from app.web.forms import Day
 from app.web.rendering import redirect, render
 from app.web.site import Site
-from app.web.staff.notices import mark_read, unread_notices
-from app.web.staff.quotes import lay_out, visible_reply
-from app.web.staff.wording import phrases_of, pieces
+from app.web.staff.highlighting import phrases_of, pieces
+from app.web.staff.reply_page import lay_out, visible_reply
 from index.catalogue.collections import collection_sizes
+from index.catalogue.in_force import Scope
 from index.catalogue.schema import replies
-from index.catalogue.standing import Scope
 from index.catalogue.tokens import Caller
 from index.errors import NotFoundError
 
@@ -57,19 +57,21 @@ class Search(BaseModel):
 def search(request: Request, caller: Staff, site: TheSite, asked: Annotated[Search, Query()]) -> Response:
     answer: dict[str, Any] = {"layout": None}
     if asked.q.strip():
-        reply = site.desk.ask(Asking(asked.q, caller.name, asked.within(scope_for(site, caller))))
+        reply = site.answer_service.ask(
+            AskedQuestion(asked.q, caller.name, asked.within(scope_for(site, caller)))
+        )
         answer = _drawn(site, caller, reply.id)
-    shelf = shelf_for(site, caller)
-    with site.office.catalogue.reading() as db:
-        notices = unread_notices(db, caller.name, shelf, site.office.now())
+    in_force = in_force_for(site, caller)
+    with site.services.catalogue.reading() as db:
+        notices = unread_notices(db, caller.name, in_force, site.services.now())
     return render(
         request,
         "pages/search.html",
         asked=asked,
         collections=collections_open_to(site, caller),
-        in_force=sum(standing.state == "in_force" for standing in shelf.standings.values()),
+        in_force=sum(standing.state == "in_force" for standing in in_force.standings.values()),
         notices=notices,
-        longest=LONGEST_QUESTION,
+        longest=MAX_QUESTION,
         **answer,
     )
 
@@ -78,9 +80,9 @@ def search(request: Request, caller: Staff, site: TheSite, asked: Annotated[Sear
 def read_notices(
     request: Request, caller: Staff, site: TheSite, seen: Annotated[list[str], Form()]
 ) -> Response:
-    shelf = shelf_for(site, caller)
-    with site.office.catalogue.writing() as db:
-        for notice in unread_notices(db, caller.name, shelf, site.office.now()):
+    in_force = in_force_for(site, caller)
+    with site.services.catalogue.writing() as db:
+        for notice in unread_notices(db, caller.name, in_force, site.services.now()):
             if notice.key in seen:
                 mark_read(db, notice)
     return redirect(request, "/")
@@ -95,7 +97,7 @@ def find_reply(request: Request, caller: Staff, site: TheSite, typed: str = "") 
     except NotFoundError:
         fault = N_("No reply has that id. It has six letters and digits, and never 0, 1, I, L or O.")
     latest = replies.select().filter_by(asker=caller.name).order_by(replies.c.made_at.desc())
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         recent = db.execute(latest.limit(_RECENT_REPLIES)).all()
     return render(
         request, "pages/replies.html", 404 if fault else 200, typed=typed, fault=fault, recent=recent
@@ -114,7 +116,7 @@ def slip(request: Request, reply_id: str, caller: Staff, site: TheSite) -> Respo
         raise HTTPException(404, N_("That reply has no answer to print."))
     if any(quote.withdrawn for quote in drawn["layout"].quotes):
         raise HTTPException(410, N_("That answer has been withdrawn, so it cannot be printed. Ask again."))
-    return render(request, "pages/slip.html", now=site.office.now(), **drawn)
+    return render(request, "pages/slip.html", now=site.services.now(), **drawn)
 
 
 @router.post("/replies/{reply_id}/mark")
@@ -135,21 +137,21 @@ def mark(
         s.position for s in (*layout.quotes, *layout.nearest)
     ]:
         raise HTTPException(422, N_("That passage is not part of the reply."))
-    with site.office.catalogue.writing() as db:
+    with site.services.catalogue.writing() as db:
         mark_reply(db, layout.reply.id, verdict, position, act_of(site, caller))
     return redirect(request, f"/replies/{layout.reply.id}#mark")
 
 
 def collections_open_to(site: Site, caller: Caller) -> list[str]:
     allowed = collections_for(site, caller)
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         return [name for name in collection_sizes(db) if allowed is None or name in allowed]
 
 
 def _drawn(site: Site, caller: Caller, reply_id: str) -> dict[str, Any]:
-    layout, finder = lay_out(site, caller, reply_id), site.desk.finder
-    stacks = finder.stacks(shelf_for(site, caller))
-    phrases = phrases_of(finder.understand(layout.reply.question, stacks).concepts)
-    with site.office.catalogue.reading() as db:
+    layout, finder = lay_out(site, caller, reply_id), site.answer_service.finder
+    scoped_search = finder.scoped_search(in_force_for(site, caller))
+    phrases = phrases_of(finder.understand(layout.reply.question, scoped_search).concepts)
+    with site.services.catalogue.reading() as db:
         marked = mark_of(db, layout.reply.id, caller.name)
     return {"layout": layout, "pieces": partial(pieces, phrases=phrases), "marked": marked}

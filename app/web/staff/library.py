@@ -6,15 +6,15 @@ from fastapi import Request
 from fastapi.responses import Response
 from sqlalchemy import Connection
 
-from app.web.access import Staff, TheSite, shelf_for, staff_router
+from app.web.access import Staff, TheSite, in_force_for, staff_router
 from app.web.forms import Number, Screen, Screenful
 from app.web.rendering import redirect, render
 from app.web.staff.asking import collections_open_to
 from app.web.staff.pages import TheDocument
 from index.catalogue.collections import collections_of
 from index.catalogue.documents import Document, documents_by_id, load_documents
+from index.catalogue.in_force import InForce
 from index.catalogue.links import COUNTING, Link, load_links
-from index.catalogue.standing import Shelf
 from index.language.folding import fold
 
 router = staff_router()
@@ -30,8 +30,8 @@ def library(
     standing: str = "",
     screen: Screen = 1,
 ) -> Response:
-    standings, open_to = shelf_for(site, caller).standings, collections_open_to(site, caller)
-    with site.office.catalogue.reading() as db:
+    standings, open_to = in_force_for(site, caller).standings, collections_open_to(site, caller)
+    with site.services.catalogue.reading() as db:
         collections = collections_of(db)
         found = [
             document
@@ -54,9 +54,9 @@ def library(
 
 @router.get("/documents/{document_id}")
 def document_page(request: Request, opened: TheDocument, caller: Staff, site: TheSite) -> Response:
-    document, shelf = opened.document, opened.shelf
-    with site.office.catalogue.reading() as db:
-        links = _history(db, document.id, shelf)
+    document, in_force = opened.document, opened.in_force
+    with site.services.catalogue.reading() as db:
+        links = _history(db, document.id, in_force)
         related = documents_by_id(db, (at for link in links for at in link.ends))
         collections = collections_of(db, [document.id])[document.id]
     return render(
@@ -78,9 +78,9 @@ def go_to_page(request: Request, opened: TheDocument, to: Number = 1) -> Respons
     )
 
 
-def _history(db: Connection, document_id: int, shelf: Shelf) -> list[Link]:
+def _history(db: Connection, document_id: int, in_force: InForce) -> list[Link]:
     """Its forebears and successors, and whatever amends or copies it. Not its successors' other forebears."""
-    links = [link for link in load_links(db, COUNTING) if all(at in shelf.standings for at in link.ends)]
+    links = [link for link in load_links(db, COUNTING) if all(at in in_force.standings for at in link.ends)]
     found = [link for link in links if document_id in link.ends]
     for near, far in ((0, 1), (1, 0)):
         reached, edge = {document_id}, {document_id}

@@ -8,58 +8,59 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.responses import Response
 
 from app.answer.outcome import Quote
+from app.standing.changes import ChangeFinder
 from app.translating import N_
-from app.web.access import TheSite, Visitor, open_router, shelf_for
+from app.web.access import TheSite, Visitor, in_force_for, open_router
 from app.web.forms import PER_SCREEN, Id, Number, Screenful
 from app.web.page_image import as_jpeg, crop, has_image, page_picture
 from app.web.rendering import render
-from app.web.staff.since import Watch
 from index.catalogue.documents import Document, load_document, load_original, load_pages
+from index.catalogue.in_force import InForce
 from index.catalogue.passages import StoredPassage, load_passages, passages_by_id
 from index.catalogue.schema import passages
-from index.catalogue.standing import Shelf, Standing
+from index.catalogue.standing import Standing
 from index.reading import Region
 
-router = open_router()  # Each route takes an `Opened`, which needs a user or a token.
+router = open_router()  # Each route takes an `OpenedDocument`, which needs a user or a token.
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedDocument:
     document: Document
-    shelf: Shelf
+    in_force: InForce
     # An administrator must see what was withdrawn, to judge whether to reinstate it.
     sees_withdrawn: bool
 
     @property
     def standing(self) -> Standing:
-        return self.shelf.standings[self.document.id]
+        return self.in_force.standings[self.document.id]
 
     @property
     def withdrawn_in_part(self) -> bool:
-        pages = (at for at, _ in self.shelf.withdrawn_pages)
-        return self.document.id in pages or not self.shelf.withheld.isdisjoint(self.document.passages)
+        pages = (at for at, _ in self.in_force.withdrawn_pages)
+        return self.document.id in pages or not self.in_force.withheld.isdisjoint(self.document.passages)
 
     @property
     def downloadable(self) -> bool:
         return self.sees_withdrawn or not (self.standing.state == "withdrawn" or self.withdrawn_in_part)
 
 
-def _opened(document_id: Id, caller: Visitor, site: TheSite) -> Opened:
-    shelf = shelf_for(site, caller)
-    if document_id not in shelf.standings:
+def _opened(document_id: Id, caller: Visitor, site: TheSite) -> OpenedDocument:
+    in_force = in_force_for(site, caller)
+    if document_id not in in_force.standings:
         raise HTTPException(404, N_("There is no such document."))
-    with site.office.catalogue.reading() as db:
-        return Opened(load_document(db, document_id), shelf, caller.role == "admin")
+    with site.services.catalogue.reading() as db:
+        return OpenedDocument(load_document(db, document_id), in_force, caller.role == "admin")
 
 
-TheDocument = Annotated[Opened, Depends(_opened)]
+TheDocument = Annotated[OpenedDocument, Depends(_opened)]
 
 
 @dataclass(frozen=True)
-class Leaf:
+class OpenedPage:
     """One page, as one visitor may see it."""
 
-    opened: Opened
+    opened: OpenedDocument
     number: int
     passages: list[StoredPassage]
     quote: Quote | None
@@ -69,7 +70,7 @@ class Leaf:
         standing, document = self.opened.standing, self.opened.document
         if standing.state == "withdrawn":
             return standing.reason
-        return self.opened.shelf.withdrawn_pages.get((document.id, self.number))
+        return self.opened.in_force.withdrawn_pages.get((document.id, self.number))
 
     @property
     def closed(self) -> bool:
@@ -77,7 +78,7 @@ class Leaf:
 
     @property
     def withheld(self) -> list[StoredPassage]:
-        return [stored for stored in self.passages if stored.id in self.opened.shelf.withheld]
+        return [stored for stored in self.passages if stored.id in self.opened.in_force.withheld]
 
     @property
     def pictured(self) -> bool:
@@ -88,7 +89,7 @@ class Leaf:
     @property
     def blanks(self) -> list[Region]:
         """A merged cell stays while any of its rows does."""
-        standing = (stored for stored in self.passages if stored.id not in self.opened.shelf.withheld)
+        standing = (stored for stored in self.passages if stored.id not in self.opened.in_force.withheld)
         kept = {astuple(region)[2:] for stored in standing for region in stored.passage.regions}
         regions = (region for stored in self.withheld for region in stored.passage.regions)
         return [
@@ -97,7 +98,7 @@ class Leaf:
 
     @property
     def marks(self) -> list[Region]:
-        if not (quote := self.quote) or quote.source.id in self.opened.shelf.withheld:
+        if not (quote := self.quote) or quote.source.id in self.opened.in_force.withheld:
             return []
         regions = quote.source.passage.regions
         return [r for r in regions if r.page == self.number and r.start < quote.end and r.end > quote.start]
@@ -105,18 +106,18 @@ class Leaf:
 
 def _leaf(
     opened: TheDocument, number: Id, site: TheSite, passage: Number = 0, start: Number = 0, end: Number = 0
-) -> Leaf:
+) -> OpenedPage:
     document = opened.document
     if number > document.pages:
         raise HTTPException(404, N_("There is no such page."))
     current = passages.c.id.between(document.passages.start, document.passages.stop - 1)
     here = (current, passages.c.page <= number, passages.c.last_page >= number)
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         # A format with no pages may have 100,000 rows, and they are loaded a screen at a time.
         found = load_passages(db, *here) if has_image(document.file) else []
         stored = passages_by_id(db, [passage]).get(passage)
     ours = stored and stored.document.id == document.id
-    return Leaf(
+    return OpenedPage(
         opened,
         number,
         found,
@@ -124,21 +125,23 @@ def _leaf(
     )
 
 
-TheLeaf = Annotated[Leaf, Depends(_leaf)]
+TheLeaf = Annotated[OpenedPage, Depends(_leaf)]
 
 
 @router.get("/documents/{document_id}/pages/{number}")
 def printed_page(request: Request, leaf: TheLeaf, site: TheSite, screen: Number = 0) -> Response:
-    document, shelf, quote = leaf.opened.document, leaf.opened.shelf, leaf.quote
+    document, in_force, quote = leaf.opened.document, leaf.opened.in_force, leaf.quote
     listed, screenful = leaf.passages, None
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         if not has_image(document.file):
             at = quote.source.id - document.passages.start if quote else 0
             screenful = Screenful.of(request, document.passages, screen or max(at, 0) // PER_SCREEN + 1)
             listed = list(passages_by_id(db, screenful.rows).values())
-        watch, (page,) = Watch(db, shelf), load_pages(db, document.id, leaf.number)
+        changes_of, (page,) = ChangeFinder(db, in_force), load_pages(db, document.id, leaf.number)
         concerned = [*listed, *([quote.source] if quote else [])]
-        changes = {stored.id: since for stored in concerned if (since := watch.since(stored, [document.id]))}
+        changes = {
+            stored.id: since for stored in concerned if (since := changes_of.since(stored, [document.id]))
+        }
     return render(
         request,
         "pages/page.html",
@@ -163,7 +166,7 @@ def image(leaf: TheLeaf, site: TheSite) -> Response:
 
 @router.get("/documents/{document_id}/pages/{number}/crop")
 def cropped_image(leaf: TheLeaf, site: TheSite) -> Response:
-    if leaf.quote and leaf.quote.source.id in leaf.opened.shelf.withheld:
+    if leaf.quote and leaf.quote.source.id in leaf.opened.in_force.withheld:
         raise HTTPException(410, N_("This has been withdrawn."))
     return _picture(site, leaf, cropped=True)
 
@@ -175,7 +178,7 @@ def original(opened: TheDocument, site: TheSite) -> Response:
         raise HTTPException(
             410, N_("All or part of this document has been withdrawn, so it cannot be downloaded.")
         )
-    with site.office.catalogue.reading() as db:
+    with site.services.catalogue.reading() as db:
         data = load_original(db, opened.document.id)
     state = opened.standing.state
     # The file will be passed on without the notice that stood above it.
@@ -188,14 +191,14 @@ def original(opened: TheDocument, site: TheSite) -> Response:
     return Response(data, media_type="application/octet-stream", headers=headers)
 
 
-def _picture(site: TheSite, leaf: Leaf, *, cropped: bool) -> Response:
+def _picture(site: TheSite, leaf: OpenedPage, *, cropped: bool) -> Response:
     document = leaf.opened.document
     if not has_image(document.file):
         raise HTTPException(404, N_("There is no such page."))
     if not leaf.pictured:
         raise HTTPException(410, N_("This has been withdrawn."))
     blanked = [] if leaf.opened.sees_withdrawn else leaf.blanks
-    picture = page_picture(site.office.catalogue, document, leaf.number, blanked)
+    picture = page_picture(site.services.catalogue, document, leaf.number, blanked)
     if cropped and leaf.quote and leaf.marks:
         whole_row = leaf.quote.source.passage.kind == "row" and leaf.quote.start == 0
         picture = crop(picture, leaf.marks, of_row=whole_row)

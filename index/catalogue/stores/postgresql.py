@@ -35,7 +35,7 @@ _SESSION = {
 }
 _CONNECTIONS_KEPT = 10
 # The protocol counts a statement's values in 16 bits.
-_MOST_VALUES = 2**16 - 1
+_MAX_VALUES = 2**16 - 1
 _OLDER_VIEWS = text(
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() "
     "AND age(backend_xmin) >= age(CAST(:since AS xid))"
@@ -129,6 +129,6 @@ def _write_in_long_lists(
     _db: Any, cursor: psycopg.Cursor[Any], statement: str, values: Any, _context: Any, many: bool
 ) -> tuple[str, Any]:
     """Only a list of ids is ever this long. Other values stay out of statements, which the server may log."""
-    if many or len(values) <= _MOST_VALUES:
+    if many or len(values) <= _MAX_VALUES:
         return statement, values
     return psycopg.ClientCursor(cursor.connection).mogrify(statement.encode(), values), {}

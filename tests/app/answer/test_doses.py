@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from app.answer.desk import Desk
-from app.office import Office
+from app.answer.service import AnswerService
+from app.services import Services
 from index.reading import Cell, Passage
-from tests.library import ask, shelve
+from tests.library import add_document, ask
 
 HEADINGS = ("Crop", "Common name of the pest", "Formulation (ml/ha)", "Waiting period (days)")
 
@@ -13,13 +13,13 @@ HEADINGS = ("Crop", "Common name of the pest", "Formulation (ml/ha)", "Waiting p
 def row(product: str, *texts: str) -> Passage:
     cells = tuple(map(Cell, HEADINGS, texts))
     text = " | ".join(f"{cell.heading}: {cell.text}" for cell in cells)
-    return Passage("row", text, product, 1, 1, band=product, cells=cells)
+    return Passage("row", text, product, 1, 1, group_heading=product, cells=cells)
 
 
 @pytest.fixture(scope="module")
-def desk(module_office: Office) -> Desk:
+def answer_service(module_office: Services) -> AnswerService:
     # The doses are invented. Each is used once, so a dose names its row.
-    shelve(
+    add_document(
         module_office,
         "uses.pdf",
         row("Zentrofos 25% EC", "Cotton", "Aphids, Jassids", "101", "21"),
@@ -45,13 +45,16 @@ def desk(module_office: Office) -> Desk:
         date=date(2024, 3, 1),
     )
     advice = Passage("prose", "Spray Imidacloprid 17.8% SL @ 114 ml/ha in the evening.", "Whitefly", 1, 1)
-    shelve(module_office, "advisory.pdf", advice, title="Advisory for cotton")
-    return Desk(module_office)
+    add_document(module_office, "advisory.pdf", advice, title="Advisory for cotton")
+    return AnswerService(module_office)
 
 
-def doses(desk: Desk, question: str) -> list[int]:
+def doses(answer_service: AnswerService, question: str) -> list[int]:
     return [
-        dose for quote in ask(desk, question).quotes for dose in range(101, 121) if str(dose) in quote.text
+        dose
+        for quote in ask(answer_service, question).quotes
+        for dose in range(101, 121)
+        if str(dose) in quote.text
     ]
 
 
@@ -80,8 +83,10 @@ def doses(desk: Desk, question: str) -> list[int]:
         ("batatyat paraquat kiti marayche", [117]),
     ],
 )
-def test_a_dose_question_gets_its_own_row(desk: Desk, question: str, expected: list[int]) -> None:
-    assert doses(desk, question) == expected
+def test_a_dose_question_gets_its_own_row(
+    answer_service: AnswerService, question: str, expected: list[int]
+) -> None:
+    assert doses(answer_service, question) == expected
 
 
 @pytest.mark.parametrize(
@@ -106,27 +111,27 @@ def test_a_dose_question_gets_its_own_row(desk: Desk, question: str, expected: l
         "weed control in potato and maize",
     ],
 )
-def test_a_near_miss_gets_no_row(desk: Desk, question: str) -> None:
-    reply = ask(desk, question)
+def test_a_near_miss_gets_no_row(answer_service: AnswerService, question: str) -> None:
+    reply = ask(answer_service, question)
     assert (reply.status, reply.quotes) == ("not_found", [])
 
 
-def test_a_crop_and_a_pest_get_every_row_with_mixtures_last(desk: Desk) -> None:
-    assert doses(desk, "attack of pink bollworm on cotton") == [102, 104, 105]
-    assert doses(desk, "कापसावर अळी आहे, काय फवारू?") == [102, 104, 105]
+def test_a_crop_and_a_pest_get_every_row_with_mixtures_last(answer_service: AnswerService) -> None:
+    assert doses(answer_service, "attack of pink bollworm on cotton") == [102, 104, 105]
+    assert doses(answer_service, "कापसावर अळी आहे, काय फवारू?") == [102, 104, 105]
 
 
 @pytest.mark.parametrize("question", ["pink bollworm control", "मावा आला आहे, उपाय सांगा", "zentrofos dose"])
-def test_with_no_crop_the_asker_is_asked_for_it(desk: Desk, question: str) -> None:
-    assert ask(desk, question).status == "clarify"
+def test_with_no_crop_the_asker_is_asked_for_it(answer_service: AnswerService, question: str) -> None:
+    assert ask(answer_service, question).status == "clarify"
 
 
-def test_sources_that_disagree_are_both_shown_with_their_dates(desk: Desk) -> None:
+def test_sources_that_disagree_are_both_shown_with_their_dates(answer_service: AnswerService) -> None:
     question = "imidacloprid 17.8 for whitefly on cotton"
-    assert doses(desk, question) == [113, 114]
-    table, advice = ask(desk, question).quotes
+    assert doses(answer_service, question) == [113, 114]
+    table, advice = ask(answer_service, question).quotes
     assert ("2024-03-01" in table.citation, "undated" in advice.citation) == (True, True)
 
 
-def test_search_never_answers_with_a_dose_row(desk: Desk) -> None:
-    assert not ask(desk, "what colour is the pink bollworm moth on cotton").quotes
+def test_search_never_answers_with_a_dose_row(answer_service: AnswerService) -> None:
+    assert not ask(answer_service, "what colour is the pink bollworm moth on cotton").quotes

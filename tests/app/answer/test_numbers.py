@@ -2,33 +2,33 @@ from datetime import date
 
 import pytest
 
-from app.answer.desk import Desk
-from app.office import Office
+from app.answer.service import AnswerService
+from app.services import Services
 from index.reading import Passage
-from tests.library import ask, shelve
+from tests.library import add_document, ask
 
 
-def circular(office: Office, file: str, number: str, day: date, body: str, **facts: object) -> None:
+def circular(services: Services, file: str, number: str, day: date, body: str, **facts: object) -> None:
     heading = Passage("prose", f"{number} {day}", "", 1, 1, part="heading")
-    shelve(office, file, heading, body, numbers=(number,), date=day, **facts)
+    add_document(services, file, heading, body, numbers=(number,), date=day, **facts)
 
 
 @pytest.fixture(scope="module")
-def desk(module_office: Office) -> Desk:
-    office, shared = module_office, "नमुना-२०२४/प्र.क्र.५१/३-अ"
+def answer_service(module_office: Services) -> AnswerService:
+    services, shared = module_office, "नमुना-२०२४/प्र.क्र.५१/३-अ"
     rent = "The annual rent of a small locker is ₹ {}."
-    circular(office, "a.pdf", "KCC-2019/07", date(2019, 5, 2), rent.format(500), signatory="Q. Xylander")
+    circular(services, "a.pdf", "KCC-2019/07", date(2019, 5, 2), rent.format(500), signatory="Q. Xylander")
     circular(
-        office,
+        services,
         "b.pdf",
         "KCB/OPS/2024-25/12",
         date(2024, 8, 1),
         rent.format(900),
         cites=("KCB/OPS/2011-12/40",),
     )
-    circular(office, "c.pdf", shared, date(2024, 6, 3), "पहिला हप्ता वितरित करण्यात येत आहे.")
-    circular(office, "d.pdf", shared, date(2024, 9, 9), "दुसरा हप्ता वितरित करण्यात येत आहे.")
-    return Desk(office)
+    circular(services, "c.pdf", shared, date(2024, 6, 3), "पहिला हप्ता वितरित करण्यात येत आहे.")
+    circular(services, "d.pdf", shared, date(2024, 9, 9), "दुसरा हप्ता वितरित करण्यात येत आहे.")
+    return AnswerService(services)
 
 
 @pytest.mark.parametrize(
@@ -45,38 +45,40 @@ def desk(module_office: Office) -> Desk:
     ],
 )
 def test_a_bare_number_or_surname_gets_each_heading_latest_first(
-    desk: Desk, question: str, files: list[str]
+    answer_service: AnswerService, question: str, files: list[str]
 ) -> None:
-    reply = ask(desk, question)
+    reply = ask(answer_service, question)
     assert [(quote.file, quote.page) for quote in reply.quotes] == [(file, 1) for file in files]
     assert all(quote.number in quote.text for quote in reply.quotes)
 
 
-def test_a_question_that_names_a_number_is_answered_from_that_document(desk: Desk) -> None:
-    reply = ask(desk, "what is the annual rent of a small locker as per KCC-2019/07")
+def test_a_question_that_names_a_number_is_answered_from_that_document(answer_service: AnswerService) -> None:
+    reply = ask(answer_service, "what is the annual rent of a small locker as per KCC-2019/07")
     assert "₹ 500" in reply.quotes[0].text
     assert {passage.file for passage in reply.passages} == {"a.pdf"}
 
 
-def test_a_number_one_digit_away_is_unknown_and_the_near_one_is_offered_as_such(desk: Desk) -> None:
-    reply = ask(desk, "KCB/OPS/2024-25/13")
+def test_a_number_one_digit_away_is_unknown_and_the_near_one_is_offered_as_such(
+    answer_service: AnswerService,
+) -> None:
+    reply = ask(answer_service, "KCB/OPS/2024-25/13")
     assert (reply.status, reply.quotes) == ("unknown_code", [])
     assert "similar numbers: KCB/OPS/2024-25/12" in reply.message
 
 
-def test_a_number_that_is_only_cited_is_unknown(desk: Desk) -> None:
-    reply = ask(desk, "KCB/OPS/2011-12/40")
+def test_a_number_that_is_only_cited_is_unknown(answer_service: AnswerService) -> None:
+    reply = ask(answer_service, "KCB/OPS/2011-12/40")
     assert reply.status == "unknown_code"
     assert "cited by: KCB/OPS/2024-25/12" in reply.message
 
 
-def test_a_shared_number_with_a_date_of_neither_is_unknown(desk: Desk) -> None:
-    assert ask(desk, "नमुना-२०२४/प्र.क्र.५१/३-अ दिनांक ०१.०१.२०२४").status == "unknown_code"
+def test_a_shared_number_with_a_date_of_neither_is_unknown(answer_service: AnswerService) -> None:
+    assert ask(answer_service, "नमुना-२०२४/प्र.क्र.५१/३-अ दिनांक ०१.०१.२०२४").status == "unknown_code"
 
 
-def test_a_replaced_document_gives_its_heading_and_nothing_else(sample_desk: Desk) -> None:
-    (quote,) = ask(sample_desk, "KCB/AGR/2024/03").quotes
+def test_a_replaced_document_gives_its_heading_and_nothing_else(sample_answer_service: AnswerService) -> None:
+    (quote,) = ask(sample_answer_service, "KCB/AGR/2024/03").quotes
     assert (quote.standing, quote.replaced_by) == ("replaced", "crop-loans-2025.pdf")
-    reply = ask(sample_desk, "collateral limit in KCB/AGR/2024/03")
+    reply = ask(sample_answer_service, "collateral limit in KCB/AGR/2024/03")
     assert (reply.status, reply.passages) == ("not_found", [])
     assert "crop-loans-2025.pdf" in reply.message

@@ -1,8 +1,8 @@
 import json
 import os
 
-from tests.app.standing.shelves import RULES, answering, circular, dose, states, supersedes
-from tests.library import shelve
+from tests.app.standing.circulars import RULES, answering, circular, dose, states, supersedes
+from tests.library import add_document
 
 
 def test_add_reports_a_bad_file_and_takes_odd_names(sandarbh, tmp_path):
@@ -22,9 +22,9 @@ def test_add_reports_a_bad_file_and_takes_odd_names(sandarbh, tmp_path):
     assert "1 read again" in sandarbh("reread", names[0]).stdout
 
 
-def test_a_name_that_fits_two_changes_nothing(sandarbh, office):
+def test_a_name_that_fits_two_changes_nothing(sandarbh, services):
     for year in (2023, 2024):
-        circular(office, year, RULES[year % 2], file="rules.pdf")
+        circular(services, year, RULES[year % 2], file="rules.pdf")
     said = sandarbh("withdraw", "rules.pdf", "--reason", "Wrong", status=1).stderr
     assert "KCB/AGR/2023/01" in said
     assert "KCB/AGR/2024/01" in said
@@ -32,14 +32,14 @@ def test_a_name_that_fits_two_changes_nothing(sandarbh, office):
     sandarbh("withdraw", 1, "--reason", " ", status=1)
     sandarbh("withdraw", 1, status=2)
     sandarbh("withdraw", 1, "--preview")
-    assert states(office) == ["in_force", "in_force"]
+    assert states(services) == ["in_force", "in_force"]
     sandarbh("withdraw", "kcb agr 2024 1", "--reason", "Wrong")
-    assert states(office) == ["in_force", "withdrawn"]
+    assert states(services) == ["in_force", "withdrawn"]
 
 
-def test_links_dates_and_purging(sandarbh, office):
-    circular(office, 2023, *RULES)
-    circular(office, 2024, supersedes(2023))
+def test_links_dates_and_purging(sandarbh, services):
+    circular(services, 2023, *RULES)
+    circular(services, 2024, supersedes(2023))
     assert supersedes(2023) in sandarbh("links", "2023.pdf").stdout
     for command, state in [
         (("undo", 1), "in_force"),
@@ -48,21 +48,23 @@ def test_links_dates_and_purging(sandarbh, office):
         (("link", 2, "replaces", 1), "replaced"),
     ]:
         sandarbh(*command)
-        assert states(office)[0] == state
+        assert states(services)[0] == state
     sandarbh("purge", 2, "--reason", "Mistake", typed="n\n", status=1)
     assert "Back in force: 2023.pdf" in sandarbh("purge", 2, "--reason", "Mistake", typed="y\n").stdout
 
 
-def test_products_bans_and_the_record(sandarbh, office, tmp_path):
-    shelve(office, "doses.pdf", dose("Zentrofos 25% EC", "Cotton"), dose("Mavolidrin 10% SC", "Cotton"))
-    shelve(office, "bans.pdf", "1. Mavolidrin", title="Banned pesticides")
+def test_products_bans_and_the_record(sandarbh, services, tmp_path):
+    add_document(
+        services, "doses.pdf", dose("Zentrofos 25% EC", "Cotton"), dose("Mavolidrin 10% SC", "Cotton")
+    )
+    add_document(services, "bans.pdf", "1. Mavolidrin", title="Banned pesticides")
     assert "Zentrofos 25% EC" in sandarbh("withdraw", "--product", "झेंट्रोफॉस", "--reason", "Bees").stdout
     (proposed,) = json.loads(sandarbh("withdrawals", "--state", "proposed", "--json").stdout)
     sandarbh("ban", proposed["id"], "--confirm", "--reason", "Banned")
-    assert answering(office) == ["1. Mavolidrin"]
+    assert answering(services) == ["1. Mavolidrin"]
     sandarbh("reinstate", "--product", "Zentrofos")
     sandarbh("reinstate", "--withdrawal", proposed["id"])
-    assert len(answering(office)) == 3
+    assert len(answering(services)) == 3
 
     token = sandarbh("token", "registrar", "--role", "admin").stdout.strip()
     sandarbh("token", "registrar", "--revoke")
@@ -74,8 +76,8 @@ def test_products_bans_and_the_record(sandarbh, office, tmp_path):
     assert token not in saved
 
 
-def test_a_reply_is_found_again(sandarbh, office):
-    circular(office, 2023, *RULES)
+def test_a_reply_is_found_again(sandarbh, services):
+    circular(services, 2023, *RULES)
     sent = json.loads(sandarbh("ask", "KCB/AGR/2023/01", "--json").stdout)
     assert "2023.pdf, page 1" in sandarbh("reply", sent["id"]).stdout
     assert [told["id"] for told in json.loads(sandarbh("told", "2023.pdf", "--json").stdout)] == [sent["id"]]

@@ -9,12 +9,12 @@ from functools import cache
 
 from fastapi.testclient import TestClient
 
-from app.answer.desk import Desk
-from app.web.access import Site
+from app.answer.service import AnswerService
 from app.web.server import make_app
+from app.web.site import Site
 from index.catalogue.tokens import Caller, issue_token
-from tests.app.standing.shelves import RULES, states
-from tests.library import ask, shelve
+from tests.app.standing.circulars import RULES, states
+from tests.library import add_document, ask
 
 QUESTION = "Is collateral taken on a crop loan?"
 # Runs a command for each line that it is sent, and answers with a line when the command has returned.
@@ -36,12 +36,17 @@ def shows_rule(reply):
     return any(quote.file == "rules.pdf" for quote in (*reply.quotes, *reply.passages))
 
 
-def test_the_very_next_reply_and_one_under_way(office, make_office, start):
-    shelve(office, "rules.pdf", RULES[1])
+def test_the_very_next_reply_and_one_under_way(services, make_services, start):
+    add_document(services, "rules.pdf", RULES[1])
     other = start(code=OBEDIENT)
-    with office.catalogue.writing() as db:
-        headers = {"Authorization": f"Bearer {issue_token(db, Caller('registrar', 'officer'), office.now())}"}
-    with closing(Desk(office)) as desk, TestClient(make_app(Site(office, desk)), headers=headers) as site:
+    with services.catalogue.writing() as db:
+        headers = {
+            "Authorization": f"Bearer {issue_token(db, Caller('registrar', 'officer'), services.now())}"
+        }
+    with (
+        closing(AnswerService(services)) as answer_service,
+        TestClient(make_app(Site(services, answer_service)), headers=headers) as site,
+    ):
 
         def site_shows_rule():
             return (
@@ -52,48 +57,48 @@ def test_the_very_next_reply_and_one_under_way(office, make_office, start):
             order(other, command)
             assert site_shows_rule() == shown
 
-        find = desk.finder.find
+        find = answer_service.finder.find
 
         def find_then_withdraw(*arguments):
-            desk.finder.find = find
+            answer_service.finder.find = find
             outcome = find(*arguments)
             assert outcome.nearest
             order(other, "withdraw 1 --page 1 --reason Wrong")
             return outcome
 
-        desk.finder.find = find_then_withdraw
+        answer_service.finder.find = find_then_withdraw
         assert not site_shows_rule()
 
-    shutil.rmtree(office.settings.data / "index")
-    with closing(Desk(make_office())) as restarted:
+    shutil.rmtree(services.settings.data / "index")
+    with closing(AnswerService(make_services())) as restarted:
         assert not shows_rule(ask(restarted, QUESTION))
         order(other, "reinstate 1 --page 1")
         assert shows_rule(ask(restarted, QUESTION))
 
 
-def test_two_adds_at_once_make_one_document(office, start, tmp_path):
+def test_two_adds_at_once_make_one_document(services, start, tmp_path):
     (tmp_path / "rules.txt").write_text("\n\n".join(RULES), "utf-8")
     adds = [start("add", tmp_path / "rules.txt") for _ in range(2)]
     assert [process.wait() for process in adds] == [0, 0]
     assert [row["standing"] for row in json.load(start("list", "--json").stdout)] == ["in_force"]
 
 
-def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(office, start, tmp_path, monkeypatch):
-    shelve(office, "rules.pdf", RULES[1])
+def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(services, start, tmp_path, monkeypatch):
+    add_document(services, "rules.pdf", RULES[1])
     large = tmp_path / "large.csv"
     large.write_text("Locker,Rent\n" + "".join(f"L{n},{n}\n" for n in range(600)), "utf-8")
     # The same scores are wanted a thousand times, so the real model gives each only once.
-    scored = cache(lambda pair, score=office.reranker.score: score([pair])[0])
-    monkeypatch.setattr(office.reranker, "score", lambda pairs: [scored(pair) for pair in pairs])
+    scored = cache(lambda pair, score=services.reranker.score: score([pair])[0])
+    monkeypatch.setattr(services.reranker, "score", lambda pairs: [scored(pair) for pair in pairs])
     adding, other = start("add", large), start(code=OBEDIENT)
     # Odd from the moment that a withdrawal has returned until just before it is undone.
     phase, replies, answered = 0, [], threading.Semaphore(0)
     done = threading.Event()
 
-    def read(desk):
+    def read(answer_service):
         try:
             while not done.is_set():
-                began, reply = phase, ask(desk, QUESTION)
+                began, reply = phase, ask(answer_service, QUESTION)
                 replies.append((began % 2 == 1 and phase == began, shows_rule(reply)))
                 answered.release()
         finally:
@@ -104,8 +109,8 @@ def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(office, star
         while len(replies) < wanted and not any(reader.done() for reader in readers):
             answered.acquire()
 
-    with closing(Desk(office)) as desk, ThreadPoolExecutor(2) as pool:
-        readers = [pool.submit(read, desk) for _ in range(2)]
+    with closing(AnswerService(services)) as answer_service, ThreadPoolExecutor(2) as pool:
+        readers = [pool.submit(read, answer_service) for _ in range(2)]
         try:
             while len(replies) < 1_000 and not any(reader.done() for reader in readers):
                 order(other, "withdraw 1 --reason Wrong")
@@ -120,7 +125,7 @@ def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(office, star
             reader.result()
 
     assert adding.wait() == 0
-    assert states(office) == ["in_force", "in_force"]
+    assert states(services) == ["in_force", "in_force"]
     after_withdrawal = [shown for withdrawn, shown in replies if withdrawn]
     assert len(after_withdrawal) > 100
     assert not any(after_withdrawal)

@@ -3,14 +3,14 @@ from datetime import date
 
 import pytest
 
-from app.answer.desk import Desk
-from app.line.line import Line
-from app.office import Office
+from app.answer.service import AnswerService
+from app.line.line import FarmersLine
+from app.services import Services
 from app.settings import Settings
 from index.catalogue.audit import Act
 from index.catalogue.collections import set_public
 from tests.app.line.phones import Carrier, Clock, row
-from tests.library import shelve
+from tests.library import add_document
 
 ROWS = (
     row("Zentrofos 25% EC", "Cotton", "Pink bollworm", "175", "700", "500", "21"),
@@ -24,17 +24,17 @@ ROWS = (
 
 
 @pytest.fixture(scope="session")
-def line_data(tmp_path_factory, sample_office):
-    office = Office(Settings(data=tmp_path_factory.mktemp("line") / "data", reader="off"))
-    office.embedder = sample_office.embedder
+def line_data(tmp_path_factory, sample_services):
+    services = Services(Settings(data=tmp_path_factory.mktemp("line") / "data", reader="off"))
+    services.embedder = sample_services.embedder
     facts = {"title": "Approved uses", "numbers": ("KAC/PP/2026/04",), "date": date(2026, 6, 9)}
-    shelve(office, "uses.pdf", *ROWS, collection="farming", **facts)
-    shelve(office, "trial.pdf", row("Secrothion 40% EC", "Wheat", "Aphids", "80", "919", "500", "40"))
-    with office.catalogue.writing() as db:
-        set_public(db, "farming", True, Act("admin", office.now()))
-    office.indexes.current()
-    office.catalogue.close()
-    return office.settings.data
+    add_document(services, "uses.pdf", *ROWS, collection="farming", **facts)
+    add_document(services, "trial.pdf", row("Secrothion 40% EC", "Wheat", "Aphids", "80", "919", "500", "40"))
+    with services.catalogue.writing() as db:
+        set_public(db, "farming", True, Act("admin", services.now()))
+    services.indexes.current()
+    services.catalogue.close()
+    return services.settings.data
 
 
 @pytest.fixture
@@ -43,12 +43,12 @@ def clock():
 
 
 @pytest.fixture
-def make_line(tmp_path, line_data, make_office, clock):
+def make_line(tmp_path, line_data, make_services, clock):
     shutil.copytree(line_data, tmp_path / "data")
 
-    def make(**settings) -> Line:
-        office = make_office(clock, **settings)
-        return Line(office, Desk(office))
+    def make(**settings) -> FarmersLine:
+        services = make_services(clock, **settings)
+        return FarmersLine(services, AnswerService(services))
 
     return make
 

@@ -11,14 +11,14 @@ from datetime import UTC, datetime, timedelta
 import uvicorn
 from fastapi import FastAPI
 
-from app.line.corrections import owed
-from app.line.gateways.gateway import Sending
-from app.line.inbox import Received, answer_next, receive
-from app.line.line import Line
-from app.office import Office
+from app.line.corrections.notices import corrections_owed
+from app.line.gateways.gateway import OutgoingMessage
+from app.line.inbox import ReceivedMessage, answer_next, receive
+from app.line.line import FarmersLine
+from app.services import Services
 from app.standing.withdrawing import Target, withdraw
 from index.catalogue.audit import Act
-from index.catalogue.line import outbox
+from index.catalogue.schema import outbox
 from index.reading import Cell, Passage
 
 PHONE = "919000000001"
@@ -38,7 +38,7 @@ def row(band: str, *texts: str, headings: tuple[str, ...] = HEADINGS, **more: ob
     text = "; ".join(f"{cell.heading}: {cell.text}" for cell in cells)
     return Passage(
         **{"kind": "row", "text": text, "context": band, "page": 2, "last_page": 2, **more},
-        band=band,
+        group_heading=band,
         cells=cells,
     )
 
@@ -61,39 +61,39 @@ class Carrier:
     sent: list[str] = field(default_factory=list)
     fault: BaseException | None = None
 
-    def send(self, sending: Sending) -> str:
+    def send(self, sending: OutgoingMessage) -> str:
         if self.fault:
             raise self.fault
         self.sent.append(sending.message.text)
         return sending.token
 
 
-def say(line: Line, text: str, phone: str = PHONE) -> str:
+def say(line: FarmersLine, text: str, phone: str = PHONE) -> str:
     return "\n\n".join(message.text for message in line.reply("text", phone, text))
 
 
-def sms(line: Line, text: str, message_id: str = "") -> None:
-    received = Received(channel="sms", address=PHONE, at=line.office.now(), text=text)
+def sms(line: FarmersLine, text: str, message_id: str = "") -> None:
+    received = ReceivedMessage(channel="sms", address=PHONE, at=line.services.now(), text=text)
     receive(line, message_id or str(time.monotonic_ns()), received)
 
 
-def work(line: Line) -> None:
+def work(line: FarmersLine) -> None:
     while answer_next(line, spoken=False) or answer_next(line, spoken=True) or line.outbox.send_next():
         pass
 
 
-def take_back(office: Office, reason: str = "Residues were found", **target: object) -> None:
-    with office.catalogue.writing() as db:
-        withdraw(db, Target(**target), reason, Act("admin", office.now()))
+def take_back(services: Services, reason: str = "Residues were found", **target: object) -> None:
+    with services.catalogue.writing() as db:
+        withdraw(db, Target(**target), reason, Act("admin", services.now()))
 
 
-def notices(line: Line) -> dict:
-    with line.office.catalogue.reading() as db:
-        return owed(db, line)
+def notices(line: FarmersLine) -> dict:
+    with line.services.catalogue.reading() as db:
+        return corrections_owed(db, line)
 
 
-def states(line: Line, **which: str) -> list[str]:
-    with line.office.catalogue.reading() as db:
+def states(line: FarmersLine, **which: str) -> list[str]:
+    with line.services.catalogue.reading() as db:
         return [row.state for row in db.execute(outbox.select().filter_by(**which).order_by("id"))]
 
 

@@ -12,9 +12,9 @@ from tests.app.line.phones import PINK_BOLLWORM, listener, served
 def test_the_measuring_command_tells_the_outcomes_apart(line, tmp_path):
     questions = (PINK_BOLLWORM, "aphids on cotton", "aphids", "weather", "aphids on wheat")
     (calls := tmp_path / "calls.jsonl").write_text("\n".join(json.dumps({"question": q}) for q in questions))
-    with line.office.catalogue.writing() as db:
-        token = issue_token(db, Caller("calls", "gateway"), line.office.now())
-    with served(make_app(Site(line.office, line.library.desk)), listener()) as url:
+    with line.services.catalogue.writing() as db:
+        token = issue_token(db, Caller("calls", "gateway"), line.services.now())
+    with served(make_app(Site(line.services, line.library.answer_service)), listener()) as url:
         done = CliRunner(env={"SANDARBH_DATA": str(tmp_path)}).invoke(
             main, [str(calls), "--url", url, "--token", token]
         )

@@ -3,24 +3,23 @@ import re
 import pytest
 
 from app.line.privacy import forget_old
-from app.line.unanswered import list_waiting
-from app.standing.told import look_up_reply
+from app.line.staff_queue import list_waiting
+from app.standing.recipients import look_up_reply
 from index.catalogue.audit import Act
 from index.catalogue.collections import set_public
-from index.catalogue.line import people
-from index.catalogue.schema import replies
+from index.catalogue.schema import people, replies
 from index.errors import SandarbhError
 from tests.app.line.phones import PHONE, PINK_BOLLWORM, row, say, take_back
-from tests.library import customise, shelve
+from tests.library import add_document, customise
 
 
 def queued(line):
-    with line.office.catalogue.reading() as db:
+    with line.services.catalogue.reading() as db:
         return [(asked.question, asked.why) for asked in list_waiting(db, line)]
 
 
 def logged(line):
-    with line.office.catalogue.reading() as db:
+    with line.services.catalogue.reading() as db:
         return [(reply.asker, reply.question) for reply in db.execute(replies.select())]
 
 
@@ -60,7 +59,7 @@ def test_a_new_question_is_not_taken_for_the_crop(line):
 
 def test_a_long_list_comes_in_parts_and_the_log_shows_only_what_was_sent(line):
     first = say(line, "aphids on cotton")
-    with line.office.catalogue.reading() as db:
+    with line.services.catalogue.reading() as db:
         assert (
             len(look_up_reply(db, re.search(r"no\. (\w+)", first)[1]).quotes) == first.count("Product:") == 3
         )
@@ -74,7 +73,7 @@ def test_a_long_list_comes_in_parts_and_the_log_shows_only_what_was_sent(line):
 def test_a_later_part_never_carries_withdrawn_text(line):
     first = say(line, "aphids on cotton")
     (last,) = {"Zentrofos", "Mavolidrin", "Korvathrin", "Delquinate"} - set(re.findall(r"\w+", first))
-    take_back(line.office, product=last)
+    take_back(line.services, product=last)
     assert "no longer in force" in say(line, "more")
     assert "Residues were found" in say(line, f"{last} on cotton")
     assert queued(line) == []
@@ -102,25 +101,25 @@ def test_a_chosen_language_outlasts_the_language_of_the_question(line):
 def test_an_emergency_is_answered_past_every_limit_and_with_no_search(make_line):
     line = make_line(line_messages_an_hour=2)
     assert ["many messages" in say(line, "hello") for _ in range(3)] == [False, False, True]
-    line.library.desk.ask = None
+    line.library.answer_service.ask = None
     assert say(line, "my son drank pesticide " + "help " * 200).startswith("EMERGENCY")
     assert "erased" in say(line, "erase")
     assert "many messages" in say(line, "hello")
     assert "many messages" not in say(line, "hello", "919000000002")
-    line.office.now.wait(hours=1)
+    line.services.now.wait(hours=1)
     assert "too long" in say(line, "a long question " * 40)
 
 
 def test_with_nothing_public_it_says_so(line):
-    with line.office.catalogue.writing() as db:
-        set_public(db, "farming", False, Act("admin", line.office.now()))
+    with line.services.catalogue.writing() as db:
+        set_public(db, "farming", False, Act("admin", line.services.now()))
     assert "no documents" in say(line, "aphids on cotton")
     assert queued(line) == []
 
 
 def test_no_file_holds_the_number_and_the_log_holds_a_keyed_hash(line, make_line, tmp_path):
     say(line, PINK_BOLLWORM)
-    files = [file for file in line.office.settings.data.rglob("*") if file.is_file()]
+    files = [file for file in line.services.settings.data.rglob("*") if file.is_file()]
     assert not [file for file in files if PHONE.encode() in file.read_bytes()]
     assert logged(line) == [(line.people.id_of("text", PHONE), PINK_BOLLWORM)]
     other = make_line(line_key_file=tmp_path / "other.key")
@@ -135,17 +134,17 @@ def test_erasure_and_retention_reach_the_questions_in_the_log(line, clock):
     assert queued(line) == []
     for days, left in ((364, 1), (2, 0)):
         clock.wait(days=days)
-        with line.office.catalogue.writing() as db:
+        with line.services.catalogue.writing() as db:
             forget_old(db, clock(), 365)
             assert len(db.execute(people.select()).all()) == left
     assert logged(line) == [("erased", "")] * 2
 
 
 def test_an_office_replaces_a_text_and_a_slip_is_refused(line, make_line):
-    customise(line.office, "line.toml", '[emergency]\nen = "Go to the rural hospital."'.encode("utf-8-sig"))
+    customise(line.services, "line.toml", '[emergency]\nen = "Go to the rural hospital."'.encode("utf-8-sig"))
     for slip in (b'[emergancy]\nen = "Go."', b'[emergency]\nen = "Call {phone}"', b"[safety"):
         with pytest.raises(SandarbhError, match=r"line\.toml"):
-            customise(line.office, "line.toml", slip)
+            customise(line.services, "line.toml", slip)
     assert say(make_line(), "pesticide poisoning") == "Go to the rural hospital."
 
 
@@ -159,5 +158,5 @@ def test_a_row_that_two_lists_print_alike_is_sent_once(line):
         row("Zentrofos 25 % EC", "Cotton", "Pink bollworm", "175", dose, "500", "21")
         for dose in ("700", "750")
     )
-    shelve(line.office, "older.pdf", *rows, collection="farming")
+    add_document(line.services, "older.pdf", *rows, collection="farming")
     assert re.findall(r"Amount of product: (\d+)", say(line, "pink bollworm on cotton")) == ["700", "750"]

@@ -3,16 +3,16 @@ from datetime import date
 
 import pytest
 
-from app.line.corrections import send_notices
-from app.line.unanswered import UnsendableError, candidates, list_waiting, send_passage, send_written
-from app.standing.purging import purge
+from app.library.purging import purge
+from app.line.corrections.notices import send_notices
+from app.line.staff_queue import UnsendableError, candidates, list_waiting, send_passage, send_written
 from index.catalogue.audit import Act
 from index.catalogue.links import state_link
 from index.catalogue.schema import amended
 from index.catalogue.withdrawals import reinstate
 from index.errors import NotFoundError
 from tests.app.line.phones import PINK_BOLLWORM, notices, say, sms, states, take_back, work
-from tests.library import shelve
+from tests.library import add_document
 
 
 def confirm(line):
@@ -21,7 +21,7 @@ def confirm(line):
 
 
 def waiting_id(line):
-    with line.office.catalogue.reading() as db:
+    with line.services.catalogue.reading() as db:
         (asked,) = list_waiting(db, line)
     return asked.reply_id
 
@@ -31,7 +31,7 @@ def test_only_those_who_got_the_text_are_told_once_with_their_next_reply(line):
     (unsent,) = {"Zentrofos", "Mavolidrin", "Korvathrin", "Delquinate"} - set(re.findall(r"\w+", first))
     for _ in range(2):
         say(line, f"{unsent} for aphids on cotton", "919000000002")
-    take_back(line.office, product=unsent)
+    take_back(line.services, product=unsent)
     ((cause, (notice,)),) = notices(line).items()
     assert (notice.person.masked, len(notice.reply_ids), notice.pushed) == ("…0002", 2, False)
     assert "CORRECTION" not in say(line, "hello", "919000000002")
@@ -42,17 +42,19 @@ def test_only_those_who_got_the_text_are_told_once_with_their_next_reply(line):
     assert "CORRECTION" not in say(line, "hello", "919000000002") + say(line, "hello")
 
 
-def replace(office):
-    later = shelve(office, "new.pdf", "A new list will follow.", collection="farming", date=date(2026, 6, 20))
-    with office.catalogue.writing() as db:
-        state_link(db, later.id, 1, "replaces", "A new edition", Act("admin", office.now()))
+def replace(services):
+    later = add_document(
+        services, "new.pdf", "A new list will follow.", collection="farming", date=date(2026, 6, 20)
+    )
+    with services.catalogue.writing() as db:
+        state_link(db, later.id, 1, "replaces", "A new edition", Act("admin", services.now()))
 
 
-def amend(office):
+def amend(services):
     text = "Corrigendum: for pink bollworm on cotton, the Zentrofos 25% EC dose is 650 ml and not 700."
-    later = shelve(office, "corrigendum.pdf", text, collection="farming", date=date(2026, 6, 20))
-    with office.catalogue.writing() as db:
-        state_link(db, later.id, 1, "amends", "A corrigendum", Act("admin", office.now()))
+    later = add_document(services, "corrigendum.pdf", text, collection="farming", date=date(2026, 6, 20))
+    with services.catalogue.writing() as db:
+        state_link(db, later.id, 1, "amends", "A corrigendum", Act("admin", services.now()))
         db.execute(
             amended.insert().values(
                 later_id=later.id, earlier_id=1, passage_id=1, position=0, later_passage_id=later.passages[0]
@@ -63,23 +65,23 @@ def amend(office):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda office: take_back(office, document_id=1), "(KAC/PP/2026/04) has been withdrawn"),
-        (lambda office: take_back(office, document_id=1, page=2), "Reason: Residues were found."),
+        (lambda services: take_back(services, document_id=1), "(KAC/PP/2026/04) has been withdrawn"),
+        (lambda services: take_back(services, document_id=1, page=2), "Reason: Residues were found."),
         (amend, "that part of KAC/PP/2026/04 has been amended"),
         (replace, "KAC/PP/2026/04 has been replaced"),
-        (lambda office: purge(office, 1, "A mistake", "admin"), "has been removed"),
+        (lambda services: purge(services, 1, "A mistake", "admin"), "has been removed"),
     ],
 )
 def test_each_kind_of_change_is_owed_a_notice(line, change, said):
     say(line, "pink bollworm on cotton")
     assert notices(line) == {}
-    change(line.office)
+    change(line.services)
     confirm(line)
     assert said in say(line, "hello")
 
 
 def test_an_amendment_goes_ahead_of_the_row_and_then_no_notice_is_owed(line):
-    amend(line.office)
+    amend(line.services)
     reply = say(line, "pink bollworm on cotton")
     assert reply.index("650 ml") < reply.index("Amount of product: 700")
     assert notices(line) == {}
@@ -87,10 +89,10 @@ def test_an_amendment_goes_ahead_of_the_row_and_then_no_notice_is_owed(line):
 
 def test_a_notice_is_dropped_if_the_withdrawal_is_undone_first(line):
     say(line, PINK_BOLLWORM)
-    take_back(line.office, document_id=1)
+    take_back(line.services, document_id=1)
     confirm(line)
-    with line.office.catalogue.writing() as db:
-        reinstate(db, 1, "admin", line.office.now())
+    with line.services.catalogue.writing() as db:
+        reinstate(db, 1, "admin", line.services.now())
     assert "दुरुस्ती" not in say(line, "hello")
     assert states(line) == ["dropped"]
 
@@ -100,7 +102,7 @@ def test_after_stop_a_notice_waits_until_they_write(line, carrier, text):
     sms(line, PINK_BOLLWORM)
     sms(line, "थांबा")
     work(line)
-    take_back(line.office, product="Zentrofos")
+    take_back(line.services, product="Zentrofos")
     confirm(line)
     work(line)
     assert states(line, kind="correction") == ["held"]
@@ -120,7 +122,7 @@ def test_an_officer_picks_only_a_public_checked_passage_and_it_is_corrected_like
     with pytest.raises(NotFoundError):
         send_written(line, reply_id, "A second answer", "officer")
     assert re.match('An officer\'s reply to "aphids on wheat":.*700 ml', say(line, "hello"), re.DOTALL)
-    take_back(line.office, product="Zentrofos")
+    take_back(line.services, product="Zentrofos")
     assert confirm(line) == 1
 
 
@@ -131,6 +133,6 @@ def test_an_officers_own_words_follow_the_withdrawal_of_a_product_that_they_name
     if fetched_first:
         assert "Spray Zentrofos as its label says." in say(line, "hello")
     clock.wait(minutes=1)
-    take_back(line.office, product="Zentrofos")
+    take_back(line.services, product="Zentrofos")
     assert "Spray Zentrofos" not in say(line, "hello")
     assert confirm(line) == 1

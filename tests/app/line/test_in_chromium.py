@@ -17,14 +17,16 @@ MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-str
 def test_a_farmer_asks_on_a_phone_and_is_corrected_from_the_office(make_line):
     line = make_line(voice="openai/whisper-tiny", threads=1)
     say(line, "aphids on wheat")
-    app = make_app(Site(line.office, line.library.desk))
-    sign_in(client := TestClient(app), line.office, "admin", "admin")
+    app = make_app(Site(line.services, line.library.answer_service))
+    sign_in(client := TestClient(app), line.services, "admin", "admin")
     with served(app, listener()) as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=MICROPHONE)
-        phone, desk = (browser.new_page(viewport=size, base_url=url) for size in (PHONE, DESKTOP))
-        for page in (phone, desk):
+        phone, answer_service = (browser.new_page(viewport=size, base_url=url) for size in (PHONE, DESKTOP))
+        for page in (phone, answer_service):
             page.set_default_timeout(PATIENCE)
-        desk.context.add_cookies([{"name": "sandarbh", "value": client.cookies["sandarbh"], "url": url}])
+        answer_service.context.add_cookies(
+            [{"name": "sandarbh", "value": client.cookies["sandarbh"], "url": url}]
+        )
 
         phone.goto("/farmers")
         phone.get_by_role("button", name="Ask by speaking").click()
@@ -36,17 +38,17 @@ def test_a_farmer_asks_on_a_phone_and_is_corrected_from_the_office(make_line):
         expect(phone.locator("main")).to_contain_text("700 ml")
         check(phone)
 
-        desk.goto("/queue")
-        check(desk)
-        press(desk, "aphids on wheat", "link")
-        desk.get_by_label("Search the public documents").fill("aphids on cotton")
-        press(desk, "Find passages")
-        check(desk)
-        take_back(line.office, product="Zentrofos")
-        desk.goto("/admin/corrections")
-        check(desk)
-        press(desk, "Send these notices (1)")
-        check(desk)
+        answer_service.goto("/queue")
+        check(answer_service)
+        press(answer_service, "aphids on wheat", "link")
+        answer_service.get_by_label("Search the public documents").fill("aphids on cotton")
+        press(answer_service, "Find passages")
+        check(answer_service)
+        take_back(line.services, product="Zentrofos")
+        answer_service.goto("/admin/corrections")
+        check(answer_service)
+        press(answer_service, "Send these notices (1)")
+        check(answer_service)
 
         phone.goto("/farmers")
         expect(phone.locator("main")).to_contain_text("दुरुस्ती")

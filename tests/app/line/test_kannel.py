@@ -14,7 +14,7 @@ import pytest
 from fastapi import FastAPI, Request
 from fastapi.testclient import TestClient
 
-from app.line.corrections import send_notices
+from app.line.corrections.notices import send_notices
 from app.line.segments import segments
 from app.web.server import make_app
 from app.web.site import Site
@@ -134,7 +134,7 @@ def network(tmp_path, make_line):
         (file := tmp_path / "kannel.conf").write_text(config + FAKE_CENTRE.format(port=centre))
         url, own = f"http://127.0.0.1:{sendsms}/cgi-bin/sendsms", f"http://127.0.0.1:{ports['8000']}"
         line = make_line(**SETTINGS, kannel_url=url, line_url=own)
-        stack.enter_context(served(make_app(Site(line.office, line.library.desk)), ours))
+        stack.enter_context(served(make_app(Site(line.services, line.library.answer_service)), ours))
         stack.enter_context(program("usr/sbin/bearerbox", file))
         eventually(lambda: "Status: running" in status(admin))
         stack.enter_context(program("usr/sbin/smsbox", file))
@@ -153,7 +153,7 @@ def test_a_marathi_sms_gets_its_row_and_then_its_correction(network):
     assert count == segments(answer)
     assert "365 दिवस" in privacy
 
-    take_back(line.office, "अवशेष आढळले", product="Zentrofos")
+    take_back(line.services, "अवशेष आढळले", product="Zentrofos")
     (cause,) = notices(line)
     assert send_notices(line, cause.key, "admin") == 1
     correction, _ = handset.next()
@@ -167,7 +167,7 @@ def test_a_marathi_sms_gets_its_row_and_then_its_correction(network):
 
 def test_the_webhook_needs_its_settings_and_its_secret(make_line):
     def post(line, secret="SECRET", sender=PHONE):
-        with closing(TestClient(make_app(Site(line.office, line.library.desk)))) as client:
+        with closing(TestClient(make_app(Site(line.services, line.library.answer_service)))) as client:
             headers = {"X-Kannel-From": sender}
             return client.post(
                 "/gateways/kannel", content="poisoning", headers=headers, auth=("k", secret)
@@ -212,9 +212,9 @@ def test_in_template_mode_an_sms_links_to_a_page_that_follows_the_standing(make_
         work(line)
     assert [tags for _, tags in sent] == [f"?smpp?PE_ID=1101&TEMPLATE_ID={at}" for at in (2201, 2202, 2203)]
     path = re.fullmatch(rf"उत्तर: KAC/PP/2026/04, पान 2\. {url}(/m/\S+)", sent[0][0])[1]
-    client = TestClient(make_app(Site(line.office, line.library.desk)))
+    client = TestClient(make_app(Site(line.services, line.library.answer_service)))
     assert "700 ml" in client.get(path).text
-    take_back(line.office, product="Zentrofos")
+    take_back(line.services, product="Zentrofos")
     assert "700 ml" not in client.get(path).text
     assert client.get(path + "x").status_code == 404
     file.write_text(TEMPLATES.partition("[templates.emergency")[0])

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from app.answer.outcome import Quote
 from app.line.dose_layout import DoseLayout
-from app.line.fitness import is_for_another_crop, names_its_product
-from app.line.layout import Layout
+from app.line.layout import PhoneLayout
 from app.line.segments import cut, segments
+from app.line.send_checks import is_for_another_crop, names_its_product
 from app.line.texts import Texts
 from index.catalogue.documents import Document
 from index.catalogue.passages import StoredPassage
@@ -121,7 +121,7 @@ def test_english_prose_goes_as_it_stands_and_every_part_fits_with_its_citation(t
     )
     facts = Facts("Farm ponds", ("FP/7",))
     document = Document(1, "ponds.pdf", facts, {}, facts, 3, range(1, 2), None, None)
-    layout = Layout(texts, default_glossary(), "mr", "sms", 5)
+    layout = PhoneLayout(texts, default_glossary(), "mr", "sms", 5)
     rest = layout.answer(
         "K7M2QD", "", [Quote.whole(StoredPassage(1, document, Passage("prose", text, "", 3, 3)))]
     )

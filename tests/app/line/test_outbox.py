@@ -4,8 +4,8 @@ import pytest
 
 from app.line.gateways.gateway import GatewayError, RefusedError
 from app.line.inbox import answer_next
-from index.catalogue.database import CatalogueError
-from index.catalogue.line import outbox
+from index.catalogue.schema import outbox
+from index.catalogue.stores.store import CatalogueError
 from tests.app.line.phones import PINK_BOLLWORM, sms, states, take_back, work
 
 
@@ -15,14 +15,14 @@ def test_retries_back_off_and_end(line, carrier, clock):
     waits = []
     while line.outbox.send_next():
         assert not line.outbox.send_next()
-        with line.office.catalogue.reading() as db:
+        with line.services.catalogue.reading() as db:
             delivery = db.execute(outbox.select()).one()
         if delivery.due_at:
             waits.append((delivery.due_at - clock().replace(tzinfo=None)).total_seconds())
             clock.wait(seconds=waits[-1])
     assert (waits[:3], waits[-1], delivery.state, delivery.fault) == ([30, 60, 120], 3600, "failed", "Down.")
     carrier.fault = None
-    with line.office.catalogue.writing() as db:
+    with line.services.catalogue.writing() as db:
         line.outbox.retry(db, delivery.id)
     work(line)
     assert states(line) == ["sent"]
@@ -66,7 +66,7 @@ def test_a_retry_never_carries_withdrawn_text(line, carrier, clock):
     carrier.fault = GatewayError("Down.")
     sms(line, "pink bollworm on cotton")
     work(line)
-    take_back(line.office, product="Zentrofos")
+    take_back(line.services, product="Zentrofos")
     carrier.fault = None
     clock.wait(minutes=1)
     work(line)
@@ -89,7 +89,7 @@ def test_only_an_emergency_is_answered_while_the_catalogue_is_down(line, carrier
         raise CatalogueError("Down.")
 
     for transaction in ("reading", "writing"):
-        monkeypatch.setattr(line.office.catalogue, transaction, down)
+        monkeypatch.setattr(line.services.catalogue, transaction, down)
     sms(line, "he swallowed insecticide")
     with pytest.raises(CatalogueError):
         sms(line, "aphids on cotton")
@@ -97,7 +97,7 @@ def test_only_an_emergency_is_answered_while_the_catalogue_is_down(line, carrier
 
 
 def test_a_message_that_cannot_be_answered_gets_an_apology_in_the_end(line, carrier, clock):
-    line.library.desk.ask = None
+    line.library.answer_service.ask = None
     sms(line, "aphids on cotton")
     for _ in range(3):
         with pytest.raises(TypeError):
@@ -113,5 +113,5 @@ def test_erasure_is_confirmed_and_then_leaves_no_address(line, carrier):
         sms(line, text)
         work(line)
     assert "erased" in carrier.sent[-1]
-    with line.office.catalogue.reading() as db:
+    with line.services.catalogue.reading() as db:
         assert [(row.person, row.sealed) for row in db.execute(outbox.select())] == [(None, None)]

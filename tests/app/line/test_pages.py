@@ -15,12 +15,12 @@ MARKUP = "aphids on wheat <script>alert(1)</script>"
 
 
 def client_of(line):
-    return TestClient(make_app(Site(line.office, line.library.desk)))
+    return TestClient(make_app(Site(line.services, line.library.answer_service)))
 
 
 def bearer(line, role):
-    with line.office.catalogue.writing() as db:
-        return {"Authorization": f"Bearer {issue_token(db, Caller(role, role), line.office.now())}"}
+    with line.services.catalogue.writing() as db:
+        return {"Authorization": f"Bearer {issue_token(db, Caller(role, role), line.services.now())}"}
 
 
 def submit(client, page, action, **fields):
@@ -61,8 +61,8 @@ def test_the_public_page_keeps_a_conversation_and_exists_only_while_a_collection
     assert "Show more" in page.text
     assert "Amount of product" in submit(client, page, "/farmers", text="more").text
     assert "<script>alert" not in submit(client, page, "/farmers", text=MARKUP).text
-    with line.office.catalogue.writing() as db:
-        set_public(db, "farming", False, Act("admin", line.office.now()))
+    with line.services.catalogue.writing() as db:
+        set_public(db, "farming", False, Act("admin", line.services.now()))
     assert client.get("/farmers").status_code == 404
 
 
@@ -70,7 +70,7 @@ def test_the_public_page_keeps_a_conversation_and_exists_only_while_a_collection
 def test_an_officer_answers_from_the_queue_and_the_visitor_finds_it_on_return(line, picks):
     farmer, officer = client_of(line), client_of(line)
     submit(farmer, farmer.get("/farmers"), "/farmers", text=MARKUP)
-    sign_in(officer, line.office, "officer", "officer")
+    sign_in(officer, line.services, "officer", "officer")
     queue = officer.get("/queue")
     address = re.search(r'href="(/queue/\w+)"', queue.text)[1]
     page = officer.get(address, params={"search": "pink bollworm on cotton"})
@@ -83,9 +83,9 @@ def test_an_officer_answers_from_the_queue_and_the_visitor_finds_it_on_return(li
 def test_an_administrator_sees_who_gets_which_notice_and_confirms_once(line):
     say(line, PINK_BOLLWORM)
     admin = client_of(line)
-    sign_in(admin, line.office, "admin", "admin")
+    sign_in(admin, line.services, "admin", "admin")
     assert "No farmer is owed" in admin.get("/admin/corrections").text
-    take_back(line.office, product="Zentrofos")
+    take_back(line.services, product="Zentrofos")
     page = admin.get("/admin/corrections")
     assert ("…0001" in page.text, "दुरुस्ती" in page.text, PHONE in page.text) == (True, True, False)
     sent = submit(
@@ -99,8 +99,8 @@ def test_an_administrator_sees_who_gets_which_notice_and_confirms_once(line):
 def test_a_lost_key_is_reported_and_stops_nothing_else(line):
     for question in (PINK_BOLLWORM, "aphids on wheat"):
         say(line, question)
-    take_back(line.office, product="Zentrofos")
-    (line.office.settings.data / "line.key").unlink()
-    admin = sign_in(client_of(line), line.office, "admin", "admin")
+    take_back(line.services, product="Zentrofos")
+    (line.services.settings.data / "line.key").unlink()
+    admin = sign_in(client_of(line), line.services, "admin", "admin")
     assert "Put back the line.key" in admin.get("/admin/corrections").text
     assert admin.get("/queue").status_code == 200

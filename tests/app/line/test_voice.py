@@ -9,7 +9,7 @@ import av
 import pytest
 from fastapi.testclient import TestClient
 
-from app.line.voice.listener import MOST_BYTES, RecordingError
+from app.line.voice.listener import MAX_BYTES, RecordingError
 from app.line.voice.process import hear, samples
 from app.web.server import make_app
 from app.web.site import Site
@@ -36,8 +36,8 @@ def test_a_spoken_question_is_shown_back_on_the_page_before_any_look_up(make_lin
     line = make_line(**VOICE)
     speech = ["espeak-ng", "--stdout", "-v", "en-us", "-s", "130", "What is the best medicine for my cotton?"]
     note = voice_note(subprocess.run(speech, capture_output=True, check=True).stdout)
-    client = TestClient(make_app(Site(line.office, line.library.desk)))
-    line.library.desk.ask = None
+    client = TestClient(make_app(Site(line.services, line.library.answer_service)))
+    line.library.answer_service.ask = None
     csrf = re.search(r'name="csrf" value="([^"]+)"', client.get("/farmers").text)[1]
     page = client.post("/farmers/voice", data={"csrf": csrf}, files={"recording": note}).text
     assert re.search("We heard: .*medicine", page)
@@ -48,7 +48,7 @@ def test_silence_is_not_turned_into_words_and_a_large_file_is_not_opened(make_li
     listener = make_line(**VOICE).listener
     assert listener.transcribe(silence(3), "mr") == ""
     with pytest.raises(RecordingError, match="too_long_spoken"):
-        listener.transcribe(bytes(MOST_BYTES + 1), "mr")
+        listener.transcribe(bytes(MAX_BYTES + 1), "mr")
 
 
 @pytest.mark.parametrize("container", ["ogg", "webm"])

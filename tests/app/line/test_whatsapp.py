@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse, Response
 from fastapi.testclient import TestClient
 
-from app.line.corrections import send_notices
+from app.line.corrections.notices import send_notices
 from app.web.server import make_app
 from app.web.site import Site
 from tests.app.line.phones import PHONE, PINK_BOLLWORM, listener, notices, served, states, take_back, work
@@ -34,7 +34,7 @@ class Cloud:
         self.app.get("/files/{media_id}")(self._file)
 
     def connect(self, line):
-        self.line, self.webhook = line, TestClient(make_app(Site(line.office, line.library.desk)))
+        self.line, self.webhook = line, TestClient(make_app(Site(line.services, line.library.answer_service)))
 
     def post(self, secret="APP", phone_id="1055", **value):
         change = {"field": "messages", "value": {"metadata": {"phone_number_id": phone_id}, **value}}
@@ -51,7 +51,7 @@ class Cloud:
         message = {"id": message_id, "timestamp": str(int(self.clock().timestamp())), **who, **content}
         return self.post(messages=[message], **options)
 
-    def settle(self):
+    def on_publish(self):
         work(self.line)
         while self.statuses:
             assert self.post(statuses=[self.statuses.pop()]) == 200
@@ -100,7 +100,7 @@ def test_only_what_is_signed_and_meant_for_our_number_is_taken(cloud):
     assert (cloud.write("hello", secret="other"), cloud.write("hello", phone_id="7")) == (401, 200)
     assert cloud.webhook.post("/gateways/whatsapp", json={}).status_code == 401
     assert cloud.write({"type": "reaction", "reaction": {"emoji": "👍"}}) == 200
-    cloud.settle()
+    cloud.on_publish()
     assert cloud.delivered == []
 
 
@@ -108,12 +108,12 @@ def test_only_what_is_signed_and_meant_for_our_number_is_taken(cloud):
 def test_a_repeat_is_answered_once_and_a_late_correction_goes_as_a_template(cloud, clock, sender):
     for _ in range(2):
         assert cloud.write(PINK_BOLLWORM, sender=sender) == 200
-        cloud.settle()
+        cloud.on_publish()
     assert [(kind, "700 ml" in text) for kind, text in cloud.delivered] == [("text", True), ("text", False)]
     clock.wait(hours=25)
-    take_back(cloud.line.office, product="Zentrofos")
+    take_back(cloud.line.services, product="Zentrofos")
     send_notices(cloud.line, next(iter(notices(cloud.line))).key, "admin")
-    cloud.settle()
+    cloud.on_publish()
     assert (cloud.delivered[2][0], cloud.delivered[2][1][:8]) == ("template", "दुरुस्ती")
     assert states(cloud.line) == ["delivered"] * 3
 
@@ -121,7 +121,7 @@ def test_a_repeat_is_answered_once_and_a_late_correction_goes_as_a_template(clou
 def test_a_window_that_whatsapp_says_is_closed_brings_a_template(cloud, clock):
     cloud.write(PINK_BOLLWORM)
     cloud.heard[PHONE] -= timedelta(days=2)
-    cloud.settle()
+    cloud.on_publish()
     assert [kind for kind, _ in cloud.delivered] == ["template"] * 2
     assert any("700 ml" in text for _, text in cloud.delivered)
 
@@ -130,7 +130,7 @@ def test_a_window_that_whatsapp_says_is_closed_brings_a_template(cloud, clock):
 def test_only_a_passing_fault_is_retried(cloud, code, state):
     cloud.fault = code
     cloud.write("poisoning")
-    cloud.settle()
+    cloud.on_publish()
     assert states(cloud.line) == [state]
 
 
@@ -145,27 +145,27 @@ class Echo:
 def test_a_voice_note_is_shown_back_and_looked_up_only_once_confirmed(cloud, withdrawn):
     cloud.line.listener = Echo()
     cloud.write({"type": "audio", "audio": {"id": "pink bollworm on cotton", "voice": True}})
-    cloud.settle()
+    cloud.on_publish()
     assert '"pink bollworm on cotton"' in cloud.delivered[0][1]
     assert not any("700" in text for _, text in cloud.delivered)
     if withdrawn:
-        take_back(cloud.line.office, product="Zentrofos")
+        take_back(cloud.line.services, product="Zentrofos")
     cloud.write("हो", "wamid.yes")
-    cloud.settle()
+    cloud.on_publish()
     assert ("700 ml" in cloud.delivered[-1][1]) != withdrawn
 
 
 def test_without_voice_a_voice_note_or_a_picture_is_asked_for_in_writing(cloud):
     cloud.write({"type": "audio", "audio": {"id": "1"}})
     cloud.write({"type": "image", "image": {"id": "2"}}, "wamid.2")
-    cloud.settle()
+    cloud.on_publish()
     assert sum("लिहून पाठवा" in text for _, text in cloud.delivered) == 2
 
 
 def test_an_emergency_after_a_long_silence_is_free_text(cloud, clock):
     cloud.write("hello")
-    cloud.settle()
+    cloud.on_publish()
     clock.wait(days=9)
     cloud.write("he drank pesticide", "wamid.2")
-    cloud.settle()
+    cloud.on_publish()
     assert cloud.delivered[-1] == ("text", cloud.line.library.texts.say("emergency", "en"))

@@ -7,9 +7,9 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.app.line.phones import PHONE
-from tests.app.standing.shelves import RULES
+from tests.app.standing.circulars import RULES
 from tests.app.web.clients import bearer
-from tests.library import shelve
+from tests.library import add_document
 from tests.postgres import PASSWORD, on_postgresql
 
 QUESTION = "Is collateral taken on a crop loan?"
@@ -22,8 +22,8 @@ def figures(site):
 
 
 @on_postgresql
-def test_a_withdrawal_holds_on_the_other_node_and_a_restart_is_an_outage(office, postgres, start, tmp_path):
-    admin, gateway = bearer(office, "admin"), bearer(office, "gateway")
+def test_a_withdrawal_holds_on_the_other_node_and_a_restart_is_an_outage(services, postgres, start, tmp_path):
+    admin, gateway = bearer(services, "admin"), bearer(services, "gateway")
     with ExitStack() as stack:
         log = stack.enter_context((tmp_path / "log").open("a+"))
         settings = {"reader": "off", "log_format": "json", "metrics_token": "watching"}
@@ -45,7 +45,7 @@ def test_a_withdrawal_holds_on_the_other_node_and_a_restart_is_an_outage(office,
             site.post(f"/api/v1/documents/1/{what}", json={"reason": "Wrong"}).raise_for_status()
 
         assert not shows_rule(other)
-        shelve(office, "rules.pdf", RULES[1])
+        add_document(services, "rules.pdf", RULES[1])
         for here, there in ((one, other), (other, one)) * 2:
             assert shows_rule(there)
             change(here, "withdraw")

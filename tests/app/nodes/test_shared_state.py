@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from app.answer.desk import Desk
-from app.line.inbox import Received, answer_next, receive
+from app.answer.service import AnswerService
+from app.learning.recalibrating import try_if_wanted
+from app.line.inbox import ReceivedMessage, answer_next, receive
 from app.line.key import adopt_key
-from app.line.line import Line
-from app.marking.recalibrating import try_if_wanted
+from app.line.line import FarmersLine
 from index.catalogue.audit import Act
 from index.search.calibration import FILE_NAME, shipped_calibration
 from tests.app.line.phones import PHONE, Carrier, say, sms
-from tests.app.standing.shelves import circular, dose
+from tests.app.standing.circulars import circular, dose
 from tests.app.web.clients import PASSWORD, bearer, csrf_of, nodes, post, search, text
 from tests.library import customise
 from tests.postgres import on_postgresql
@@ -27,7 +27,7 @@ def test_an_administrator_can_go_from_node_to_node(node):
     post(other, "/setup", code=one.site.first_code, **fields)
     one.cookies = other.cookies
 
-    circular(one.office, 2024, dose("Zentrofos 25% EC", "Cotton"))
+    circular(one.services, 2024, dose("Zentrofos 25% EC", "Cotton"))
     assert not nodes(search(other, "Zentrofos on whitegold"), ".quote")
     term = {"csrf": csrf_of(other), "kind": "crops", "english": "cotton; whitegold"}
     assert "Saved" in text(one.post("/admin/glossary", data=term))
@@ -35,11 +35,11 @@ def test_an_administrator_can_go_from_node_to_node(node):
 
     post(one, "/admin/calibration", step="try")
     assert "Finished: 0" in text(other.get("/admin/calibration"))
-    try_if_wanted(other.office, other.site.desk)
+    try_if_wanted(other.services, other.site.answer_service)
     assert "Too few labels" in text(one.get("/admin/calibration"))
 
     stricter = shipped_calibration().model_copy(update={"threshold": 0.999})
-    customise(one.office, FILE_NAME, stricter.as_file())
+    customise(one.services, FILE_NAME, stricter.as_file())
     search(other, "Zentrofos on cotton")
     assert other.get("/healthz").json()["calibration"] == stricter.name
 
@@ -49,7 +49,7 @@ def test_an_administrator_can_go_from_node_to_node(node):
 
 def test_a_sender_has_one_limit_and_a_node_with_another_key_keeps_off_the_line(node, tmp_path):
     one, other = (node(name, line_messages_an_hour=2) for name in ("one", "other"))
-    gateway = bearer(one.office, "gateway")
+    gateway = bearer(one.services, "gateway")
 
     def send(client, words, phone=PHONE):
         return client.post("/text", data={"from": phone, "text": words}, headers=gateway)
@@ -61,14 +61,14 @@ def test_a_sender_has_one_limit_and_a_node_with_another_key_keeps_off_the_line(n
     assert (refused.status_code, "line.key is not the catalogue's" in refused.text) == (503, True)
     assert send(stranger, "he swallowed insecticide").text.startswith("EMERGENCY")
     assert stranger.post("/api/v1/ask", json={"question": "Who?"}, headers=gateway).status_code == 200
-    adopt_key(stranger.office, Act("asha", stranger.office.now()))
+    adopt_key(stranger.services, Act("asha", stranger.services.now()))
     assert send(node("stranger", line_key_file=None), "hello").status_code == 200
 
 
 @pytest.fixture
-def lines(make_office, tmp_path):
-    offices = [make_office(data=tmp_path / name, line_key_file=tmp_path / "line.key") for name in "ab"]
-    made, carrier = [Line(office, Desk(office)) for office in offices], Carrier()
+def lines(make_services, tmp_path):
+    offices = [make_services(data=tmp_path / name, line_key_file=tmp_path / "line.key") for name in "ab"]
+    made, carrier = [FarmersLine(services, AnswerService(services)) for services in offices], Carrier()
     for line in made:
         line.gateways["sms"] = carrier
     return made
@@ -98,7 +98,11 @@ def test_two_nodes_answer_and_send_each_message_once_and_in_order(lines):
         first = pool.submit(answer_next, one, spoken=False)
         assert begun.wait(60)
         assert not answer_next(other, spoken=False)
-        receive(other, "x", Received(channel="sms", address="919000000002", at=one.office.now(), text="help"))
+        receive(
+            other,
+            "x",
+            ReceivedMessage(channel="sms", address="919000000002", at=one.services.now(), text="help"),
+        )
         assert answer_next(other, spoken=False)
         go_on.set()
         assert first.result()
@@ -121,10 +125,10 @@ def test_a_stop_is_not_lost_to_a_message_that_another_node_is_answering(lines):
     one, other = lines
     with ThreadPoolExecutor(2) as pool:
         begun, go_on = held_up(one.library, "is_open")
-        turns = [pool.submit(say, one, "aphids on cotton")]
+        limiter = [pool.submit(say, one, "aphids on cotton")]
         assert begun.wait(60)
-        turns.append(pool.submit(say, other, "stop"))
-        wait(turns, 0.3)
+        limiter.append(pool.submit(say, other, "stop"))
+        wait(limiter, 0.3)
         go_on.set()
-    assert all(turn.result() for turn in turns)
+    assert all(turn.result() for turn in limiter)
     assert one.person("text", PHONE).stopped

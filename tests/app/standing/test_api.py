@@ -3,12 +3,12 @@ from contextlib import closing
 import pytest
 from fastapi.testclient import TestClient
 
-from app.answer.desk import Desk
+from app.answer.service import AnswerService
 from app.web import standing_api
-from app.web.access import Site
 from app.web.server import make_app
+from app.web.site import Site
 from index.catalogue.tokens import Caller, issue_token
-from tests.app.standing.shelves import (
+from tests.app.standing.circulars import (
     RULES,
     circular,
     dose,
@@ -21,15 +21,18 @@ pytestmark = on_both_databases
 
 
 @pytest.fixture
-def call(office):
-    circular(office, 2023, *RULES)
-    circular(office, 2024, supersedes(2023), dose("Zentrofos 25% EC", "Cotton"))
-    with office.catalogue.writing() as db:
+def call(services):
+    circular(services, 2023, *RULES)
+    circular(services, 2024, supersedes(2023), dose("Zentrofos 25% EC", "Cotton"))
+    with services.catalogue.writing() as db:
         tokens = {
-            role: issue_token(db, Caller(role, role), office.now())
+            role: issue_token(db, Caller(role, role), services.now())
             for role in ("admin", "officer", "gateway")
         }
-    with closing(Desk(office)) as desk, TestClient(make_app(Site(office, desk))) as client:
+    with (
+        closing(AnswerService(services)) as answer_service,
+        TestClient(make_app(Site(services, answer_service))) as client,
+    ):
 
         def call(method, path, body=None, role="admin"):
             headers = {"Authorization": f"Bearer {tokens.get(role)}"}
@@ -48,7 +51,7 @@ def test_every_route_needs_its_role(call):
         assert statuses == [401, 403, 404 if path.startswith("replies") else 403], path
 
 
-def test_an_administrators_day(office, call):
+def test_an_administrators_day(services, call):
     sent = call("POST", "ask", {"question": "Zentrofos on cotton"}).json()
     assert call("GET", f"replies/{sent['id']}", role="officer").json()["question"] == "Zentrofos on cotton"
     assert len(call("POST", "withdrawals/preview", {"product": "Zentrofos"}).json()["passages"]) == 1
@@ -60,10 +63,10 @@ def test_an_administrators_day(office, call):
     assert call("POST", f"links/{link['id']}/undo").json()["state"] == "undone"
     call("POST", "documents/1/correct", {"facts": {"expires": "2023-12-31"}})
     call("POST", "documents/2/withdraw", {"reason": "Wrong"})
-    assert states(office) == ["expired", "withdrawn"]
+    assert states(services) == ["expired", "withdrawn"]
     call("POST", "documents/2/reinstate")
     call("POST", "documents/1/purge", {"reason": "Mistake"})
-    assert states(office) == ["in_force"]
+    assert states(services) == ["in_force"]
     assert call("POST", "ask", {"question": "collateral"}).status_code == 200
     done = [entry["action"] for entry in call("GET", "audit").json() if entry["by"] == "admin"]
     assert done == [
@@ -78,7 +81,7 @@ def test_an_administrators_day(office, call):
     assert "Mistake" in call("GET", "audit.csv").text
 
 
-def test_mistakes_are_not_outages(office, call):
+def test_mistakes_are_not_outages(services, call):
     for path, body, status in [
         ("documents/9/withdraw", {"reason": "Wrong"}, 404),
         ("documents/2/withdraw", {"reason": " "}, 422),
@@ -91,4 +94,4 @@ def test_mistakes_are_not_outages(office, call):
         ("links/9/confirm", None, 404),
     ]:
         assert call("POST", path, body).status_code == status, (path, body)
-    assert states(office) == ["replaced", "in_force"]
+    assert states(services) == ["replaced", "in_force"]

@@ -3,24 +3,24 @@ from itertools import permutations
 
 import pytest
 
-from app.standing.deciding import correct_facts, decide_link, make_link
-from app.standing.settling import resettle
+from app.standing.link_decisions import correct_facts, decide_link, make_link
+from app.standing.on_publish import refresh_standing
 from index.catalogue.collections import add_to_collection
 from index.errors import SandarbhError
-from tests.app.standing.shelves import (
+from tests.app.standing.circulars import (
     RULES,
     answering,
     circular,
     do,
+    in_force,
     links,
     read_again,
     reinstate,
-    shelf,
     states,
     supersedes,
     withdraw,
 )
-from tests.library import shelve
+from tests.library import add_document
 from tests.postgres import on_both_databases
 
 pytestmark = on_both_databases
@@ -29,23 +29,27 @@ MASTER = {"title": "Master Circular on crop loans", "addressees": "All Branch Ma
 
 
 @pytest.mark.parametrize("years", list(permutations((2022, 2023, 2024))))
-def test_editions_form_one_chain_in_any_order(office, years):
+def test_editions_form_one_chain_in_any_order(services, years):
     for year in years:
-        circular(office, year, *RULES, **MASTER)
-    assert links(office) == [
+        circular(services, year, *RULES, **MASTER)
+    assert links(services) == [
         ("2023.pdf", "replaces", "2022.pdf", "found"),
         ("2024.pdf", "replaces", "2023.pdf", "found"),
     ]
 
 
 @pytest.mark.parametrize("later_first", [False, True])
-def test_a_marathi_supersession_in_either_order(office, later_first):
+def test_a_marathi_supersession_in_either_order(services, later_first):
     number = "तळे-2021/प्र.क्र.11/4-अे"
     steps = [
-        lambda: shelve(office, "old.pdf", "अनुदान रु. ५०,००० राहील.", numbers=(number,), date=date(2021, 1, 5)),
-        lambda: shelve(office, "same-number.pdf", "समिती नेमली आहे.", numbers=(number,), date=date(2021, 6, 5)),
-        lambda: shelve(
-            office,
+        lambda: add_document(
+            services, "old.pdf", "अनुदान रु. ५०,००० राहील.", numbers=(number,), date=date(2021, 1, 5)
+        ),
+        lambda: add_document(
+            services, "same-number.pdf", "समिती नेमली आहे.", numbers=(number,), date=date(2021, 6, 5)
+        ),
+        lambda: add_document(
+            services,
             "new.pdf",
             "वाचा :- शासन निर्णय क्र. तळे-२०२१/प्र.क्र.११/४ ए, दि. ०५.०१.२०२१\nशासन निर्णय :",
             "संदर्भाधीन शासन निर्णय अधिक्रमित करण्यात येत आहे.",
@@ -54,7 +58,7 @@ def test_a_marathi_supersession_in_either_order(office, later_first):
     ]
     for step in reversed(steps) if later_first else steps:
         step()
-    assert links(office) == [("new.pdf", "replaces", "old.pdf", "found")]
+    assert links(services) == [("new.pdf", "replaces", "old.pdf", "found")]
 
 
 @pytest.mark.parametrize(
@@ -68,72 +72,72 @@ def test_a_marathi_supersession_in_either_order(office, later_first):
         ((supersedes(2023),), {"collection": "other"}),
     ],
 )
-def test_what_replaces_nothing(office, texts, facts):
-    circular(office, 2023, *RULES, **MASTER)
-    circular(office, 2024, *texts, **facts)
-    assert states(office) == ["in_force", "in_force"]
+def test_what_replaces_nothing(services, texts, facts):
+    circular(services, 2023, *RULES, **MASTER)
+    circular(services, 2024, *texts, **facts)
+    assert states(services) == ["in_force", "in_force"]
 
 
-def test_recurring_orders_only_share_a_title(office):
+def test_recurring_orders_only_share_a_title(services):
     for year in (2023, 2024):
-        circular(office, year, *RULES, title="शेततळे योजनेसाठी निधी वितरीत करणेबाबत")
-    assert links(office) == []
+        circular(services, year, *RULES, title="शेततळे योजनेसाठी निधी वितरीत करणेबाबत")
+    assert links(services) == []
 
 
-def test_a_number_that_two_orders_bear_is_only_proposed(office):
-    circular(office, 2023, RULES[0])
-    circular(office, 2023, RULES[1], file="twin.pdf")
-    circular(office, 2024, supersedes(2023))
-    assert [state for *_, state in links(office)] == ["proposed", "proposed"]
+def test_a_number_that_two_orders_bear_is_only_proposed(services):
+    circular(services, 2023, RULES[0])
+    circular(services, 2023, RULES[1], file="twin.pdf")
+    circular(services, 2024, supersedes(2023))
+    assert [state for *_, state in links(services)] == ["proposed", "proposed"]
 
 
-def test_decisions_survive_reading_again(office):
-    old = circular(office, 2023, *RULES)
-    new = circular(office, 2024, "The rebate allowed in circular KCB/AGR/2023/01 is withdrawn.")
-    assert states(office) == ["in_force", "in_force"]
+def test_decisions_survive_reading_again(services):
+    old = circular(services, 2023, *RULES)
+    new = circular(services, 2024, "The rebate allowed in circular KCB/AGR/2023/01 is withdrawn.")
+    assert states(services) == ["in_force", "in_force"]
     for confirmed, state in ((True, "replaced"), (False, "in_force")):
-        assert "rebate" in do(office, decide_link, 1, confirmed, "").evidence
-        read_again(office, new)
-        read_again(office, old)
-        assert states(office) == [state, "in_force"]
+        assert "rebate" in do(services, decide_link, 1, confirmed, "").evidence
+        read_again(services, new)
+        read_again(services, old)
+        assert states(services) == [state, "in_force"]
 
 
-def test_no_circle_and_no_link_across_collections(office):
-    old, new = circular(office, 2023, *RULES), circular(office, 2024, supersedes(2023))
-    apart = circular(office, 2025, "Lockers are let by the year.", collection="other")
+def test_no_circle_and_no_link_across_collections(services):
+    old, new = circular(services, 2023, *RULES), circular(services, 2024, supersedes(2023))
+    apart = circular(services, 2025, "Lockers are let by the year.", collection="other")
     for later, earlier, cause in ((old, new, "cannot replace"), (apart, new, "no collection together")):
         with pytest.raises(SandarbhError, match=cause):
-            do(office, make_link, later.id, "replaces", earlier.id, "")
+            do(services, make_link, later.id, "replaces", earlier.id, "")
 
 
-def test_links_count_in_each_collection_by_itself(office):
-    old, new = circular(office, 2023, *RULES), circular(office, 2024, supersedes(2023))
+def test_links_count_in_each_collection_by_itself(services):
+    old, new = circular(services, 2023, *RULES), circular(services, 2024, supersedes(2023))
     for document, expected in ((old, ["in_force"]), (new, ["replaced", "in_force"])):
-        with office.catalogue.writing() as db:
+        with services.catalogue.writing() as db:
             add_to_collection(db, document.id, "public")
-            resettle(db, document.id, office.now())
-        assert states(office, collections=frozenset({"public"})) == expected
-        assert states(office, collections=frozenset({"main"})) == ["replaced", "in_force"]
+            refresh_standing(db, document.id, services.now())
+        assert states(services, collections=frozenset({"public"})) == expected
+        assert states(services, collections=frozenset({"main"})) == ["replaced", "in_force"]
 
 
-def test_a_corrected_number_brings_its_link(office):
-    old = circular(office, 2023, *RULES, numbers=())
-    circular(office, 2024, supersedes(2023))
+def test_a_corrected_number_brings_its_link(services):
+    old = circular(services, 2023, *RULES, numbers=())
+    circular(services, 2024, supersedes(2023))
     for numbers, state in ((["KCB/AGR/2023/01"], "replaced"), (None, "in_force")):
-        do(office, correct_facts, old.id, {"numbers": numbers}, "")
-        assert states(office)[0] == state
+        do(services, correct_facts, old.id, {"numbers": numbers}, "")
+        assert states(services)[0] == state
 
 
-def test_as_of_and_a_withdrawn_successor(office):
-    old, new = circular(office, 2023, RULES[0]), circular(office, 2024, supersedes(2023))
-    assert answering(office, as_of=date(2023, 3, 31)) == []
-    assert answering(office, as_of=date(2024, 3, 31)) == [RULES[0]]
-    assert answering(office, as_of=date(2024, 4, 1)) == [supersedes(2023)]
-    assert shelf(office, as_of=date(2024, 3, 31)).standings[old.id].replaced_by == "2024.pdf"
-    withdraw(office, new)
-    assert answering(office) == []
-    withdraw(office, old)
-    assert answering(office, as_of=date(2024, 3, 31)) == []
+def test_as_of_and_a_withdrawn_successor(services):
+    old, new = circular(services, 2023, RULES[0]), circular(services, 2024, supersedes(2023))
+    assert answering(services, as_of=date(2023, 3, 31)) == []
+    assert answering(services, as_of=date(2024, 3, 31)) == [RULES[0]]
+    assert answering(services, as_of=date(2024, 4, 1)) == [supersedes(2023)]
+    assert in_force(services, as_of=date(2024, 3, 31)).standings[old.id].replaced_by == "2024.pdf"
+    withdraw(services, new)
+    assert answering(services) == []
+    withdraw(services, old)
+    assert answering(services, as_of=date(2024, 3, 31)) == []
 
 
 @pytest.mark.parametrize(
@@ -145,20 +149,20 @@ def test_as_of_and_a_withdrawn_successor(office):
         ("2024-06-30T18:30", ["replaced", "expired"]),
     ],
 )
-def test_both_days_count_in_the_offices_time_zone(make_office, moment, expected):
-    office = make_office(lambda: datetime.fromisoformat(moment).replace(tzinfo=UTC))
-    circular(office, 2023, *RULES)
-    new = circular(office, 2024, supersedes(2023))
-    do(office, correct_facts, new.id, {"effective": "2024-06-01", "expires": "2024-06-30"}, "")
-    assert states(office) == expected
+def test_both_days_count_in_the_offices_time_zone(make_services, moment, expected):
+    services = make_services(lambda: datetime.fromisoformat(moment).replace(tzinfo=UTC))
+    circular(services, 2023, *RULES)
+    new = circular(services, 2024, supersedes(2023))
+    do(services, correct_facts, new.id, {"effective": "2024-06-01", "expires": "2024-06-30"}, "")
+    assert states(services) == expected
 
 
-def test_a_watermark_withdraws_once(office):
-    document = circular(office, 2023, *RULES, watermarks=("Withdrawn",))
-    assert "watermark" in shelf(office).standings[document.id].reason
-    assert reinstate(office, document)
-    read_again(office, document)
-    assert states(office) == ["in_force"]
+def test_a_watermark_withdraws_once(services):
+    document = circular(services, 2023, *RULES, watermarks=("Withdrawn",))
+    assert "watermark" in in_force(services).standings[document.id].reason
+    assert reinstate(services, document)
+    read_again(services, document)
+    assert states(services) == ["in_force"]
 
 
 CHANGE = (
@@ -167,20 +171,20 @@ CHANGE = (
 )
 
 
-def test_an_amended_passage_never_answers_alone(office):
-    new, old = circular(office, 2024, CHANGE), circular(office, 2023, *RULES)
-    assert shelf(office).amendments == {old.passages[2]: (new.passages[1],)}
-    assert shelf(office, as_of=date(2024, 1, 1)).amendments == {}
-    old, new = read_again(office, old), read_again(office, new)
-    assert shelf(office).amendments == {old.passages[2]: (new.passages[1],)}
-    withdraw(office, new)
-    assert answering(office) == [RULES[0], RULES[2]]
-    do(office, decide_link, 1, False, "")
-    assert answering(office) == list(RULES)
+def test_an_amended_passage_never_answers_alone(services):
+    new, old = circular(services, 2024, CHANGE), circular(services, 2023, *RULES)
+    assert in_force(services).amendments == {old.passages[2]: (new.passages[1],)}
+    assert in_force(services, as_of=date(2024, 1, 1)).amendments == {}
+    old, new = read_again(services, old), read_again(services, new)
+    assert in_force(services).amendments == {old.passages[2]: (new.passages[1],)}
+    withdraw(services, new)
+    assert answering(services) == [RULES[0], RULES[2]]
+    do(services, decide_link, 1, False, "")
+    assert answering(services) == list(RULES)
 
 
-def test_a_copy_updated_since_already_holds_the_amendment(office):
-    circular(office, 2023, *RULES, updated_on=date(2024, 9, 1))
-    circular(office, 2024, CHANGE)
-    assert links(office) == [("2024.pdf", "amends", "2023.pdf", "found")]
-    assert shelf(office).amendments == {}
+def test_a_copy_updated_since_already_holds_the_amendment(services):
+    circular(services, 2023, *RULES, updated_on=date(2024, 9, 1))
+    circular(services, 2024, CHANGE)
+    assert links(services) == [("2024.pdf", "amends", "2023.pdf", "found")]
+    assert in_force(services).amendments == {}

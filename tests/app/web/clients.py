@@ -8,8 +8,8 @@ from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
 
 from app.accounts.users import User, add_user
-from app.office import Office
-from app.worker.reading import work_through
+from app.library.reading_tasks import work_through
+from app.services import Services
 from index.catalogue.audit import Act
 from index.catalogue.tokens import Caller, issue_token
 
@@ -22,10 +22,12 @@ def _hashed() -> str:
     return PasswordHasher(1, 8, 1).hash(PASSWORD)
 
 
-def make_user(office: Office, name: str, role: str = "officer", collections: set[str] | None = None) -> None:
-    with office.catalogue.writing() as db:
+def make_user(
+    services: Services, name: str, role: str = "officer", collections: set[str] | None = None
+) -> None:
+    with services.catalogue.writing() as db:
         user = User(name, role, collections and frozenset(collections))
-        add_user(db, user, _hashed(), Act("tester", office.now()))
+        add_user(db, user, _hashed(), Act("tester", services.now()))
 
 
 def csrf_of(client: TestClient) -> str:
@@ -36,8 +38,8 @@ def post(client: TestClient, path: str, files=None, **fields):
     return client.post(path, data={"csrf": csrf_of(client), **fields}, files=files)
 
 
-def sign_in(client: TestClient, office: Office, name: str, role: str = "officer", collections=None):
-    make_user(office, name, role, collections)
+def sign_in(client: TestClient, services: Services, name: str, role: str = "officer", collections=None):
+    make_user(services, name, role, collections)
     assert post(client, "/login", name=name, password=PASSWORD, then="/account").url.path == "/account"
     return client
 
@@ -54,9 +56,9 @@ def text(response, selector: str = "main") -> str:
     return " ".join(texts(response, selector))
 
 
-def bearer(office: Office, role: str, name: str = "") -> dict[str, str]:
-    with office.catalogue.writing() as db:
-        return {"Authorization": f"Bearer {issue_token(db, Caller(name or role, role), office.now())}"}
+def bearer(services: Services, role: str, name: str = "") -> dict[str, str]:
+    with services.catalogue.writing() as db:
+        return {"Authorization": f"Bearer {issue_token(db, Caller(name or role, role), services.now())}"}
 
 
 def search(client: TestClient, question: str, **filters):
@@ -69,4 +71,4 @@ def reply_id(response) -> str:
 
 def work(site) -> None:
     """Does now what the reading job would do in the background."""
-    work_through(site.office, site.worker.stopping)
+    work_through(site.services, site.jobs.stopping)

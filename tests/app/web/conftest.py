@@ -3,16 +3,16 @@ from contextlib import ExitStack, closing
 import pytest
 from fastapi.testclient import TestClient
 
-from app.answer.desk import Desk
+from app.answer.service import AnswerService
 from app.web.server import make_app
 from app.web.site import Site
 from tests.app.web.clients import sign_in
 
 
 @pytest.fixture
-def site(office):
-    with closing(Desk(office)) as desk:
-        yield Site(office, desk)
+def site(services):
+    with closing(AnswerService(services)) as answer_service:
+        yield Site(services, answer_service)
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def visit(site):
 
         def visit(name=None, role="officer", collections=None):
             client = stack.enter_context(closing(TestClient(app)))
-            return sign_in(client, site.office, name, role, collections) if name else client
+            return sign_in(client, site.services, name, role, collections) if name else client
 
         yield visit
 

@@ -1,36 +1,36 @@
 import pytest
 
-from app.calibrating.judging import Share
-from app.marking.recalibrating import Recalibration, try_if_wanted
-from app.worker import reading
-from app.worker.jobs import Worker
-from index.catalogue.accounts_schema import reading_queue
+from app.learning.calibrating.scoring import Share
+from app.learning.recalibrating import Recalibration, try_if_wanted
+from app.library import reading_tasks as reading
+from app.upkeep.jobs import BackgroundJobs
 from index.catalogue.documents import load_document
+from index.catalogue.schema import reading_queue
 from index.search.calibration import shipped_calibration
-from tests.app.standing.shelves import RULES, circular, dose, links, states, supersedes
+from tests.app.standing.circulars import RULES, circular, dose, links, states, supersedes
 from tests.app.web.clients import nodes, post, reply_id, search, text, texts, work
-from tests.library import shelve
+from tests.library import add_document
 
 NOTE = ("files", ("C:\\scans\\lockers.txt", b"The annual rent of a small locker is 850 rupees."))
 
 
-def test_uploads_are_read_and_a_failure_names_its_cause_and_can_be_retried(site, office, admin):
+def test_uploads_are_read_and_a_failure_names_its_cause_and_can_be_retried(site, services, admin):
     page = post(admin, "/admin/upload", files=[NOTE, ("files", ("empty.pdf", b""))], collection="main")
     assert texts(page, ".entry .badge") == ["Waiting to be read"] * 2
-    with office.catalogue.writing() as db:  # As a server that was stopped would leave them.
+    with services.catalogue.writing() as db:  # As a server that was stopped would leave them.
         db.execute(reading_queue.update().values(state="working"))
     work(site)
     page = admin.get("/admin/upload")
     assert texts(page, ".entry a") == ["empty.pdf", "lockers.txt"]
     assert "The file is empty." in text(page, ".entry")
-    assert states(office) == ["in_force", "failed"]
+    assert states(services) == ["in_force", "failed"]
     post(admin, nodes(page, ".entry form")[0].attributes["action"])
     page = post(admin, "/admin/upload", files=[NOTE])
     assert texts(page, ".entry .badge") == ["Waiting to be read", "Already in the library"]
 
 
-def test_a_fault_in_one_task_does_not_hold_up_the_queue(site, office, admin, monkeypatch):
-    circular(office, 2024, *RULES)
+def test_a_fault_in_one_task_does_not_hold_up_the_queue(site, services, admin, monkeypatch):
+    circular(services, 2024, *RULES)
     post(admin, "/admin/documents/1/facts", title="Crop loans")
     with monkeypatch.context() as patched:
         patched.setattr(reading, "embed_again", lambda *_: 1 / 0)
@@ -41,7 +41,7 @@ def test_a_fault_in_one_task_does_not_hold_up_the_queue(site, office, admin, mon
 
 
 def test_a_job_that_fails_is_reported_and_run_again():
-    worker, seen = Worker(), []
+    worker, seen = BackgroundJobs(), []
 
     def job():
         seen.append(dict(worker.faults))
@@ -55,34 +55,34 @@ def test_a_job_that_fails_is_reported_and_run_again():
     assert (seen, worker.faults) == ([{}, {"job": "The disk is full"}], {})
 
 
-def test_only_changed_facts_become_corrections(site, office, admin):
-    circular(office, 2024, *RULES)
+def test_only_changed_facts_become_corrections(site, services, admin):
+    circular(services, 2024, *RULES)
     form = nodes(admin.get("/admin/documents/1"), "form[action$=facts] input:not([type=hidden])")
     shown = {field.attributes["name"]: field.attributes["value"] or "" for field in form}
     post(admin, "/admin/documents/1/facts", **shown | {"title": "Crop loans", "expires": "2024-12-31"})
     work(site)
-    with office.catalogue.reading() as db:
+    with services.catalogue.reading() as db:
         assert load_document(db, 1).corrections == {"title": "Crop loans"}
-    assert states(office) == ["expired"]
+    assert states(services) == ["expired"]
     assert "before it takes effect" in text(post(admin, "/admin/documents/1/facts", effective="2025-01-01"))
 
 
-def test_links_are_undone_confirmed_and_made(office, admin):
-    circular(office, 2023, *RULES)
-    circular(office, 2024, supersedes(2023))
+def test_links_are_undone_confirmed_and_made(services, admin):
+    circular(services, 2023, *RULES)
+    circular(services, 2024, supersedes(2023))
     assert "supersedes" in text(admin.get("/admin/links"))
     post(admin, "/admin/links/1", decision="undo")
-    assert states(office) == ["in_force", "in_force"]
+    assert states(services) == ["in_force", "in_force"]
     post(admin, "/admin/links/1", decision="confirm")
-    circular(office, 2025, "Other words.")
+    circular(services, 2025, "Other words.")
     assert "No other document" in text(post(admin, "/admin/documents/3/links", kind="replaces", earlier="x"))
     post(admin, "/admin/documents/3/links", kind="replaces", earlier="KCB/AGR/2024/01")
-    assert [link[3] for link in links(office)] == ["confirmed", "confirmed"]
-    assert states(office) == ["replaced", "replaced", "in_force"]
+    assert [link[3] for link in links(services)] == ["confirmed", "confirmed"]
+    assert states(services) == ["replaced", "replaced", "in_force"]
 
 
-def test_a_withdrawal_is_previewed_made_and_undone(office, admin, officer):
-    circular(office, 2024, dose("Zentrofos 25% EC", "Cotton"), dose("Quorin 5% SG", "Cotton"))
+def test_a_withdrawal_is_previewed_made_and_undone(services, admin, officer):
+    circular(services, 2024, dose("Zentrofos 25% EC", "Cotton"), dose("Quorin 5% SG", "Cotton"))
     known_as = reply_id(search(officer, "Zentrofos on cotton"))
     preview = admin.get("/admin/withdrawals/new?product=zentrofos&crop=")
     assert texts(preview, ".tall strong") == ["Zentrofos 25% EC"]
@@ -98,8 +98,8 @@ def test_a_withdrawal_is_previewed_made_and_undone(office, admin, officer):
     assert "one ingredient" in text(admin.get("/admin/withdrawals/new?product=a%2Bb"), "[role=alert]")
 
 
-def test_a_document_moves_between_collections_and_is_purged(office, admin, visit):
-    circular(office, 2024, *RULES)
+def test_a_document_moves_between_collections_and_is_purged(services, admin, visit):
+    circular(services, 2024, *RULES)
     post(admin, "/admin/collections", name="loans", new=True)
     limited = visit("seema", collections={"main"})
     assert "at least one collection" in text(post(admin, "/admin/documents/1/collections"))
@@ -114,8 +114,8 @@ def test_a_document_moves_between_collections_and_is_purged(office, admin, visit
     assert admin.get("/documents/1").status_code == 404
 
 
-def test_a_new_term_answers_at_once_and_clears_the_unanswered_question(office, admin):
-    circular(office, 2024, dose("Zentrofos 25% EC", "Cotton"))
+def test_a_new_term_answers_at_once_and_clears_the_unanswered_question(services, admin):
+    circular(services, 2024, dose("Zentrofos 25% EC", "Cotton"))
     for question in ("Who sells telescopes?", "Zentrofos on whitegold", "zentrofos whitegold?"):
         search(admin, question)
     assert texts(admin.get("/admin/unanswered"), "tbody td")[:2] == ["2", "zentrofos whitegold?"]
@@ -130,23 +130,23 @@ def test_a_new_term_answers_at_once_and_clears_the_unanswered_question(office, a
     assert "कापूस" in text(admin.get("/admin/glossary?term=Cotton"), "tbody")
 
 
-def test_calibration_needs_enough_labels(site, office, admin):
-    shelve(office, "rules.txt", *RULES)
+def test_calibration_needs_enough_labels(site, services, admin):
+    add_document(services, "rules.txt", *RULES)
     post(admin, f"/replies/{reply_id(search(admin, 'Who sells telescopes?'))}/mark", verdict="absent")
     assert "Finished: 0 of 1" in text(post(admin, "/admin/calibration", step="try"))
-    try_if_wanted(office, site.desk)
+    try_if_wanted(services, site.answer_service)
     assert "Too few labels" in text(admin.get("/admin/calibration"))
 
 
 def test_a_calibration_changes_nothing_until_it_is_applied(site, admin):
     stricter = shipped_calibration().model_copy(update={"threshold": 0.999})
     before, after = (dict.fromkeys(("right", "precision", "refused"), Share(n, 10)) for n in (6, 9))
-    with site.office.catalogue.writing() as db:
+    with site.services.catalogue.writing() as db:
         Recalibration(state="ready", calibration=stricter, before=before, after=after).save(db)
     assert texts(admin.get("/admin/calibration"), "tbody strong")[:2] == ["60%", "90%"]
     assert "no longer at hand" in text(post(admin, "/admin/calibration", step="apply", name="another"))
-    assert site.desk.finder.calibration == shipped_calibration()
+    assert site.answer_service.finder.calibration == shipped_calibration()
     post(admin, "/admin/calibration", step="apply", name=stricter.name)
-    assert site.desk.finder.calibration == stricter
+    assert site.answer_service.finder.calibration == stricter
     post(admin, "/admin/calibration", step="restore")
-    assert site.desk.finder.calibration == shipped_calibration()
+    assert site.answer_service.finder.calibration == shipped_calibration()

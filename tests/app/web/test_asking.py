@@ -4,32 +4,41 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.answer.log import Asking, log_reply
+from app.answer.log import AskedQuestion, log_reply
 from app.answer.outcome import Answered, Quote
 from app.answer.reply import Reply
-from app.calibrating.judging import holds
-from app.calibrating.labels import GoldPage, read_labels
-from app.standing.deciding import make_link
-from app.web.staff.wording import pieces
+from app.learning.calibrating.labels import GoldPage, read_labels
+from app.learning.calibrating.scoring import holds
+from app.standing.link_decisions import make_link
+from app.web.staff.highlighting import pieces
+from index.catalogue.in_force import Scope
 from index.catalogue.passages import passages_of
-from index.catalogue.standing import Scope
 from index.language.tokens import terms
 from index.reading import Passage
-from tests.app.standing.shelves import RULES, circular, do, dose, read_again, reinstate, supersedes, withdraw
+from tests.app.standing.circulars import (
+    RULES,
+    circular,
+    do,
+    dose,
+    read_again,
+    reinstate,
+    supersedes,
+    withdraw,
+)
 from tests.app.web.clients import bearer, post, reply_id, search, text, texts
-from tests.library import shelve
+from tests.library import add_document
 
 DOSE = "Zentrofos on cotton"
 
 
 @pytest.fixture
-def bulletin(office):
+def bulletin(services):
     rows = (
         dose("Zentrofos 25% EC", "Cotton"),
         dose("Mavolidrin 10% SC", "Cotton"),
         dose("Quorin 5% SG", "Cotton"),
     )
-    return circular(office, 2023, *rows, addressees="All taluka officers")
+    return circular(services, 2023, *rows, addressees="All taluka officers")
 
 
 def test_a_row_is_a_table_with_its_source_and_matching_words(bulletin, officer):
@@ -47,26 +56,26 @@ def test_a_row_is_a_table_with_its_source_and_matching_words(bulletin, officer):
         assert fact in text(page, ".quote")
 
 
-def test_a_list_of_doses_is_one_card_and_a_table(office, bulletin, officer):
+def test_a_list_of_doses_is_one_card_and_a_table(services, bulletin, officer):
     page = search(officer, "fruit borer on cotton")
-    assert texts(page, ".quote .band") == ["Zentrofos 25% EC"]
+    assert texts(page, ".quote .group_heading") == ["Zentrofos 25% EC"]
     assert texts(page, ".scroll tbody th") == ["Mavolidrin 10% SC", "Quorin 5% SG"]
-    withdraw(office, product="Quorin")
+    withdraw(services, product="Quorin")
     assert "Quorin 5% SG: Withdrawn." in text(officer.get("/"), ".notices")
-    assert texts(officer.get(f"/replies/{reply_id(page)}"), ".struck .band") == ["Quorin 5% SG"]
+    assert texts(officer.get(f"/replies/{reply_id(page)}"), ".struck .group_heading") == ["Quorin 5% SG"]
 
 
-def test_a_refusal_has_no_quote_and_labels_the_nearest(office, officer):
-    circular(office, 2024, *RULES)
+def test_a_refusal_has_no_quote_and_labels_the_nearest(services, officer):
+    circular(services, 2024, *RULES)
     page = search(officer, "Which branch sells telescopes for watching comets?")
     assert (text(page, ".refusal h2"), texts(page, ".quote")) == ("No answer found", [])
     assert "not an answer" in text(page, ".nearest summary")
     assert officer.get(f"/replies/{reply_id(page)}/slip").status_code == 404
 
 
-def test_a_ban_entry_leads_and_says_why_whatever_the_filter(office, bulletin, officer, admin):
+def test_a_ban_entry_leads_and_says_why_whatever_the_filter(services, bulletin, officer, admin):
     entry = Passage("prose", "1. Zentrofos", "Pesticides banned for manufacture, import and use", 1, 1)
-    shelve(office, "bans.pdf", entry, title="List of banned pesticides", date=date(2015, 1, 1))
+    add_document(services, "bans.pdf", entry, title="List of banned pesticides", date=date(2015, 1, 1))
     for filters in ({}, {"issued_from": "2020-01-01"}):
         headings = texts(search(officer, DOSE, **filters), ".quote h2")
         assert headings == ["On a ban list: read this first", "Named on a ban list"]
@@ -76,33 +85,35 @@ def test_a_ban_entry_leads_and_says_why_whatever_the_filter(office, bulletin, of
     assert "Banned in 2015" in text(search(officer, DOSE), ".refusal")
 
 
-def test_an_amendment_leads_and_those_told_the_old_text_hear_of_it(office, officer):
-    circular(office, 2023, *RULES)
+def test_an_amendment_leads_and_those_told_the_old_text_hear_of_it(services, officer):
+    circular(services, 2023, *RULES)
     question = "Up to what amount is no collateral taken on a crop loan?"
     assert texts(search(officer, question), ".quote h2") == ["Answer"]
-    later = circular(office, 2024, "No collateral is taken on a crop loan of up to ₹ 2,00,000 per borrower.")
-    do(office, make_link, later.id, "amends", 1, "")
+    later = circular(
+        services, 2024, "No collateral is taken on a crop loan of up to ₹ 2,00,000 per borrower."
+    )
+    do(services, make_link, later.id, "amends", 1, "")
     page = search(officer, question, issued_to="2023-12-31")
     assert "2,00,000" in texts(page, ".quote blockquote")[0]
     assert texts(page, ".notices li strong") == ["Amended."]
     assert "Amended. See KCB/AGR/2024/01" in text(officer.get("/documents/1/pages/1"))
 
 
-def test_rules_that_differ_are_told_apart_by_date(office, site, officer, monkeypatch):
-    documents = [circular(office, year, f"The limit is ₹ {year - 2000},000.") for year in (2024, 2017)]
-    with office.catalogue.reading() as db:
+def test_rules_that_differ_are_told_apart_by_date(services, site, officer, monkeypatch):
+    documents = [circular(services, year, f"The limit is ₹ {year - 2000},000.") for year in (2024, 2017)]
+    with services.catalogue.reading() as db:
         quotes = tuple(Quote.whole(passages_of(db, document)[1]) for document in documents)
-    monkeypatch.setattr(site.desk.finder, "find", lambda *_: Answered(quotes, 1))
+    monkeypatch.setattr(site.answer_service.finder, "find", lambda *_: Answered(quotes, 1))
     headings = texts(search(officer, "What is the limit?"), ".quote h2")
     assert headings == ["The later rule", "An earlier rule, with other figures"]
 
 
-def test_filters_narrow_the_search_and_blank_ones_do_not(office, bulletin, officer):
-    circular(office, 2025, supersedes(2023), dose("Zentrofos 50% SC", "Cotton"))
-    shelve(office, "other.pdf", *RULES, collection="loans")
+def test_filters_narrow_the_search_and_blank_ones_do_not(services, bulletin, officer):
+    circular(services, 2025, supersedes(2023), dose("Zentrofos 50% SC", "Cotton"))
+    add_document(services, "other.pdf", *RULES, collection="loans")
 
     def found(**filters):
-        return texts(search(officer, DOSE, **filters), ".quote .band")
+        return texts(search(officer, DOSE, **filters), ".quote .group_heading")
 
     assert found(collection="", issued_from="", issued_to="", as_of="") == ["Zentrofos 50% SC"]
     assert found(issued_from="2025-04-01", issued_to="2025-04-01") == ["Zentrofos 50% SC"]
@@ -124,37 +135,40 @@ def test_only_a_whole_unchecked_figure_is_marked():
 
 
 def test_a_reply_is_found_as_its_id_is_read_out_and_shows_a_later_withdrawal(
-    office, bulletin, officer, visit
+    services, bulletin, officer, visit
 ):
     known_as, colleague = reply_id(search(officer, DOSE)), visit("seema")
     found = colleague.get("/replies", params={"typed": f"{known_as[:3].lower()} {known_as[3:]}"})
     assert "Zentrofos 25% EC" in text(found, ".quote")
     assert "KCB/AGR/2023/01" in text(colleague.get(f"/replies/{known_as}/slip"), ".slip")
     assert colleague.get("/replies?typed=nothing").status_code == 404
-    withdraw(office, product="Zentrofos")
+    withdraw(services, product="Zentrofos")
     again = colleague.get(f"/replies/{known_as}")
     assert "Withdrawn. Reason: Wrong" in text(again, ".quote .notice")
     assert "400" in text(again, ".struck")
     assert colleague.get(f"/replies/{known_as}/slip").status_code == 410
-    logged = colleague.get(f"/api/v1/replies/{known_as}", headers=bearer(office, "officer")).json()
+    logged = colleague.get(f"/api/v1/replies/{known_as}", headers=bearer(services, "officer")).json()
     assert ([quote["since"] for quote in logged["quotes"]], logged["passages"]) == (["withdrawn"], [])
 
 
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        (lambda office, old: withdraw(office, old), "Withdrawn. Reason: Wrong"),
-        (lambda office, old: withdraw(office, old, page=1), "Withdrawn."),
-        (lambda office, old: (read_again(office, old), withdraw(office, product="Zentrofos")), "Withdrawn."),
-        (lambda office, old: circular(office, 2025, supersedes(2023)), "Replaced by a later document."),
+        (lambda services, old: withdraw(services, old), "Withdrawn. Reason: Wrong"),
+        (lambda services, old: withdraw(services, old, page=1), "Withdrawn."),
+        (
+            lambda services, old: (read_again(services, old), withdraw(services, product="Zentrofos")),
+            "Withdrawn.",
+        ),
+        (lambda services, old: circular(services, 2025, supersedes(2023)), "Replaced by a later document."),
     ],
 )
 def test_whoever_was_answered_is_told_of_a_change_until_they_have_read_it(
-    office, bulletin, officer, admin, change, told
+    services, bulletin, officer, admin, change, told
 ):
     known_as = reply_id(search(officer, DOSE))
     assert not text(officer.get("/"), ".notices")
-    change(office, bulletin)
+    change(services, bulletin)
     assert told in text(officer.get("/"), ".notices")
     assert not text(admin.get("/"), ".notices")
     assert not text(
@@ -162,25 +176,27 @@ def test_whoever_was_answered_is_told_of_a_change_until_they_have_read_it(
     )
 
 
-def test_an_officers_own_words_are_shown_as_such_until_their_product_is_withdrawn(office, officer):
+def test_an_officers_own_words_are_shown_as_such_until_their_product_is_withdrawn(services, officer):
     written = {"message": "Spray Zentrofos at dusk.", "quotes": [], "passages": []}
     reply = Reply(id="K7M2QD", status="answered", language="en", confidence=1, **written)
-    with office.catalogue.writing() as db:
-        log_reply(db, Asking("When?", "a farmer", Scope()), reply, (), {"officer": "seema"}, office.now())
+    with services.catalogue.writing() as db:
+        log_reply(
+            db, AskedQuestion("When?", "a farmer", Scope()), reply, (), {"officer": "seema"}, services.now()
+        )
     assert "not a quote Spray Zentrofos at dusk. seema" in text(officer.get("/replies/K7M2QD"))
-    withdraw(office, product="Zentrofos")
+    withdraw(services, product="Zentrofos")
     assert "Withdrawn. Reason: Wrong" in text(officer.get("/replies/K7M2QD"))
 
 
-def test_nobody_is_told_of_what_has_not_changed(office, bulletin, officer):
+def test_nobody_is_told_of_what_has_not_changed(services, bulletin, officer):
     search(officer, DOSE)
-    read_again(office, bulletin)
-    withdraw(office, bulletin)
-    reinstate(office, bulletin)
+    read_again(services, bulletin)
+    withdraw(services, bulletin)
+    reinstate(services, bulletin)
     assert not text(officer.get("/"), ".notices")
 
 
-def test_marks_become_labels_that_the_evaluation_reads(office, bulletin, officer, admin, tmp_path):
+def test_marks_become_labels_that_the_evaluation_reads(services, bulletin, officer, admin, tmp_path):
     def mark(question, **given):
         return post(officer, f"/replies/{reply_id(search(officer, question))}/mark", **given)
 
@@ -196,5 +212,5 @@ def test_marks_become_labels_that_the_evaluation_reads(office, bulletin, officer
     fits = [all(holds(f"{row.context} {row.text}", must) for must in label.must) for label in (right, picked)]
     assert fits == [False, True]
     assert "Quorin on cotton" in text(admin.get("/admin/unanswered"))
-    withdraw(office, bulletin)
+    withdraw(services, bulletin)
     assert admin.get("/admin/labels.jsonl").text.count("\n") == 1

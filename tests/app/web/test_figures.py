@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import pytest
 
-from app.adding import reading as adding
-from app.adding.batch import take_file
-from app.figures.findings import Finding, spots_of, with_findings
+from app.library.adding import take_file
+from app.library.figure_edits import FigureCheck, spots_of, with_checks
+from eval.speed.cli import reading as adding
 from index.catalogue.documents import load_document
 from index.catalogue.passages import passages_of
 from index.reading import Cell, Facts, PageText, Passage, Reading, Region
 from tests.app.web.clients import nodes, post, search, text, texts, work
+from tests.ingest.tables.drawing import band
 
 FIGURES = "/admin/figures/1/1"
 
 
-def row(crop, top, band="Zentrofos 25% EC", dose="4000", water="500"):
+def row(crop, top, group_heading="Zentrofos 25% EC", dose="4000", water="500"):
     cells = (Cell("Crop", crop), Cell("Pest", "Aphids"), Cell("Dose (ml/ha)", dose), Cell("Water", water))
     written, regions = "", []
     for at, cell in enumerate(cells):
@@ -26,7 +27,7 @@ def row(crop, top, band="Zentrofos 25% EC", dose="4000", water="500"):
         )
         written += cell.text
     return Passage(
-        "row", written, band, 1, 1, regions=tuple(regions), unchecked=(dose,), band=band, cells=cells
+        "row", written, band, 1, 1, regions=tuple(regions), unchecked=(dose,), group_heading=band, cells=cells
     )
 
 
@@ -36,8 +37,8 @@ def scan(*rows):
 
 
 def corrected(reading, at, figure, *values):
-    finding = Finding(figure, spots_of(reading.passages[at], figure), values)
-    return with_findings(reading, [finding]).passages
+    finding = FigureCheck(figure, spots_of(reading.passages[at], figure), values)
+    return with_checks(reading, [finding]).passages
 
 
 def test_a_correction_reaches_one_spot_and_keeps_the_regions_true():
@@ -54,15 +55,15 @@ def test_one_figure_twice_in_a_row_is_two_figures():
 def test_a_correction_to_a_band_reaches_its_rows_and_no_other_products():
     rows = (row("Cotton", 0.2), row("Onion", 0.3), row("Onion", 0.4, "Quorin 25% SG"))
     mended = corrected(scan(*rows), 0, "25%", "2.5%")
-    assert [(one.band, one.context) for one in mended] == [
+    assert [(one.group_heading, one.context) for one in mended] == [
         (band, band) for band in ("Zentrofos 2.5% EC", "Zentrofos 2.5% EC", "Quorin 25% SG")
     ]
 
 
 @pytest.fixture
-def scanned(office):
-    document = take_file(office, "scan.pdf", b"scan", "main", "tester")
-    adding.store_reading(office, document, scan(row("Cotton", 0.2), row("Onion", 0.3), row("Tomato", 0.4)))
+def scanned(services):
+    document = take_file(services, "scan.pdf", b"scan", "main", "tester")
+    adding.store_reading(services, document, scan(row("Cotton", 0.2), row("Onion", 0.3), row("Tomato", 0.4)))
 
 
 def send(admin, address=FIGURES, **changed):
@@ -72,30 +73,30 @@ def send(admin, address=FIGURES, **changed):
     return post(admin, FIGURES, **fields | changed)
 
 
-def doses(office):
-    with office.catalogue.reading() as db:
+def doses(services):
+    with services.catalogue.reading() as db:
         return [(s.passage.cells[2].text, s.passage.unchecked) for s in passages_of(db, load_document(db, 1))]
 
 
-def test_a_correction_is_published_told_and_survives_reading_again(site, office, scanned, admin, officer):
+def test_a_correction_is_published_told_and_survives_reading_again(site, services, scanned, admin, officer):
     assert texts(search(officer, "Zentrofos on cotton"), ".quote .unchecked") == ["4000 (unchecked)"]
     assert "Page 1" in text(admin.get("/admin/figures"))
     assert len(nodes(send(admin, value0="400", checked1="true"), "main li")) == 1
     work(site)
     wanted = [("400", ()), ("4000", ()), ("4000", ("4000",))]
-    assert doses(office) == wanted
+    assert doses(services) == wanted
     assert "misread figure has been corrected" in text(officer.get("/"), ".notices")
     assert not nodes(search(officer, "Zentrofos on cotton"), ".quote .unchecked")
 
     # Another reading never puts a line in quite the same place.
     (again := Future()).set_result(scan(row("Cotton", 0.203), row("Onion", 0.298), row("Tomato", 0.4)))
-    with office.catalogue.reading() as db:
+    with services.catalogue.reading() as db:
         document = load_document(db, 1)
-    assert adding._keep(office, document, again) is None
-    assert doses(office) == wanted
+    assert adding._keep(services, document, again) is None
+    assert doses(services) == wanted
 
 
-def test_a_slip_in_a_correction_can_be_corrected(site, office, scanned, admin):
+def test_a_slip_in_a_correction_can_be_corrected(site, services, scanned, admin):
     send(admin, value0="40")
     work(site)
     listed = [
@@ -103,7 +104,7 @@ def test_a_slip_in_a_correction_can_be_corrected(site, office, scanned, admin):
     ]
     send(admin, f"{FIGURES}?every=true", **{f"value{listed.index('40')}": "400"})
     work(site)
-    assert doses(office)[0] == ("400", ())
+    assert doses(services)[0] == ("400", ())
 
 
 def test_nothing_is_checked_unless_it_is_ticked_or_changed(scanned, admin):

@@ -14,8 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from app.answer.outcome import Answered, Quote
 from index.catalogue.passages import passages_of
-from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Passage
-from tests.app.standing.shelves import circular
+from index.reading import MAX_CONTEXT, MAX_TEXT, Passage
+from tests.app.standing.circulars import circular
 from tests.app.web.clients import PASSWORD, reply_id, search
 from tests.library import SAMPLE
 
@@ -146,18 +146,18 @@ def test_first_start_upload_ask_open_withdraw_and_ask_again(browser, first_link,
     context.close()
 
 
-def test_the_longest_slip_is_one_page(browser, office, site, officer, monkeypatch):
+def test_the_longest_slip_is_one_page(browser, services, site, officer, monkeypatch):
     def filled(length):
         return ("Branches shall not ask for collateral on a loan. " * 20)[:length]
 
-    passage = Passage("prose", filled(LONGEST_TEXT), filled(LONGEST_CONTEXT), 1, 1)
+    passage = Passage("prose", filled(MAX_TEXT), filled(MAX_CONTEXT), 1, 1)
     documents = [
-        circular(office, year, passage, title=filled(200), addressees=filled(600))
+        circular(services, year, passage, title=filled(200), addressees=filled(600))
         for year in (2021, 2022, 2023, 2024)
     ]
-    with office.catalogue.reading() as db:
+    with services.catalogue.reading() as db:
         quotes = tuple(Quote.whole(passages_of(db, document)[1]) for document in documents)
-    monkeypatch.setattr(site.desk.finder, "find", lambda *_: Answered(quotes, 1))
+    monkeypatch.setattr(site.answer_service.finder, "find", lambda *_: Answered(quotes, 1))
     slip = officer.get(f"/replies/{reply_id(search(officer, filled(1000)))}/slip")
     with browser.new_page() as page:
         page.set_content(re.sub(r"<(link|script|img).*", "", slip.text))

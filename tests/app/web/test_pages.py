@@ -7,24 +7,24 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from app.adding.batch import take_file
-from app.adding.reading import store_reading
+from app.library.adding import take_file
+from app.library.reading import store_reading
 from index.catalogue.collections import set_public
 from index.catalogue.passages import passages_of
 from index.reading import Passage
 from ingest.read import read_file
-from tests.app.standing.shelves import RULES, circular, do, read_again, supersedes, withdraw
+from tests.app.standing.circulars import RULES, circular, do, read_again, supersedes, withdraw
 from tests.app.web.clients import bearer, nodes, post, reply_id, search, text, texts
-from tests.library import SAMPLE, shelve
+from tests.library import SAMPLE, add_document
 
 BULLETIN = (SAMPLE / "spray-bulletin.pdf").read_bytes()
 QUESTION = "Mavolidrin on tomato"
 PAGE = "/documents/1/pages/1"
 
 
-def add(office, data=BULLETIN, collection="main"):
-    document = take_file(office, "bulletin.pdf", data, collection, "tester")
-    store_reading(office, document, read_file("bulletin.pdf", data))
+def add(services, data=BULLETIN, collection="main"):
+    document = take_file(services, "bulletin.pdf", data, collection, "tester")
+    store_reading(services, document, read_file("bulletin.pdf", data))
     return document
 
 
@@ -50,13 +50,13 @@ def under_highlights(client, url):
 
 
 @pytest.mark.parametrize("turn", [0, 90, 180, 270])
-def test_the_highlight_lies_on_the_ink_of_a_turned_and_cropped_page(office, officer, turn):
+def test_the_highlight_lies_on_the_ink_of_a_turned_and_cropped_page(services, officer, turn):
     pdf = pypdfium2.PdfDocument(BULLETIN)
     width, height = pdf[0].get_size()
     pdf[0].set_cropbox(25, 200, width - 5, height - 15)
     pdf[0].set_rotation(turn)
     pdf.save(changed := io.BytesIO())
-    add(office, changed.getvalue())
+    add(services, changed.getvalue())
     url = quote_url(officer)
     inked = [(pixels.max(axis=2) < 128).mean() for pixels in under_highlights(officer, url)]
     assert len(inked) == 6
@@ -65,19 +65,19 @@ def test_the_highlight_lies_on_the_ink_of_a_turned_and_cropped_page(office, offi
     assert (crop[..., 0] - crop[..., 2] > 80).any()
 
 
-def test_a_link_outlasts_reading_again_and_opens_for_a_token(office, officer, visit):
-    document = add(office)
+def test_a_link_outlasts_reading_again_and_opens_for_a_token(services, officer, visit):
+    document = add(services)
     url = quote_url(officer)
-    read_again(office, document)
-    page = visit().get(url, headers=bearer(office, "officer"))
+    read_again(services, document)
+    page = visit().get(url, headers=bearer(services, "officer"))
     assert len(nodes(page, "rect.quoted")) == 6
     assert "Never against the wind".lower() in text(page, "details").lower()
 
 
-def test_a_withdrawn_product_is_painted_out_and_the_file_kept_back(office, officer, admin):
-    add(office)
+def test_a_withdrawn_product_is_painted_out_and_the_file_kept_back(services, officer, admin):
+    add(services)
     url = quote_url(officer)
-    withdraw(office, product="Mavolidrin", crop="tomato")
+    withdraw(services, product="Mavolidrin", crop="tomato")
     page = officer.get(url)
     assert "Withdrawn. Reason: Wrong" in text(page)
     assert ("Fruit borer" in page.text, "Thrips" in page.text) == (False, True)
@@ -89,19 +89,19 @@ def test_a_withdrawn_product_is_painted_out_and_the_file_kept_back(office, offic
 
 
 @pytest.mark.parametrize("part", [{}, {"page": 1}])
-def test_a_withdrawn_document_or_page_is_closed_to_an_officer(office, officer, admin, part):
-    document = add(office)
+def test_a_withdrawn_document_or_page_is_closed_to_an_officer(services, officer, admin, part):
+    document = add(services)
     url = quote_url(officer)
-    withdraw(office, document, **part)
+    withdraw(services, document, **part)
     assert [officer.get(address).status_code for address in addresses(url)] == [410] * 4
     assert "Reason: Wrong" in text(officer.get(url))
     assert "Fruit borer" not in officer.get(url).text
     assert "Reason: Wrong" in text(admin.get(url), ".toolbar")
 
 
-def test_a_page_is_not_pictured_if_its_withdrawn_text_cannot_be_placed(office, officer):
-    document = circular(office, 2024, *RULES)
-    withdraw(office, document, passage_id=document.passages[2])
+def test_a_page_is_not_pictured_if_its_withdrawn_text_cannot_be_placed(services, officer):
+    document = circular(services, 2024, *RULES)
+    withdraw(services, document, passage_id=document.passages[2])
     page = officer.get(PAGE)
     assert ("collateral" in page.text, "sharecroppers" in page.text, nodes(page, ".sheet")) == (
         False,
@@ -111,9 +111,9 @@ def test_a_page_is_not_pictured_if_its_withdrawn_text_cannot_be_placed(office, o
     assert officer.get(f"{PAGE}/image").status_code == 410
 
 
-def test_collections_bound_everything_that_a_limited_user_can_open(office, officer, visit):
-    add(office)
-    shelve(office, "loans.txt", *RULES, collection="loans")
+def test_collections_bound_everything_that_a_limited_user_can_open(services, officer, visit):
+    add(services)
+    add_document(services, "loans.txt", *RULES, collection="loans")
     url, known_as = quote_url(officer), reply_id(search(officer, QUESTION))
     limited = visit("seema", collections={"loans"})
     for address in (*addresses(url), "/documents/1", f"/replies/{known_as}", f"/replies/{known_as}/slip"):
@@ -126,40 +126,42 @@ def test_collections_bound_everything_that_a_limited_user_can_open(office, offic
     refusal = reply_id(search(officer, "How is a telescope kept from the wind?"))
     assert "bulletin.pdf" not in limited.get(f"/replies/{refusal}").text
     assert "sample insecticides" not in limited.get(f"/replies/{refusal}").text
-    own_token = bearer(office, "officer", "seema")
+    own_token = bearer(services, "officer", "seema")
     assert limited.get(f"/api/v1/replies/{known_as}", headers=own_token).status_code == 404
 
 
-def test_a_gateway_opens_only_public_pages(office, visit):
-    add(office)
-    client, token = visit(), bearer(office, "gateway")
+def test_a_gateway_opens_only_public_pages(services, visit):
+    add(services)
+    client, token = visit(), bearer(services, "gateway")
     assert client.get(PAGE, headers=token).status_code == 404
-    do(office, set_public, "main", True)
+    do(services, set_public, "main", True)
     assert client.get(PAGE, headers=token).status_code == 200
     assert client.get(PAGE).url.path == "/login"
 
 
-def test_an_uploaded_web_page_is_only_ever_a_download(office, officer):
+def test_an_uploaded_web_page_is_only_ever_a_download(services, officer):
     data = b"<h1>Lockers</h1><script>alert(1)</script><p>The rent of a small locker is 850 rupees.</p>"
-    store_reading(office, take_file(office, 'नियम".html', data, "main", "tester"), read_file("a.html", data))
+    store_reading(
+        services, take_file(services, 'नियम".html', data, "main", "tester"), read_file("a.html", data)
+    )
     download = officer.get("/documents/1/original")
     assert (download.content, download.headers["Content-Type"]) == (data, "application/octet-stream")
     assert download.headers["Content-Disposition"].startswith("attachment; filename*=UTF-8''%E0%A4%A8")
     assert "alert(1)" not in officer.get(PAGE).text
 
 
-def test_a_long_sheet_opens_at_the_quoted_row(office, officer):
+def test_a_long_sheet_opens_at_the_quoted_row(services, officer):
     rows = [Passage("prose", f"Village {n}", "", 1, 1, place=f"row {n}") for n in range(120)]
-    document = shelve(office, "villages.csv", *rows)
-    with office.catalogue.reading() as db:
+    document = add_document(services, "villages.csv", *rows)
+    with services.catalogue.reading() as db:
         wanted = passages_of(db, document)[110]
     page = officer.get(f"{PAGE}?passage={wanted.id}")
     assert (text(page, "#quote mark"), len(nodes(page, "main li"))) == ("Village 110", 20)
 
 
-def test_a_document_shows_its_chain_and_a_replaced_one_says_so(office, officer):
+def test_a_document_shows_its_chain_and_a_replaced_one_says_so(services, officer):
     for year in (2022, 2023, 2024):
-        circular(office, year, supersedes(year - 1))
+        circular(services, year, supersedes(year - 1))
     page = officer.get("/documents/1")
     assert texts(page, ".chain .badge") == ["In force", "Replaced", "Replaced"]
     assert "Replaced by a later document" in text(officer.get(PAGE), ".toolbar")
@@ -170,8 +172,8 @@ def test_a_document_shows_its_chain_and_a_replaced_one_says_so(office, officer):
 
 
 @pytest.mark.parametrize("address", ["/documents/1/pages/9", "/documents/9", f"{PAGE}?passage={10**30}"])
-def test_a_wrong_address_is_explained(office, officer, address):
-    circular(office, 2024, *RULES)
+def test_a_wrong_address_is_explained(services, officer, address):
+    circular(services, 2024, *RULES)
     page = officer.get(address)
     assert page.status_code in (404, 422)
     assert text(page, "h1")

@@ -5,9 +5,9 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from tests.app.standing.shelves import RULES, circular
+from tests.app.standing.circulars import RULES, circular
 from tests.app.web.clients import bearer, csrf_of, nodes, post, search, text, texts
-from tests.library import shelve
+from tests.library import add_document
 
 OPEN = {"/healthz", "/api/docs", "/login", "/logout", "/language/{code}", "/emblem.png"}
 OPEN |= {"/farmers", "/farmers/voice", "/m/{token}"}
@@ -53,12 +53,12 @@ def is_refused(response):
     return to_sign_in or response.status_code in (401, 403)
 
 
-def test_every_route_admits_only_its_roles(office, visit, officer, admin):
-    circular(office, 2024, *RULES, file="2024.txt")
+def test_every_route_admits_only_its_roles(services, visit, officer, admin):
+    circular(services, 2024, *RULES, file="2024.txt")
     clients = {"stranger": visit(), "officer": officer, "admin": admin}
     for name in TOKENS:
         clients[name] = visit()
-        clients[name].headers.update(bearer(office, name.split()[0]))
+        clients[name].headers.update(bearer(services, name.split()[0]))
     csrf = {name: csrf_of(client) for name, client in clients.items()}
     for method, path, address in every_route(admin):
         admitted = set()
@@ -96,11 +96,11 @@ def test_the_api_is_documented_from_this_host_alone(visit):
     assert not [path for path in described["paths"] if path.startswith("/admin")]
 
 
-def test_markup_shows_as_text_on_every_page_that_can_be_reached(office, admin):
+def test_markup_shows_as_text_on_every_page_that_can_be_reached(services, admin):
     file = f"{MARKUP.replace('/', '')}.txt"
     facts = {"title": MARKUP, "addressees": MARKUP, "numbers": ("KCB/AGR/2024/01", MARKUP)}
-    shelve(office, file, f"Locker rent {MARKUP}", collection=MARKUP, **facts)
-    shelve(office, "other.txt", "Other words altogether.", collection=MARKUP)
+    add_document(services, file, f"Locker rent {MARKUP}", collection=MARKUP, **facts)
+    add_document(services, "other.txt", "Other words altogether.", collection=MARKUP)
     answer = search(admin, "KCB/AGR/2024/01")
     assert MARKUP in text(answer, "blockquote")
     assert MARKUP in text(answer, ".title")

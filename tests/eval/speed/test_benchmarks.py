@@ -9,11 +9,11 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import func, select
 
-from app.calibrating.labels import Label
+from app.learning.calibrating.labels import Label
 from eval.cli import main
 from eval.speed import adding, answers, corpus, crowd, peers, search
 from eval.speed.copies import office_at, scratch_copy
-from eval.speed.passages import in_force
+from eval.speed.passages import passages_in_force
 from eval.speed.server import environment_for
 from eval.speed.timing import Times
 from index.catalogue import schema
@@ -27,8 +27,8 @@ from tests.library import SAMPLE
 ASKED = [Label(question=q, gold=()) for q in ("What is the annual rent of a small locker?", "RBI/1999-00/1")]
 
 
-def rows_in(office) -> dict[str, int]:
-    with office.catalogue.reading() as db:
+def rows_in(services) -> dict[str, int]:
+    with services.catalogue.reading() as db:
         return {t.name: db.scalar(select(func.count()).select_from(t)) for t in schema.metadata.sorted_tables}
 
 
@@ -36,11 +36,11 @@ def lines_of(report: str) -> list[str]:
     return [" ".join(line.split()) for line in report.splitlines()]
 
 
-def test_a_copy_knows_nothing_of_the_offices_database_or_gateways(sample_office, monkeypatch, tmp_path):
+def test_a_copy_knows_nothing_of_the_offices_database_or_gateways(sample_services, monkeypatch, tmp_path):
     given = {"kannel_url": "http://127.0.0.1:9/", "database_url": "postgresql:///office", "probes": 7}
     for name, value in given.items():
         monkeypatch.setenv(f"SANDARBH_{name.upper()}", str(value))
-    copy = office_at(tmp_path, sample_office.settings.model_copy(update=given))
+    copy = office_at(tmp_path, sample_services.settings.model_copy(update=given))
     assert (copy.settings.kannel_url, copy.settings.probes) == (None, 7)
     assert copy.settings.database_url is None
     passed = environment_for(copy)
@@ -48,42 +48,42 @@ def test_a_copy_knows_nothing_of_the_offices_database_or_gateways(sample_office,
     assert passed.keys().isdisjoint({"SANDARBH_KANNEL_URL", "SANDARBH_DATABASE_URL"})
 
 
-def test_an_empty_library_is_refused(office):
-    with pytest.raises(SandarbhError, match="empty"), scratch_copy(office):
+def test_an_empty_library_is_refused(services):
+    with pytest.raises(SandarbhError, match="empty"), scratch_copy(services):
         pass
 
 
-def test_a_corpus_has_the_size_asked_for_and_is_indexed_as_any_library(sample_office, tmp_path):
-    corpus.build(sample_office, tmp_path / "corpus", 1234)
-    made = corpus.open_corpus(tmp_path / "corpus", sample_office.settings)
-    made.embedder = sample_office.embedder
+def test_a_corpus_has_the_size_asked_for_and_is_indexed_as_any_library(sample_services, tmp_path):
+    corpus.build(sample_services, tmp_path / "corpus", 1234)
+    made = corpus.open_corpus(tmp_path / "corpus", sample_services.settings)
+    made.embedder = sample_services.embedder
     with closing(made.catalogue), made.catalogue.reading() as db:
         searchers, last = made.indexes.current(), load_documents(db)[-2]
         assert count_published(db) == len(searchers.words) == len(searchers.vectors) == 1234
         _, filed, keys = corpus.quick_entry(db, last.id)
         assert (filed, keys) == (entry_of(db, last.id)[1], keys_of(last.facts))
-        texts, vectors = in_force(made)
-        made_up = 1234 - len(sample_office.indexes.current().words)
+        texts, vectors = passages_in_force(made)
+        made_up = 1234 - len(sample_services.indexes.current().words)
         # One made-up document replaces another.
-        assert len(texts) == len(vectors) == len(in_force(sample_office)[0]) + made_up - 100
+        assert len(texts) == len(vectors) == len(passages_in_force(sample_services)[0]) + made_up - 100
         took = search.Searcher(made).measure(ASKED)
     assert all(
         0 < part < whole for part, whole in zip(took.searching.seconds, took.whole.seconds, strict=True)
     )
     with pytest.raises(SandarbhError, match="not empty"):
-        corpus.build(sample_office, sample_office.settings.data, 1234)
+        corpus.build(sample_services, sample_services.settings.data, 1234)
     with pytest.raises(SandarbhError, match="not a finished corpus"):
-        corpus.open_corpus(sample_office.settings.data, sample_office.settings)
+        corpus.open_corpus(sample_services.settings.data, sample_services.settings)
 
 
-def test_a_crowd_is_answered_during_an_upload_and_the_library_is_left_alone(sample_office, tmp_path):
+def test_a_crowd_is_answered_during_an_upload_and_the_library_is_left_alone(sample_services, tmp_path):
     files = [tmp_path / f"{at}.pdf" for at in range(40)]
     for at, file in enumerate(files):
         file.write_bytes((SAMPLE / "locker-rules.pdf").read_bytes() + b"\n" * at)
-    before = rows_in(sample_office)
-    rounds = crowd.measure(sample_office, ASKED, files, people=2, flood=0)
+    before = rows_in(sample_services)
+    rounds = crowd.measure(sample_services, ASKED, files, people=2, flood=0)
     assert [[result for result, _ in done.outcomes] for done in rounds.values()] == [["replied"] * 2] * 3
-    assert rows_in(sample_office) == before
+    assert rows_in(sample_services) == before
 
 
 def test_only_a_503_that_says_when_to_retry_is_not_an_error():

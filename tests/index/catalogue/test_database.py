@@ -12,7 +12,6 @@ from sqlalchemy.exc import IntegrityError
 
 from index.catalogue import schema
 from index.catalogue.audit import Act, audit_entries, record
-from index.catalogue.changes import BEGINNING, changed_since, latest_change, record_change, reserve
 from index.catalogue.collections import set_public
 from index.catalogue.database import Catalogue
 from index.catalogue.documents import (
@@ -22,7 +21,8 @@ from index.catalogue.documents import (
     load_pages,
     register,
 )
-from index.catalogue.keys import documents_under, set_keys
+from index.catalogue.link_keys import documents_under, set_keys
+from index.catalogue.revisions import BEGINNING, changed_since, latest_revision, new_revision, reserve
 from index.catalogue.tokens import Caller, issue_token
 from index.errors import SandarbhError
 from tests.postgres import on_both_databases
@@ -46,7 +46,7 @@ def catalogue(where):
 
 
 def add(db, name):
-    return register(db, name, name.encode(), ACT.at).id
+    return register(db, name, name.encode(), ACT.time).id
 
 
 def test_the_migrations_make_the_schema(catalogue):
@@ -61,26 +61,26 @@ def test_the_audit_record_cannot_be_changed_and_keeps_its_time(catalogue):
         with pytest.raises(IntegrityError, match="append-only"), catalogue.writing() as db:
             db.execute(change)
     with catalogue.reading() as db:
-        assert [(entry.why, entry.at) for entry in audit_entries(db)] == [("चुकीचा दर", ACT.at)]
+        assert [(entry.why, entry.at) for entry in audit_entries(db)] == [("चुकीचा दर", ACT.time)]
 
 
 def test_a_reader_keeps_its_view_and_a_failed_write_leaves_nothing(catalogue):
     with catalogue.reading() as view:
-        assert latest_change(view) == BEGINNING
+        assert latest_revision(view) == BEGINNING
         with catalogue.writing() as db:
-            record_change(db)
-        assert latest_change(view) == BEGINNING
+            new_revision(db)
+        assert latest_revision(view) == BEGINNING
     with pytest.raises(UnknownDocumentError), catalogue.writing() as db:  # noqa: PT012
-        record_change(db)
+        new_revision(db)
         load_document(db, 1)
     with catalogue.reading() as db:
-        assert latest_change(db).number == 1
+        assert latest_revision(db).number == 1
 
 
 def test_a_change_that_commits_late_is_not_overtaken_and_so_not_missed(catalogue, where):
     def change(other, name):
         with other.writing() as db:
-            record_change(db, passages_of=add(db, name))
+            new_revision(db, passages_of=add(db, name))
 
     with closing(Catalogue(where)) as other, ThreadPoolExecutor(1) as pool:
         with catalogue.writing() as slow:
@@ -88,8 +88,8 @@ def test_a_change_that_commits_late_is_not_overtaken_and_so_not_missed(catalogue
             quick = pool.submit(change, other, "quick")
             assert not wait([quick], 0.3).done
             with other.reading() as db:
-                reached = latest_change(db)
-            record_change(slow, passages_of=first)
+                reached = latest_revision(db)
+            new_revision(slow, passages_of=first)
         quick.result()
     with catalogue.reading() as db:
         assert [load_document(db, at).file for at in changed_since(db, reached)] == ["slow", "quick"]
@@ -126,4 +126,4 @@ def test_huge_ids_long_lists_long_keys_and_nul_are_no_outage(catalogue):
         with pytest.raises(SandarbhError, match="at most 200"):
             set_public(db, LONG, True, ACT)
         with pytest.raises(SandarbhError, match="at most 200"):
-            issue_token(db, Caller(LONG, "officer"), ACT.at)
+            issue_token(db, Caller(LONG, "officer"), ACT.time)

@@ -6,8 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from index.catalogue.changes import latest_change, record_change
-from index.catalogue.database import Catalogue, CatalogueError
+from index.catalogue.database import Catalogue
+from index.catalogue.revisions import latest_revision, new_revision
+from index.catalogue.stores.store import CatalogueError
 from tests.postgres import PASSWORD
 
 
@@ -27,8 +28,8 @@ def test_nodes_that_start_together_make_the_tables_once_and_an_outdated_one_is_r
         opened = list(pool.map(Catalogue, [address] * 3))
     for number, catalogue in enumerate(opened, 1):
         with closing(catalogue), catalogue.writing() as db:
-            record_change(db)
-            assert latest_change(db).number == number
+            new_revision(db)
+            assert latest_revision(db).number == number
 
     with closing(Catalogue(address)) as catalogue, catalogue.writing() as db:
         db.exec_driver_sql("UPDATE alembic_version SET version_num = 'future'")

@@ -1,6 +1,6 @@
 import pytest
 
-from index.language.product_names import NameIndex, Use
+from index.language.product_names import NameIndex, ProductUse
 from index.language.products import formulations_in
 
 
@@ -23,7 +23,7 @@ from index.language.products import formulations_in
     ],
 )
 def test_names(product, text, named):
-    assert Use(product).is_named_in(text) == named
+    assert ProductUse(product).is_named_in(text) == named
     assert not named or NameIndex([(7, text)]).candidates(product) == {7}
 
 
@@ -38,11 +38,11 @@ def test_names(product, text, named):
     ],
 )
 def test_one_formulation(text, named):
-    assert Use("Zentrofos", formulations_in("25% EC")).is_named_in(text) == named
+    assert ProductUse("Zentrofos", formulations_in("25% EC")).is_named_in(text) == named
 
 
 def test_crops():
-    use = Use("Zentrofos", crops=("vegetables",))
+    use = ProductUse("Zentrofos", crops=("vegetables",))
     assert [use.covers_crops_of(text) for text in ("टोमॅटो", "fruit borer of cotton", "aphids")] == [
         True,
         False,

@@ -4,7 +4,7 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from app.answer.reader_process import Model
+from app.answer.language_model_process import LlamaScorer
 from app.settings import Settings
 from index.models.language_model import GGUF, prepare_language_model
 
@@ -18,7 +18,7 @@ FINALISTS = [
 
 def test_a_fresh_conversion_gives_the_float_models_likelihoods(tmp_path):
     name = Settings().reader
-    served = Model(str(prepare_language_model(name, tmp_path).folder / GGUF), threads=1)
+    served = LlamaScorer(str(prepare_language_model(name, tmp_path).folder / GGUF), threads=1)
     tokenizer = AutoTokenizer.from_pretrained(name)
     reference = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
 

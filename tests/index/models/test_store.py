@@ -12,6 +12,7 @@ import pytest
 from index.models.encoders import Embedder, prepare_embedder, prepare_reranker
 from index.models.language_model import prepare_language_model
 from index.models.store import ModelError
+from tests.conftest import sample_services
 from tests.index.models.checkpoints import edit_json, save_embedder, save_encoder
 
 
@@ -121,16 +122,16 @@ def test_a_download_through_a_refusing_proxy_fails_plainly(tmp_path):
 
 
 def test_prepared_models_need_no_hub_and_no_torch_and_report_to_nobody(sample_office, tmp_path):
-    settings = sample_office.settings
+    settings = sample_services.settings
     prepare_reranker(settings.reranker, settings.models)
     code = """
 import os, sys
 for name in ("CI", "GITHUB_ACTIONS", "ORT_DISABLE_TELEMETRY"):
     os.environ.pop(name, None)
-from app.office import Office
+from app.services import Services
 from app.settings import Settings
-office = Office(Settings())
-print(len(office.embedder.embed_question("loan")), len(office.reranker.score([("loan", "rent")])))
+services = Services(Settings())
+print(len(services.embedder.embed_question("loan")), len(services.reranker.score([("loan", "rent")])))
 print({"huggingface_hub", "torch", "transformers"} & sys.modules.keys())
 """
     done = python(

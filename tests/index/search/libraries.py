@@ -8,8 +8,8 @@ import numpy as np
 
 from index.catalogue.database import Catalogue
 from index.catalogue.documents import Document, load_document, register
+from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.publishing import publish
-from index.catalogue.standing import Scope, load_shelf
 from index.catalogue.withdrawals import withdraw
 from index.reading import Facts, PageText, Passage, Reading
 from index.search.indexes import Indexes, Searchers
@@ -68,7 +68,7 @@ class Library:
 
     def allowed(self) -> np.ndarray:
         with self.catalogue.reading() as db:
-            return load_shelf(db, Scope(), NOW.date()).answering
+            return load_in_force(db, Scope(), NOW.date()).answering
 
     def holding(self, searchers: Searchers, term: str) -> list[int]:
         return sorted(at for at, _ in searchers.words.search([{(term,): 1}], 10_000, self.allowed()))

@@ -14,17 +14,17 @@ import pytest
 from click.testing import CliRunner
 
 from app.cli.main import main
-from index.catalogue.database import CatalogueError
 from index.catalogue.documents import correct
+from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.passages import published_vectors
-from index.catalogue.standing import Scope, load_shelf
+from index.catalogue.stores.store import CatalogueError
 from index.catalogue.withdrawals import reinstate
 from index.search import stamps, vector_cache, vectors, word_cache
 from index.search.indexes import EmbedderChangedError
 from index.search.nearest import nearest
 from tests.index.models.checkpoints import WIDTH, save_embedder
 from tests.index.search.libraries import NOW, Library, draw_vectors
-from tests.library import shelve
+from tests.library import add_document
 
 ROOT = Path(__file__).parents[3]
 
@@ -101,9 +101,9 @@ def test_a_clustered_index_gives_the_order_and_cosines_of_the_stored_vectors(lib
         assert [cosine for _, cosine in found] == pytest.approx(stored[best] @ query, abs=1e-6)
 
 
-def test_the_settings_force_ivf_on_a_library_that_was_indexed_flat(sample_copy, make_office):
+def test_the_settings_force_ivf_on_a_library_that_was_indexed_flat(sample_copy, make_services):
     assert sample_copy.indexes.current().vectors.clusters == 0
-    forced = make_office(vector_index="ivf", probes=3)
+    forced = make_services(vector_index="ivf", probes=3)
     assert forced.indexes.current().vectors.clusters > 0
     assert forced.indexes.settings.probes == 3
 
@@ -292,18 +292,18 @@ def test_an_open_index_refuses_passages_from_another_embedder(library):
     assert len(library.open().current().vectors) == 20
 
 
-def test_reindex_mends_a_library_whose_embedder_has_changed(office, make_office, tmp_path):
-    document = shelve(office, "lockers.txt", "A small locker costs Rs 900.", "Keys are not replaced.")
-    office.indexes.current()
+def test_reindex_mends_a_library_whose_embedder_has_changed(services, make_services, tmp_path):
+    document = add_document(services, "lockers.txt", "A small locker costs Rs 900.", "Keys are not replaced.")
+    services.indexes.current()
     changed = {"embedder": str(save_embedder(tmp_path / "model")), "models": tmp_path / "cache"}
     with pytest.raises(EmbedderChangedError, match="sandarbh reindex"):
-        make_office(**changed).indexes.current()
-    given = {f"SANDARBH_{k.upper()}": str(v) for k, v in {**changed, "data": office.settings.data}.items()}
+        make_services(**changed).indexes.current()
+    given = {f"SANDARBH_{k.upper()}": str(v) for k, v in {**changed, "data": services.settings.data}.items()}
     result = CliRunner().invoke(main, ["reindex"], env=given)
     assert result.exit_code == 0, result.output
-    mended = make_office(**changed)
+    mended = make_services(**changed)
     with mended.catalogue.reading() as db:
-        allowed = load_shelf(db, Scope(), NOW.date()).answering
+        allowed = load_in_force(db, Scope(), NOW.date()).answering
     asked = mended.embedder.embed_question("locker")
     found = mended.indexes.current().vectors.search(asked, 10, allowed)
     assert (len(asked), len(found)) == (WIDTH, len(document.passages))

@@ -28,7 +28,7 @@ def read(name: str, data: bytes | str) -> list[str]:
     lines = []
     for block in read_content(name, data.encode() if isinstance(data, str) else data):
         if isinstance(block, Row):
-            lines += (f"[{p.place}; {p.band}] {p.text}" for p in row_passages(block, "", {}))
+            lines += (f"[{p.place}; {p.group_heading}] {p.text}" for p in row_passages(block, "", {}))
         else:
             lines.append(
                 ("#" * block.level + " " if isinstance(block, Heading) else "") + text_of(block.words)

@@ -69,13 +69,13 @@ def test_a_refusal_names_the_cause(name, data, error, cause):
 @pytest.mark.parametrize(
     ("limit", "name", "data"),
     [
-        ("MOST_BYTES", "a.pdf", b"%PDF-1.7"),
-        ("MOST_TEXT_BYTES", "a.txt", b"text"),
-        ("MOST_UNPACKED_BYTES", "a.xlsx", XLSX),
-        ("MOST_ROWS", "a.xlsx", XLSX),
-        ("MOST_ROWS", "a.csv", b"a,b\nc,d\n"),
-        ("MOST_COLUMNS", "a.csv", b"a,b\nc,d\n"),
-        ("MOST_CELLS", "a.html", b"<table><tr><th>a<th>b</table>"),
+        ("MAX_BYTES", "a.pdf", b"%PDF-1.7"),
+        ("MAX_TEXT_BYTES", "a.txt", b"text"),
+        ("MAX_UNPACKED_BYTES", "a.xlsx", XLSX),
+        ("MAX_ROWS", "a.xlsx", XLSX),
+        ("MAX_ROWS", "a.csv", b"a,b\nc,d\n"),
+        ("MAX_COLUMNS", "a.csv", b"a,b\nc,d\n"),
+        ("MAX_CELLS", "a.html", b"<table><tr><th>a<th>b</table>"),
     ],
     ids=range(7),
 )

@@ -101,7 +101,7 @@ def test_bad_files_are_refused_before_any_ocr(data, error, monkeypatch):
 
 
 def test_too_many_pages(monkeypatch):
-    monkeypatch.setattr(pictures, "MOST_PAGES", 2)
+    monkeypatch.setattr(pictures, "MAX_PAGES", 2)
     dot = Image.new("L", (1, 1))
     assert len(read_pictures(saved(dot, "TIFF", save_all=True, append_images=[dot]))) == 2
     with pytest.raises(OverLimitError, match="over 2 pages"):

@@ -13,7 +13,7 @@ from ingest.errors import (
     ReadError,
     WrongFormatError,
 )
-from ingest.limits import MOST_PAGES
+from ingest.limits import MAX_PAGES
 from ingest.pdf import interpreter
 from ingest.pdf.operators import operations
 from ingest.pdf.pages import read_pages
@@ -54,7 +54,7 @@ def test_what_a_viewer_opens_is_read(data):
         (PLAIN + b"9 0 obj << /Type", DamagedFileError, "cut short"),
         (b"%PDF-1.7\nnothing\n%%EOF", DamagedFileError, "damaged"),
         (locked("secret", "AES-256"), EncryptedFileError, "password"),
-        (raw_pdf(*[""] * (MOST_PAGES + 1)), OverLimitError, "2,001 pages"),
+        (raw_pdf(*[""] * (MAX_PAGES + 1)), OverLimitError, "2,001 pages"),
         (raw_pdf(TEXT, page="/MediaBox [0 0 90000 90000]"), OverLimitError, "metres"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -71,7 +71,7 @@ def test_a_page_whose_content_is_corrupt_is_not_read_as_blank():
 
 
 def test_forms_that_multiply_are_refused(monkeypatch):
-    monkeypatch.setattr(interpreter, "MOST_PAGE_STEPS", 5000)
+    monkeypatch.setattr(interpreter, "MAX_PAGE_STEPS", 5000)
     forms = tuple(stream(b"/F%d Do " % (n + 1) * 10, "/Subtype /Form /BBox [0 0 9 9]") for n in range(5))
     names = " ".join(f"/F{n} {n + 3} 0 R" for n in range(5))
     with pytest.raises(OverLimitError, match="things drawn"):

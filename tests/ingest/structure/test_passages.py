@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.reading import LONGEST_CONTEXT, LONGEST_TEXT
+from index.reading import MAX_CONTEXT, MAX_TEXT
 from ingest.errors import EmptyFileError
 from tests.ingest.structure.typeset import BOTTOM, HEIGHT, Sheets, holding, quotable, sentences, titled
 
@@ -218,7 +218,7 @@ def test_any_text_gives_passages_within_the_limits(paragraphs):
     passages = sheets.read().passages
     assert [passage.part for passage in passages].count("heading") == 1
     for passage in passages:
-        assert 0 < len(passage.text) <= LONGEST_TEXT
-        assert len(passage.context) <= LONGEST_CONTEXT
+        assert 0 < len(passage.text) <= MAX_TEXT
+        assert len(passage.context) <= MAX_CONTEXT
         assert 0 <= passage.last_page - passage.page <= 1
         assert all(0 <= region.start < region.end <= len(passage.text) for region in passage.regions)

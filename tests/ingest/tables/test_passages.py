@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.reading import LONGEST_CONTEXT, LONGEST_TEXT, Cell
+from index.reading import MAX_CONTEXT, MAX_TEXT, Cell
 from ingest.blocks import Row, RowCell
 from ingest.formats.text import words_of
 from ingest.tables.passages import row_passages
@@ -15,13 +15,17 @@ def test_a_row_is_its_cells_under_their_headings():
         Sheet()
         .text("*Sprays")
         .row(*HEADINGS)
-        .band("*Velotrin ?20% EC")
+        .group_heading("*Velotrin ?20% EC")
         .row("Okra", "Leaf\nhopper", "?250", "")
     )
     (passage,) = row_passages(rows_of(sheet)[0], "2. Vegetables", {1: sheet.page()})
     assert passage.text == "Crop: Okra | Pest: Leaf hopper | Dose (ml): 250"
     assert passage.context == "Velotrin 20% EC\nSprays\n2. Vegetables"
-    assert (passage.kind, passage.band, passage.unchecked) == ("row", "Velotrin 20% EC", ("20%", "250"))
+    assert (passage.kind, passage.group_heading, passage.unchecked) == (
+        "row",
+        "Velotrin 20% EC",
+        ("20%", "250"),
+    )
     assert passage.cells[2] == Cell("Dose (ml)", "250")
     assert [passage.text[r.start : r.end] for r in passage.regions] == ["Okra", "Leaf", "hopper", "250"]
     assert 300 / 595 < passage.regions[3].left < passage.regions[3].right < 400 / 595
@@ -56,7 +60,7 @@ TEXT = st.lists(st.sampled_from(["Spray", "it.", "or", "25,", "ml", "x" * 40, "y
 def test_passages_keep_within_their_limits_and_lose_no_word(cells, context):
     row = Row(tuple(RowCell(f"{n} {heading}", words_of(text)) for n, (heading, text) in enumerate(cells)))
     passages = row_passages(replace(row, band=words_of(context)), context, {})
-    assert all(len(p.text) <= LONGEST_TEXT and len(p.context) <= LONGEST_CONTEXT for p in passages)
+    assert all(len(p.text) <= MAX_TEXT and len(p.context) <= MAX_CONTEXT for p in passages)
     for n, (_, text) in enumerate(cells):
         parts = [cell.text for p in passages for cell in p.cells if cell.heading.split()[0] == str(n)]
         assert text.replace(" ", "") in "".join(parts).replace(" ", "")

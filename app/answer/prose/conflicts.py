@@ -1,0 +1,127 @@
+"""Finds another document in force that states the same rule with other figures, citing it or not."""
+
+from collections.abc import Iterator
+
+from app.answer.outcome import Quote
+from app.answer.prose.candidates import Candidate
+from app.answer.prose.conditions import is_seasonal, rules_out, years_in
+from app.answer.prose.coverage import share, terms_of
+from app.answer.prose.quoting import choose_quote
+from app.answer.question.concepts import Concept
+from app.answer.question.question import Question
+from app.answer.scoped_search import ScopedSearch
+from index.catalogue.documents import Document
+from index.language.addressees import addressees_overlap
+from index.language.figures import figures_in
+from index.language.glossary import Glossary
+from index.language.languages import script_of
+from index.language.sentences import sentence_spans
+from index.language.tokens import terms, words
+from index.language.word_lists import folded_word_list
+from ingest.links.titles import is_recurring
+
+# The share of the answering sentence's wording, by rarity, that a restatement of it keeps.
+_RESTATED = 0.55
+# And the share of what that sentence says of the question.
+_ANSWERS_AS_WELL = 0.8
+# An order that ends a rule only recalls it, by its figures and this share.
+_RECALLED = 0.4
+_SAME_TITLE = 0.8
+_SCHEME = frozenset(terms("scheme yojana mission programme योजना अभियान मिशन कार्यक्रम"))
+_MIN_TERMS = 4
+_SEARCHED = 20
+_MAX_CONFLICTS = 2
+
+
+def with_conflicts(
+    question: Question, leader: Candidate, scoped_search: ScopedSearch, glossary: Glossary
+) -> list[Quote]:
+    """The later leads where the addressees overlap; otherwise the one found for the question does."""
+    ours = leader.quote.source.document
+    conflicting: dict[int, Quote] = {}
+    for other in _conflicting_quotes(question, leader, scoped_search, glossary):
+        conflicting.setdefault(other.source.document.id, other)
+    latest_first = sorted(conflicting.values(), key=lambda quote: _age(quote.source.document))[
+        :_MAX_CONFLICTS
+    ]
+    leading = [quote for quote in latest_first if _displaces(quote.source.document, ours)]
+    return [*leading, leader.quote, *(quote for quote in latest_first if quote not in leading)]
+
+
+def _conflicting_quotes(
+    question: Question, leader: Candidate, scoped_search: ScopedSearch, glossary: Glossary
+) -> Iterator[Quote]:
+    wanted, source = leader.wanted, leader.quote.source
+    stating = [sentence for sentence in _sentences(leader.quote.text) if figures_in(sentence)]
+    if not stating or source.passage.kind == "row":
+        return
+    rule = max(stating, key=lambda sentence: share(wanted.weights, terms_of(sentence)))
+    script, figures = script_of(rule), figures_in(rule)
+    # A general rule need not name the scheme that the title does, and still governs it.
+    title = terms_of(source.document.facts.title)
+    own = {term for term in terms(rule) if not term[0].isdigit()} - title.places.keys()
+    wording = (Concept((term,), {(term,): 1}, term, term) for term in sorted(own))
+    rarities = {concept: scoped_search.rarity(concept, script) for concept in wording}
+    asked = {
+        c: weight for c, weight in wanted.weights.items() if terms_of(rule).where(c) and not title.where(c)
+    }
+    asked = asked or {c: weight for c, weight in wanted.weights.items() if terms_of(rule).where(c)}
+    if len(rarities) < _MIN_TERMS or not asked:
+        return
+    for other in scoped_search.fetch(
+        at for at, _ in scoped_search.by_words(rarities.items(), script, _SEARCHED)
+    ):
+        if other.document.id == source.document.id or other.passage.part != "body":
+            continue
+        quote = choose_quote(other, rarities, wanted.figure)
+        said = terms_of(quote.text)
+        restates = share(rarities, said) >= _RESTATED and share(asked, said) >= _ANSWERS_AS_WELL
+        if (
+            (restates or (_cancels(quote.text, leader.quote) and share(asked, said) >= _RECALLED))
+            and not rules_out(question, other, glossary, wanted.years)
+            and _same_scheme(source.document.facts.title, other.document.facts.title, glossary)
+        ):
+            restating = max(_sentences(quote.text), key=lambda sentence: share(rarities, terms_of(sentence)))
+            if _contradicts(leader.quote, figures, restating, other.document.facts.title, glossary):
+                yield quote
+
+
+def _same_scheme(ours: str, theirs: str, glossary: Glossary) -> bool:
+    """By their titles. A general rule, which names no scheme, governs any."""
+    named = [
+        {entry for m in glossary.find(title, "schemes") for entry in m.entries} for title in (ours, theirs)
+    ]
+    if named[1]:
+        return named[1] <= named[0]
+    our_terms, their_terms = set(terms(ours)), set(terms(theirs))
+    return their_terms.isdisjoint(_SCHEME) or len(our_terms & their_terms) >= _SAME_TITLE * len(their_terms)
+
+
+def _contradicts(
+    ours: Quote, figures: frozenset[str], restating: str, title: str, glossary: Glossary
+) -> bool:
+    """Orders for other years or instalments repeat each other's sentences, and contradict nothing."""
+    titles, stated = (ours.source.document.facts.title, title), figures_in(restating)
+    if _cancels(restating, ours):
+        return figures <= stated and years_in(titles[0]) == years_in(titles[1])
+    kinds = {figure.split()[1] for figure in figures}
+    other_figure = any(figure.split()[1] in kinds for figure in stated - figures_in(ours.text))
+    return other_figure and not any(is_seasonal(title, glossary) or is_recurring(title) for title in titles)
+
+
+def _cancels(text: str, ours: Quote) -> bool:
+    return bool(folded_word_list("cancelling").intersection(words(text)).difference(words(ours.text)))
+
+
+def _displaces(other: Document, ours: Document) -> bool:
+    later = bool(other.facts.date and ours.facts.date) and _age(other) < _age(ours)
+    return later and addressees_overlap(other.facts.addressees, ours.facts.addressees)
+
+
+def _age(document: Document) -> int:
+    day = document.facts.updated_on or document.facts.date
+    return -day.toordinal() if day else 0
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]

@@ -1,0 +1,102 @@
+"""Takes a question and sends a reply, having checked once more that all of it is still in force."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import replace
+from datetime import date
+
+from prometheus_client import Counter
+from sqlalchemy import Connection
+
+from app.answer.finder import MAX_QUESTION, Finder
+from app.answer.log import AskedQuestion, log_reply, new_reply_id
+from app.answer.messages import message
+from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.reply import Reply, SentQuote
+from app.services import Services
+from index.catalogue.in_force import InForce, Scope, load_in_force
+from index.catalogue.revisions import has_happened, latest_revision
+from index.errors import SandarbhError
+from index.language.languages import language_of
+
+# Each attempt is spoilt only by another withdrawal of something that it found.
+_ATTEMPTS = 5
+_SCOPES_CACHED = 16
+_REPLIES = Counter("sandarbh_replies", "Replies, on every channel.", ["status"])
+
+
+class LibraryChangingError(SandarbhError):
+    pass
+
+
+class AnswerService:
+    def __init__(self, services: Services) -> None:
+        self.finder = Finder(services)
+        self._services = services
+        self._in_force_cache: OrderedDict[tuple[Scope, date], InForce] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def ask(self, asking: AskedQuestion) -> Reply:
+        # A lone surrogate can arrive in JSON or from a terminal, and nothing downstream can encode one.
+        question = asking.question[: MAX_QUESTION + 1].encode(errors="replace").decode().replace("\0", " ")
+        asking = replace(asking, question=question)
+        for _ in range(_ATTEMPTS):
+            with self._services.catalogue.reading() as db:
+                before = self.in_force(db, asking.scope)
+            outcome = self.finder.find(question, before)
+            # No withdrawal can commit between this check and the logging of the reply.
+            with self._services.catalogue.writing() as db:
+                now = self.in_force(db, asking.scope)
+                # A restore or a purge leaves the indexes with other passages than the shelf had.
+                same_library = now.revision == before.revision or has_happened(db, before.revision)
+                if same_library and _still_holds(outcome, before, now):
+                    return self._send(db, asking, outcome, now)
+        raise LibraryChangingError(
+            "The library kept changing while the question was answered. Please ask again."
+        )
+
+    def in_force(self, db: Connection, scope: Scope) -> InForce:
+        key = (scope, self._services.today())
+        with self._lock:
+            in_force = self._in_force_cache.pop(key, None)
+            if in_force is None or in_force.revision != latest_revision(db):
+                in_force = load_in_force(db, scope, key[1])
+            self._in_force_cache[key] = in_force
+            if len(self._in_force_cache) > _SCOPES_CACHED:
+                self._in_force_cache.popitem(last=False)
+            return in_force
+
+    def close(self) -> None:
+        self.finder.close()
+
+    def _send(self, db: Connection, asking: AskedQuestion, outcome: Outcome, in_force: InForce) -> Reply:
+        language = language_of(asking.question)
+        quotes = outcome.quotes if isinstance(outcome, Answered) else ()
+        nearest = tuple(map(Quote.whole, outcome.nearest))
+        refusal = outcome if isinstance(outcome, Refused) else None
+        reply = Reply(
+            id=new_reply_id(db),
+            status=refusal.status if refusal else "answered",
+            language=language,
+            message=" ".join(message(name, language, refusal.details) for name in refusal.messages)
+            if refusal
+            else "",
+            confidence=round(outcome.confidence, 3),
+            quotes=[SentQuote.of(quote, in_force) for quote in quotes],
+            passages=[SentQuote.of(quote, in_force) for quote in nearest],
+        )
+        log_reply(db, asking, reply, quotes + nearest, self.finder.basis(), self._services.now())
+        _REPLIES.labels(reply.status).inc()
+        return reply
+
+
+def _still_holds(outcome: Outcome, before: InForce, now: InForce) -> bool:
+    quoted = [quote.source for quote in outcome.quotes] if isinstance(outcome, Answered) else []
+    return now.products == before.products and all(
+        now.answers(shown.id) == before.answers(shown.id)
+        and (shown.id in now.withheld) == (shown.id in before.withheld)
+        and now.amendments.get(shown.id) == before.amendments.get(shown.id)
+        and now.bans.get(shown.id) == before.bans.get(shown.id)
+        and now.standings.get(shown.document.id) == before.standings[shown.document.id]
+        for shown in (*quoted, *outcome.nearest)
+    )

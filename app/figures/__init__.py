@@ -1,1 +1,0 @@
-"""Figures that OCR read, as an administrator checked or corrected them."""

@@ -1,0 +1,108 @@
+"""Tries a calibration on the office's own labels in the background, and applies it when told to."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from app.answer.service import AnswerService
+from app.learning.calibrating.labels import Label
+from app.learning.calibrating.scoring import Share
+from app.learning.marks import marked_quotes
+from app.services import Services
+from app.translating import N_
+from index.catalogue.audit import Act, record
+from index.catalogue.in_force import InForce, Scope
+from index.catalogue.named_values import OWN, load_value, save_value
+from index.errors import SandarbhError
+from index.search.calibration import FILE_NAME, Calibration
+
+CALIBRATING_JOB = "calibrating"
+_KEPT_AS = "calibration trial"
+
+
+class Recalibration(BaseModel):
+    """Kept in the catalogue, since it may be asked for on one node, tried on another and seen on a third."""
+
+    state: Literal["idle", "wanted", "ready", "failed"] = "idle"
+    tried: int = 0
+    total: int = 0
+    fault: str = ""
+    calibration: Calibration | None = None
+    before: dict[str, Share] = {}
+    after: dict[str, Share] = {}
+
+    @classmethod
+    def load(cls, db: Connection) -> "Recalibration":
+        return cls.model_validate_json(load_value(db, _KEPT_AS) or "{}")
+
+    def save(self, db: Connection) -> None:
+        save_value(db, _KEPT_AS, self.model_dump_json().encode())
+
+
+def office_labels(services: Services, answer_service: AnswerService) -> list[Label]:
+    """Leaves out those whose passage can no longer answer, since another may now be the right one."""
+    with services.catalogue.reading() as db:
+        labels = []
+        for label, quote in marked_quotes(db):
+            in_force = answer_service.in_force(db, Scope(label.as_of))
+            if quote is None or (
+                quote.source.id not in in_force.withheld
+                and any(map(in_force.answers, quote.source.document.passages))
+            ):
+                labels.append(label)
+        return labels
+
+
+def want_trial(db: Connection) -> None:
+    if Recalibration.load(db).state != "wanted":
+        Recalibration(state="wanted").save(db)
+
+
+def try_if_wanted(services: Services, answer_service: AnswerService) -> None:
+    with services.catalogue.claiming(CALIBRATING_JOB) as claimed:
+        with services.catalogue.reading() as db:
+            if not claimed or Recalibration.load(db).state != "wanted":
+                return
+        ended = Recalibration(state="failed")
+        try:
+            ended = _try(services, answer_service)
+        except SandarbhError as error:
+            ended.fault = str(error)
+        finally:
+            with services.catalogue.writing() as db:
+                ended.save(db)
+
+
+def apply_trial(db: Connection, name: str, act: Act) -> None:
+    """`name` is of the calibration that the administrator was shown."""
+    calibration = Recalibration.load(db).calibration
+    if not calibration or calibration.name != name:
+        raise SandarbhError(N_("That trial is no longer at hand. Try the calibration again."))
+    record(db, act, "calibration applied", f"{name}, from {calibration.questions} labels")
+    save_value(db, OWN + FILE_NAME, calibration.as_file())
+    Recalibration().save(db)
+
+
+def restore_shipped(db: Connection, act: Act) -> None:
+    record(db, act, "calibration removed")
+    save_value(db, OWN + FILE_NAME, None)
+
+
+def _try(services: Services, answer_service: AnswerService) -> Recalibration:
+    from app.learning.calibrating.proposal import propose  # Late, since it is slow to load.
+
+    def in_force_for(as_of: date | None) -> InForce:
+        with services.catalogue.reading() as db:
+            return answer_service.in_force(db, Scope(as_of))
+
+    def counted(labels: list[Label]) -> Iterator[Label]:
+        for tried, label in enumerate(labels):
+            with services.catalogue.writing() as db:
+                Recalibration(state="wanted", tried=tried, total=len(labels)).save(db)
+            yield label
+
+    found = propose(answer_service.finder, in_force_for, counted(office_labels(services, answer_service)))
+    return Recalibration(state="ready", calibration=found.calibration, before=found.before, after=found.after)

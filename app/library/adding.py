@@ -1,0 +1,111 @@
+"""Adds a batch of files. Whatever goes wrong with one, the rest go on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.library.files import load, name_of
+from app.library.reading import embed_again, read_documents
+from app.library.sheet import SheetRow, apply_row
+from app.services import Services
+from app.standing.on_publish import refresh_standing
+from index.catalogue.audit import AUTOMATIC, Act, record
+from index.catalogue.collections import add_to_collection
+from index.catalogue.documents import Document, documents_by_id, register, store_original
+from index.catalogue.stores.store import CatalogueError
+from index.errors import SandarbhError
+from index.search.indexes import check_embedder
+from ingest.errors import ReadError
+
+
+@dataclass
+class Summary:
+    added: list[Document] = field(default_factory=list)
+    # Files whose bytes the library already had.
+    known: list[Path] = field(default_factory=list)
+    # What failed (a file, or a row of the sheet), and why.
+    failed: list[tuple[str, str]] = field(default_factory=list)
+
+
+def add_files(
+    services: Services,
+    files: Sequence[Path],
+    collection: str,
+    sheet: Sequence[SheetRow] = (),
+    progress: Callable[[int], None] = lambda _files_done: None,
+    by: str = AUTOMATIC,
+) -> Summary:
+    with services.catalogue.reading() as db:
+        check_embedder(db, services.embedder.fingerprint)
+    summary = Summary()
+    documents, paths = _take_in(services, files, collection, summary, by)
+    # Before reading, so that a replaced edition never answers, even for a moment.
+    waiting = _apply_sheet(services, sheet, documents, by)
+
+    unread = [document for document in documents.values() if document.id in paths]
+    progress(done := len(files) - sum(map(len, paths.values())))
+    added = []
+    for document, cause in read_documents(services, unread):
+        if cause:
+            summary.failed += [(str(path), cause) for path in paths[document.id]]
+        else:
+            added.append(document.id)
+            summary.known += paths[document.id][1:]
+        progress(done := done + len(paths[document.id]))
+    # A row may name a document by a number that was not known until now.
+    refused = _apply_sheet(services, [row for row, _ in waiting], documents, by)
+    summary.failed += [(f"Row {row.number} of the sheet", cause) for row, cause in refused]
+    with services.catalogue.reading() as db:
+        summary.added = list(documents_by_id(db, added).values())
+    services.indexes.current()
+    return summary
+
+
+def take_file(services: Services, name: str, data: bytes, collection: str, by: str) -> Document:
+    """Stores the bytes. A document that comes back with no passages has still to be read."""
+    with services.catalogue.writing() as db:
+        document = register(db, name, data, services.now())
+        if add_to_collection(db, document.id, collection):
+            record(db, Act(by, services.now()), "added", f"to {collection}", document_id=document.id)
+            refresh_standing(db, document.id, services.now())
+    if not document.passages:
+        store_original(services.catalogue, document.id, data)
+    return document
+
+
+def _take_in(
+    services: Services, files: Sequence[Path], collection: str, summary: Summary, by: str
+) -> tuple[dict[int, Document], dict[int, list[Path]]]:
+    """Stores each file's bytes. Returns the batch's documents, and the paths of those still to be read."""
+    documents: dict[int, Document] = {}
+    unread: dict[int, list[Path]] = {}
+    for path in files:
+        try:
+            data = load(path)
+        except ReadError as error:
+            summary.failed.append((str(path), str(error)))
+            continue
+        document = take_file(services, name_of(path), data, collection, by)
+        documents[document.id] = document
+        if document.passages:
+            summary.known.append(path)
+        else:
+            unread.setdefault(document.id, []).append(path)
+    return documents, unread
+
+
+def _apply_sheet(
+    services: Services, sheet: Sequence[SheetRow], batch: dict[int, Document], by: str
+) -> list[tuple[SheetRow, str]]:
+    """Returns the rows that could not be applied, each with the cause."""
+    refused = []
+    for row in sheet:
+        try:
+            with services.catalogue.writing() as db:
+                retitled = apply_row(db, row, batch.keys(), Act(by, services.now()))
+            embed_again(services, retitled)
+        except CatalogueError:
+            raise
+        except SandarbhError as error:
+            refused.append((row, str(error)))
+    return refused

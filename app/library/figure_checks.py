@@ -1,0 +1,78 @@
+"""The figures that wait to be checked, and the checks that have been made."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, func, insert, select, update
+
+from app.library.figure_edits import FigureCheck, spots_of
+from app.translating import N_
+from index.catalogue.audit import Act, record
+from index.catalogue.documents import Document
+from index.catalogue.in_force import InForce
+from index.catalogue.passages import StoredPassage, load_passages
+from index.catalogue.schema import documents, figure_checks, passages
+from index.errors import SandarbhError
+
+FIGURE_CHECK = TypeAdapter(FigureCheck)
+MAX_FIGURE = 40
+
+
+@dataclass(frozen=True)
+class UncheckedFigure:
+    source: StoredPassage
+    # Its values are the figure as it was read.
+    as_read: FigureCheck
+
+
+def unchecked_pages(db: Connection, in_force: InForce) -> Counter[tuple[int, int]]:
+    """By document and page, how many passages that may answer have an unchecked figure."""
+    scans = select(documents.c.id).where(documents.c.scanned)
+    doubtful = select(*passages.c["id", "document_id", "page"]).where(
+        passages.c.document_id.in_(scans), func.json_array_length(passages.c.unchecked) > 0
+    )
+    return Counter((row.document_id, row.page) for row in db.execute(doubtful) if in_force.answers(row.id))
+
+
+def unchecked_on_page(
+    db: Connection, document: Document, page: int, *, sure_too: bool
+) -> list[UncheckedFigure]:
+    """A cell or heading that several passages share is listed once."""
+    current = passages.c.id.between(document.passages.start, document.passages.stop - 1)
+    waiting = load_checks(db, document.id, published=False).values()
+    doubts: dict[FigureCheck, UncheckedFigure] = {}
+    for stored in load_passages(db, current, passages.c.page == page):
+        passage = stored.passage
+        said = f"{passage.group_heading} {passage.text}".split() if sure_too else []
+        for figure in (*passage.unchecked, *(word for word in said if any(map(str.isdigit, word)))):
+            spots = spots_of(passage, figure)
+            if spots and not any(check.figure == figure and check.concerns(passage) for check in waiting):
+                as_read = FigureCheck(figure, spots, (figure,) * len(spots))
+                doubts.setdefault(as_read, UncheckedFigure(stored, as_read))
+    return list(doubts.values())
+
+
+def record_check(db: Connection, document_id: int, finding: FigureCheck, act: Act) -> None:
+    changed = [value for value in finding.values if value != finding.figure]
+    if not 0 < len(finding.values) == len(finding.spots) or any(
+        not 0 < len(value) <= MAX_FIGURE for value in changed
+    ):
+        raise SandarbhError(N_("Type each figure as it is printed, in at most 40 characters."))
+    stored = FIGURE_CHECK.dump_python(finding, mode="json")
+    db.execute(insert(figure_checks).values(document_id=document_id, finding=stored, published=False))
+    subject = f"page {finding.spots[0].page}, {finding.figure}" + (
+        f" = {', '.join(changed)}" if changed else ""
+    )
+    record(db, act, "figure corrected" if changed else "figure checked", subject, document_id=document_id)
+
+
+def load_checks(db: Connection, document_id: int, *, published: bool) -> dict[int, FigureCheck]:
+    """Oldest first, since a later check may correct an earlier one."""
+    query = select(figure_checks).filter_by(document_id=document_id, published=published).order_by("id")
+    return {row.id: FIGURE_CHECK.validate_python(row.finding) for row in db.execute(query)}
+
+
+def mark_published(db: Connection, ids: Iterable[int]) -> None:
+    db.execute(update(figure_checks).where(figure_checks.c.id.in_(list(ids))).values(published=True))

@@ -1,0 +1,128 @@
+"""Carries a checked figure into a reading. It is found by where it is printed, which outlasts re-reading."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import regex
+
+from index.reading import Cell, PageText, Passage, Reading
+
+# Two readings of one printed line share at least this much of the height of its box.
+_SAME_LINE = 0.5
+
+Edges = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A printed line. One that a passage only inherits has no box, and is known by its letters."""
+
+    page: int
+    box: Edges | None = None
+    letters: str = ""
+
+    def is_same(self, other: "Spot") -> bool:
+        if not (self.box and other.box and self.page == other.page):
+            return self == other
+        (left, top, right, bottom), (o_left, o_top, o_right, o_bottom) = self.box, other.box
+        shared = min(bottom, o_bottom) - max(top, o_top)
+        return (
+            left < o_right and o_left < right and shared >= _SAME_LINE * max(bottom - top, o_bottom - o_top)
+        )
+
+
+@dataclass(frozen=True)
+class FigureCheck:
+    """What is really printed at each spot where a passage has `figure`: in its context, then in its text."""
+
+    figure: str
+    spots: tuple[Spot, ...]
+    values: tuple[str, ...]
+
+    def concerns(self, passage: Passage) -> bool:
+        theirs = spots_of(passage, self.figure)
+        return 0 < len(theirs) == len(self.spots) and all(map(Spot.is_same, self.spots, theirs))
+
+
+def occurrences(text: str, figure: str) -> list[tuple[int, int]]:
+    """Whole ones only: 25 is not in 125 or 25.5."""
+    if not figure or figure not in text:
+        return []
+    whole = rf"(?<!\w|\d[.,/-]){regex.escape(figure)}(?!\w|[.,/-]\d)"
+    return [match.span() for match in regex.finditer(whole, text)]
+
+
+def spots_of(passage: Passage, figure: str) -> tuple[Spot, ...]:
+    inherited = (
+        Spot(passage.page, letters=_letters(line))
+        for line in passage.context.split("\n")
+        for _ in occurrences(line, figure)
+    )
+    return (*inherited, *(_spot_at(passage, start) for start, _ in occurrences(passage.text, figure)))
+
+
+def with_checks(reading: Reading, findings: Iterable[FigureCheck]) -> Reading:
+    pages, passages = list(reading.pages), list(reading.passages)
+    for finding in findings:
+        concerned = [at for at, passage in enumerate(passages) if finding.concerns(passage)]
+        for at in concerned:
+            passages[at] = _mended(passages[at], finding)
+        if concerned:
+            pages = [_mended_page(page, finding) for page in pages]
+    return replace(reading, pages=tuple(pages), passages=tuple(passages))
+
+
+def _spot_at(passage: Passage, start: int) -> Spot:
+    for region in passage.regions:
+        if region.start <= start < region.end:
+            return Spot(region.page, (region.left, region.top, region.right, region.bottom))
+    column_heading = passage.text[:start].rpartition("|")[2] + passage.text[start:].partition(":")[0]
+    return Spot(passage.page, letters=_letters(column_heading))
+
+
+def _letters(line: str) -> str:
+    return "".join(filter(str.isalpha, line))
+
+
+def _mended(passage: Passage, finding: FigureCheck) -> Passage:
+    figure = finding.figure
+    inherited = len(occurrences(passage.context, figure))
+    above, own = finding.values[:inherited], finding.values[inherited:]
+    growth = [
+        (end, len(value) - len(figure))
+        for (_, end), value in zip(occurrences(passage.text, figure), own, strict=True)
+    ]
+
+    def moved(position: int) -> int:
+        return position + sum(by for end, by in growth if end <= position)
+
+    in_cells = iter(own)
+    return replace(
+        passage,
+        text=_put(passage.text, figure, iter(own)),
+        context=_put(passage.context, figure, iter(above)),
+        group_heading=_put(passage.group_heading, figure, iter(above)),
+        cells=tuple(
+            Cell(_put(cell.heading, figure, in_cells), _put(cell.text, figure, in_cells))
+            for cell in passage.cells
+        ),
+        regions=tuple(replace(r, start=moved(r.start), end=moved(r.end)) for r in passage.regions),
+        unchecked=tuple(other for other in passage.unchecked if other != figure),
+    )
+
+
+def _mended_page(page: PageText, finding: FigureCheck) -> PageText:
+    """A page's text has no positions, so a figure that also stands elsewhere on it is left as it was."""
+    values = [v for spot, v in zip(finding.spots, finding.values, strict=True) if spot.page == page.page]
+    if not values or len(values) != len(occurrences(page.text, finding.figure)):
+        return page
+    unchecked = tuple(other for other in page.unchecked if other != finding.figure)
+    return replace(page, text=_put(page.text, finding.figure, iter(values)), unchecked=unchecked)
+
+
+def _put(text: str, figure: str, values: Iterator[str]) -> str:
+    pieces, reached = [], 0
+    for start, end in occurrences(text, figure):
+        pieces += [text[reached:start], next(values, figure)]
+        reached = end
+    return "".join(pieces) + text[reached:]

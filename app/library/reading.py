@@ -1,0 +1,142 @@
+"""Reads the catalogue's originals and publishes them."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+
+from app.library.figure_checks import load_checks, mark_published
+from app.library.figure_edits import with_checks
+from app.services import Services
+from app.settings import Settings
+from app.standing.on_publish import prepare_on_publish
+from index.catalogue.audit import Act, record
+from index.catalogue.documents import (
+    Document,
+    UnknownDocumentError,
+    corrected,
+    digest_of,
+    load_document,
+    load_original,
+    load_pages,
+    record_failure,
+)
+from index.catalogue.passages import passages_of
+from index.catalogue.publishing import publish
+from index.reading import Reading
+from index.search.indexes import check_embedder
+from index.search.searchable import for_embedder
+from ingest.errors import ReadError
+from ingest.workers import Workers
+
+# Files waiting for each worker, so that none idles while a long document is embedded.
+_AHEAD = 4
+_PURGED = "It was purged while it was being read."
+
+
+def open_workers(settings: Settings, files: int) -> Workers:
+    return Workers(max(1, min(settings.threads, files)), settings.page_seconds, settings.read_megabytes)
+
+
+def read_documents(services: Services, unread: list[Document]) -> Iterator[tuple[Document, str | None]]:
+    """Yields each document as it is done, with the cause if it could not be read."""
+    waiting, most = iter(unread), _AHEAD * services.settings.threads
+    return read_as_they_come(services, lambda running: islice(waiting, most - running), len(unread))
+
+
+def read_as_they_come(
+    services: Services, more: Callable[[int], Iterable[Document]], files: int
+) -> Iterator[tuple[Document, str | None]]:
+    """`more` is told how many are being read, at least once a second, and gives those to begin."""
+    running: dict[Future[Reading], Document] = {}
+    with open_workers(services.settings, files) as workers:
+        while True:
+            for document in more(len(running)):
+                running[_start(services, workers, document)] = document
+            if not running:
+                return
+            for work in wait(running, 1, FIRST_COMPLETED).done:
+                document = running.pop(work)
+                yield document, _keep(services, document, work)
+
+
+def read_again(
+    services: Services, documents: list[Document], by: str
+) -> Iterator[tuple[Document, str | None]]:
+    """A document that fails this time goes on answering from its last reading."""
+    with services.catalogue.reading() as db:
+        check_embedder(db, services.embedder.fingerprint)
+    for document, cause in read_documents(services, documents):
+        if not cause:
+            with services.catalogue.writing() as db:
+                record(db, Act(by, services.now()), "read again", document_id=document.id)
+        yield document, cause
+    services.indexes.current()
+
+
+def embed_again(services: Services, stale: Iterable[Document]) -> None:
+    for document in stale:
+        store_reading(services, document, _current_reading(services, document))
+
+
+def publish_checks(services: Services, document_id: int) -> None:
+    """Publishes a new reading, with the figures that have been checked or corrected since the last."""
+    while True:
+        with services.catalogue.reading() as db:
+            document, checks = load_document(db, document_id), load_checks(db, document_id, published=False)
+        if not checks:
+            return
+        if store_reading(
+            services, document, with_checks(_current_reading(services, document), checks.values())
+        ):
+            with services.catalogue.writing() as db:
+                mark_published(db, checks)
+
+
+def store_reading(services: Services, document: Document, reading: Reading) -> bool:
+    """False when another reading was published first."""
+    with services.catalogue.reading() as db:
+        facts = corrected(reading.facts, load_document(db, document.id).corrections)
+    return publish(
+        services.catalogue,
+        document,
+        reading,
+        services.embedder.fingerprint,
+        lambda passages: services.embedder.embed_passages(
+            [for_embedder(facts, passage) for passage in passages]
+        ),
+        prepare_on_publish(document.id, reading, services.now()),
+    )
+
+
+def _current_reading(services: Services, document: Document) -> Reading:
+    with services.catalogue.reading() as db:
+        passages = tuple(stored.passage for stored in passages_of(db, document))
+        return Reading(document.as_read, tuple(load_pages(db, document.id)), passages)
+
+
+def _start(services: Services, workers: Workers, document: Document) -> "Future[Reading]":
+    with services.catalogue.reading() as db:
+        data, digest = load_original(db, document.id), digest_of(db, document.id)
+    if hashlib.sha256(data).hexdigest() == digest:
+        return workers.start(document.file, data)
+    # An add was cut off between two parts. The first half of a text file would read like a whole one.
+    refused: Future[Reading] = Future()
+    refused.set_exception(ReadError("Only part of its file was stored. Add it again." if digest else _PURGED))
+    return refused
+
+
+def _keep(services: Services, document: Document, work: "Future[Reading]") -> str | None:
+    try:
+        reading = work.result()
+    except ReadError as error:
+        with services.catalogue.writing() as db:
+            record_failure(db, document.id, str(error))
+        return str(error)
+    with services.catalogue.reading() as db:
+        checks = load_checks(db, document.id, published=True)
+    try:
+        store_reading(services, document, with_checks(reading, checks.values()))
+    except UnknownDocumentError:
+        return _PURGED
+    return None

@@ -1,0 +1,1 @@
+"""Telling farmers that something they were sent no longer holds."""

@@ -1,0 +1,66 @@
+"""Tells commands, emergencies and questions for other services from questions for the library."""
+
+import tomllib
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+import regex
+
+from index.language import products
+from index.language.glossary import Glossary
+from index.language.languages import Language
+from index.language.tokens import words
+
+
+def command_in(text: str) -> tuple[str, list[Language]] | None:
+    """The command, and the languages in which those words give it."""
+    said = " ".join(_pattern("polite").sub(" ", _spaced(text)).split())
+    return _commands().get(said)
+
+
+def is_emergency(text: str, glossary: Glossary) -> bool:
+    """It errs towards yes: the text costs little to someone who did not need it."""
+    if mentions("poisoned", text):
+        return True
+    return mentions("harm", text) and (mentions("poison", text) or bool(glossary.find(text, products.KIND)))
+
+
+def referral_for(text: str, glossary: Glossary) -> Literal["weather", "prices"] | None:
+    """These change by the day, so whatever a document says of them is out of date."""
+    if mentions("schemes", text) or glossary.find(text, "pests") or glossary.find(text, "schemes"):
+        return None
+    return "weather" if mentions("weather", text) else "prices" if mentions("prices", text) else None
+
+
+def mentions(name: str, text: str) -> bool:
+    return bool(_pattern(name).search(_spaced(text)))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(words(text))
+
+
+@cache
+def _word_lists() -> dict[str, Any]:
+    return tomllib.loads((files("app.line") / "intents.toml").read_text("utf-8"))
+
+
+@cache
+def _pattern(name: str) -> regex.Pattern[str]:
+    phrases = (
+        regex.escape(_spaced(phrase)) + (r"\S*" if phrase.endswith("*") else "")
+        for phrase in _word_lists()["lists"][name].split(",")
+    )
+    return regex.compile(rf"(?<!\S)(?:{'|'.join(phrases)})(?!\S)")
+
+
+@cache
+def _commands() -> dict[str, tuple[str, list[Language]]]:
+    languages: dict[tuple[str, str], list[Language]] = defaultdict(list)
+    for command, listed in _word_lists()["commands"].items():
+        for language, phrases in listed.items():
+            for phrase in phrases.split(","):
+                languages[_spaced(phrase), command].append(language)
+    return {phrase: (command, found) for (phrase, command), found in languages.items()}

@@ -1,0 +1,153 @@
+"""The questions that wait for an officer, who picks a passage, writes a reply, or closes them."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, Connection, delete, func, select
+
+from app.answer.cautions import with_cautions
+from app.answer.log import AskedQuestion, log_reply, new_reply_id
+from app.answer.outcome import Answered, Quote
+from app.answer.reply import Reply, SentQuote
+from app.line.deliveries import take_quotes
+from app.line.line import FarmersLine, clean
+from app.line.message import Message, UnsentAnswer
+from app.line.people import Person
+from app.line.send_checks import is_sound
+from app.translating import N_
+from index.catalogue.audit import Act, record
+from index.catalogue.passages import StoredPassage
+from index.catalogue.schema import replies, waiting
+from index.errors import NotFoundError, SandarbhError
+from index.language import products
+
+# With its frame, this fits a WhatsApp template.
+MAX_WRITTEN = 600
+_MAX_REMINDER = 60
+
+
+class UnsendableError(SandarbhError):
+    pass
+
+
+@dataclass(frozen=True)
+class WaitingQuestion:
+    reply_id: str
+    asked_at: datetime
+    question: str
+    why: str
+    person: Person
+
+
+def count_waiting(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(waiting)) or 0
+
+
+def list_waiting(
+    db: Connection, line: FarmersLine, *conditions: ColumnElement[bool]
+) -> list[WaitingQuestion]:
+    query = select(replies, waiting.c.why).join(waiting).where(*conditions).order_by(replies.c.made_at)
+    rows = db.execute(query).all()
+    people = line.people.load(db, [row.asker for row in rows])
+    return [
+        WaitingQuestion(r.id, r.made_at.replace(tzinfo=UTC), r.question, r.why, people[r.asker])
+        for r in rows
+        if r.asker in people
+    ]
+
+
+def find_waiting(db: Connection, line: FarmersLine, reply_id: str) -> WaitingQuestion:
+    if found := list_waiting(db, line, replies.c.id == reply_id):
+        return found[0]
+    raise NotFoundError(N_("That question is no longer waiting. Someone may have answered it."))
+
+
+def candidates(line: FarmersLine, search: str) -> list[StoredPassage]:
+    """Only what a farmer may be sent. The search is not logged, since nobody is told anything."""
+    with line.services.catalogue.reading() as db:
+        in_force = line.library.in_force(db)
+    finder = line.library.answer_service.finder
+    outcome = finder.find(clean(search), in_force)
+    quoted = [quote.source for quote in outcome.quotes] if isinstance(outcome, Answered) else []
+    found = {source.id: source for source in (*quoted, *outcome.nearest) if in_force.answers(source.id)}
+    return list(found.values())
+
+
+def send_passage(line: FarmersLine, reply_id: str, passage_id: int, by: str) -> None:
+    library = line.library
+    with line.services.catalogue.reading() as db:
+        in_force = library.in_force(db)
+    scoped_search = library.answer_service.finder.scoped_search(in_force)
+    picked = Answered(tuple(map(Quote.whole, scoped_search.fetch([passage_id] if passage_id > 0 else []))), 1)
+    outcome = with_cautions(picked, in_force, scoped_search)
+    quotes = outcome.quotes if isinstance(outcome, Answered) else ()
+    if not quotes:
+        raise UnsendableError(N_("That passage is not in force in a public collection."))
+    if not all(map(is_sound, quotes)):
+        raise UnsendableError(N_("That passage has figures that nobody has checked against the page."))
+    with line.services.catalogue.writing() as db:
+        asked = find_waiting(db, line, reply_id)
+        sent = [SentQuote.of(quote, in_force) for quote in quotes]
+        new_id = _log(db, line, asked, by, "", quotes, sent)
+        layout = library.layout(asked.person.channel, asked.person.language)
+        rest: UnsentAnswer | None = layout.answer(new_id, _heading(line, asked), take_quotes(db, new_id))
+        while rest:  # Every part goes, since the farmer may be in the middle of another question.
+            message, rest = layout.next_part(rest, offer_more=False)
+            line.outbox.put(db, asked.person, message.model_copy(update={"kind": "officer"}))
+    line.wake_workers()
+
+
+def send_written(line: FarmersLine, reply_id: str, text: str, by: str) -> None:
+    text = clean(text)
+    if not 0 < len(text) <= MAX_WRITTEN:
+        raise UnsendableError(N_("The reply is empty, or too long."))
+    with line.services.catalogue.writing() as db:
+        asked = find_waiting(db, line, reply_id)
+        new_id, language, say = _log(db, line, asked, by, text), asked.person.language, line.library.texts.say
+        lines = [_heading(line, asked), text, say("reply_id", language, id=new_id)]
+        lines += [say("safety", language)] if line.library.glossary.find(text, products.KIND) else []
+        message = Message(
+            name="officer", language=language, text="\n".join(lines), kind="officer", reply_id=new_id
+        )
+        line.outbox.put(db, asked.person, message)
+    line.wake_workers()
+
+
+def close_question(line: FarmersLine, reply_id: str, by: str) -> None:
+    with line.services.catalogue.writing() as db:
+        find_waiting(db, line, reply_id)
+        db.execute(delete(waiting).filter_by(reply_id=reply_id))
+        record(db, Act(by, line.services.now()), "farmer's question closed", reply_id)
+
+
+def _heading(line: FarmersLine, asked: WaitingQuestion) -> str:
+    question = asked.question
+    if len(question) > _MAX_REMINDER:
+        question = question[:_MAX_REMINDER].rsplit(" ", 1)[0] + "..."
+    return line.library.texts.say("officer", asked.person.language, question=question)
+
+
+def _log(
+    db: Connection,
+    line: FarmersLine,
+    asked: WaitingQuestion,
+    by: str,
+    text: str,
+    quotes: tuple[Quote, ...] = (),
+    sent: list[SentQuote] | None = None,
+) -> str:
+    """As a reply like any other, so that it can be looked up and corrected."""
+    reply = Reply(
+        id=new_reply_id(db),
+        status="answered",
+        language=asked.person.language,
+        message=text,
+        confidence=1,
+        quotes=sent or [],
+        passages=[],
+    )
+    asking, now = AskedQuestion(asked.question, asked.person.id, line.library.scope(db)), line.services.now()
+    log_reply(db, asking, reply, quotes, {"officer": by}, now)
+    db.execute(delete(waiting).filter_by(reply_id=asked.reply_id))
+    record(db, Act(by, now), "farmer's question answered", f"{asked.reply_id} by {reply.id}")
+    return reply.id

@@ -1,0 +1,76 @@
+"""Tells a user which of their earlier answers no longer hold."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, insert, select
+
+from app.standing.changes import ChangeFinder, PassageChange
+from index.catalogue.in_force import InForce
+from index.catalogue.passages import passages_by_id
+from index.catalogue.schema import notices_read, passages, quotations, replies
+
+# A crop loan runs for a year, and that is the longest an answer is still acted on.
+_LOOK_BACK = timedelta(days=366)
+
+
+@dataclass(frozen=True)
+class StaffNotice:
+    reply_id: str
+    question: str
+    made_at: datetime
+    since: PassageChange
+    # The product, since a reply may have listed many.
+    group_heading: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.reply_id} {self.since.kind}"
+
+
+def unread_notices(db: Connection, name: str, in_force: InForce, now: datetime) -> list[StaffNotice]:
+    """Latest first. An answer that was given as history is news only if it is withdrawn or corrected."""
+    theirs = (replies.c.asker == name, replies.c.made_at > now - _LOOK_BACK, quotations.c.answered)
+    quoting = select(quotations.c.passage_id).join(replies).where(*theirs)
+    owned = (
+        quoting.join(passages, passages.c.id == quotations.c.passage_id)
+        .add_columns(passages.c.document_id)
+        .distinct()
+    )
+    owners = {at: document for at, document in db.execute(owned) if document in in_force.standings}
+    # This runs at every question, so the many passages that still answer as they did are never loaded.
+    doubtful = (
+        at for at in owners if not in_force.answers(at) or at in in_force.bans or at in in_force.amendments
+    )
+    changes_of = ChangeFinder(db, in_force)
+    changed = {at: stored for at, stored in passages_by_id(db, doubtful).items() if changes_of.since(stored)}
+    affected = replies.c.id.in_(
+        select(quotations.c.reply_id).where(quotations.c.passage_id.in_(changed)).correlate(None)
+    )
+    details = quoting.add_columns(quotations.c.sent, *replies.c["id", "question", "made_at", "as_of"]).where(
+        affected
+    )
+    rows = [row for row in db.execute(details.order_by(replies.c.made_at.desc())) if row.passage_id in owners]
+    given = defaultdict(set)
+    for row in rows:
+        given[row.id].add(owners[row.passage_id])
+    read = set(map(tuple, db.execute(select(notices_read).join(replies).where(replies.c.asker == name))))
+    notices: dict[str, StaffNotice] = {}
+    for row in (row for row in rows if row.passage_id in changed):
+        since = changes_of.since(changed[row.passage_id], given[row.id])
+        history = row.as_of or row.sent["standing"] != "in_force"
+        if (
+            since
+            and (row.id, since.kind) not in read
+            and (since.kind in ("withdrawn", "corrected") or not history)
+        ):
+            notice = StaffNotice(
+                row.id, row.question, row.made_at, since, changed[row.passage_id].passage.group_heading
+            )
+            notices.setdefault(notice.key, notice)
+    return list(notices.values())
+
+
+def mark_read(db: Connection, notice: StaffNotice) -> None:
+    db.execute(insert(notices_read).values(reply_id=notice.reply_id, change=notice.since.kind))

@@ -1,0 +1,53 @@
+"""The JSON API."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
+from pydantic import BaseModel
+
+from app.answer.log import AskedQuestion
+from app.answer.reply import Reply
+from app.library.listing import ListedDocument, list_documents
+from app.web.access import TheSite, TokenHolder, scope_for
+from app.web.rendering import render
+
+router = APIRouter(tags=["AskedQuestion"])
+
+
+class AskRequest(BaseModel):
+    question: str
+    as_of: date | None = None
+
+
+@router.get("/healthz")
+def health(site: TheSite) -> dict[str, Any]:
+    site.services.indexes.current()  # Fails, with a 503, when the catalogue or an index cannot be used.
+    finder = site.answer_service.finder
+    reader = finder.language_model
+    state = reader.state if reader else "off"
+    return {
+        "status": "ok" if state in ("ready", "off") else "degraded",
+        "reader": {"state": state}
+        | ({"faults": reader.faults, "last_fault": reader.last_fault} if reader else {}),
+        "calibration": finder.basis().get("calibration"),
+    }
+
+
+@router.post("/api/v1/ask")
+def ask(body: AskRequest, caller: TokenHolder, site: TheSite) -> Reply:
+    return site.answer_service.ask(
+        AskedQuestion(body.question, caller.name, replace(scope_for(site, caller), as_of=body.as_of))
+    )
+
+
+@router.get("/api/v1/documents")
+def documents(caller: TokenHolder, site: TheSite) -> list[ListedDocument]:
+    return list_documents(site.services, scope_for(site, caller))
+
+
+@router.get("/api/docs", include_in_schema=False)
+def docs(request: Request) -> Response:
+    return render(request, "pages/api_docs.html")

@@ -1,0 +1,56 @@
+"""The catalogue's sequence of changes, which the indexes and the cached standing follow."""
+
+import secrets
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, insert, select, update
+
+from index.catalogue.schema import changes, counters
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    mark: str
+
+
+BEGINNING = Revision(0, "")
+
+
+def reserve(db: Connection, counter: str, count: int) -> range:
+    """Numbers that have never been given out, and never will be again."""
+    row = counters.c.name == counter
+    last = db.scalar(select(counters.c.value).where(row))
+    if last is None:
+        db.execute(insert(counters).values(name=counter, value=(last := 0)))
+    db.execute(update(counters).where(row).values(value=last + count))
+    return range(last + 1, last + count + 1)
+
+
+def new_revision(db: Connection, *, passages_of: int | None = None) -> None:
+    (number,) = reserve(db, "changes", 1)
+    db.execute(insert(changes).values(number=number, mark=secrets.token_hex(8), document_id=passages_of))
+
+
+def disown_history(db: Connection, purged_id: int) -> None:
+    """Makes every index, in any process, take itself for another catalogue's and start again."""
+    db.execute(update(changes).filter_by(document_id=purged_id).values(document_id=None))
+    db.execute(update(changes).values(mark=secrets.token_hex(8)))
+    new_revision(db)
+
+
+def latest_revision(db: Connection) -> Revision:
+    row = db.execute(
+        select(changes.c.number, changes.c.mark).order_by(changes.c.number.desc()).limit(1)
+    ).first()
+    return Revision(*row) if row else BEGINNING
+
+
+def has_happened(db: Connection, change: Revision) -> bool:
+    return db.execute(select(changes).filter_by(number=change.number, mark=change.mark)).first() is not None
+
+
+def changed_since(db: Connection, change: Revision) -> list[int]:
+    """The documents whose passages or facts have changed."""
+    later = (changes.c.number > change.number) & changes.c.document_id.is_not(None)
+    return list(db.scalars(select(changes.c.document_id).where(later).distinct().order_by("document_id")))

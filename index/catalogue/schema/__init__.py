@@ -1,0 +1,37 @@
+"""Every table of the catalogue. A change to one needs a migration."""
+
+from index.catalogue.schema.account_tables import sessions, sign_in_attempts, tokens, users
+from index.catalogue.schema.base import INT64, MAX_NAME, metadata
+from index.catalogue.schema.document_tables import (
+    collections,
+    documents,
+    figure_checks,
+    memberships,
+    originals,
+    pages,
+    passages,
+    purged,
+    reading_queue,
+)
+from index.catalogue.schema.line_tables import erased, inbox, notices, outbox, people, tallies, waiting
+from index.catalogue.schema.office_tables import audit, changes, counters, letterhead, named_values
+from index.catalogue.schema.reply_tables import marks, notices_read, quotations, replies
+from index.catalogue.schema.standing_tables import (
+    advice,
+    amended,
+    document_keys,
+    links,
+    traits,
+    withdrawals,
+    withheld,
+)
+
+# fmt: off
+__all__ = [
+    "INT64", "MAX_NAME", "advice", "amended", "audit", "changes", "collections", "counters",
+    "document_keys", "documents", "erased", "figure_checks", "inbox", "letterhead", "links", "marks",
+    "memberships", "metadata", "named_values", "notices", "notices_read", "originals", "outbox", "pages",
+    "passages", "people", "purged", "quotations", "reading_queue", "replies", "sessions",
+    "sign_in_attempts", "tallies", "tokens", "traits", "users", "waiting", "withdrawals", "withheld",
+]
+# fmt: on

@@ -1,0 +1,53 @@
+"""The log of replies, and what staff said of them."""
+
+from sqlalchemy import JSON, Boolean, Column, Date, DateTime, Float, ForeignKey, Table, Text
+
+from index.catalogue.schema.base import INT64, metadata
+
+replies = Table(
+    "replies",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("made_at", DateTime, nullable=False, index=True),
+    Column("asker", Text, nullable=False, index=True),
+    Column("question", Text, nullable=False),
+    Column("as_of", Date),
+    Column("status", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("confidence", Float, nullable=False),
+    # The models and calibration behind the reply.
+    Column("basis", JSON, nullable=False),
+)
+
+quotations = Table(
+    "quotations",
+    metadata,
+    Column("reply_id", ForeignKey("replies.id"), primary_key=True),
+    Column("position", INT64, primary_key=True),
+    # Both are emptied when the document is purged.
+    Column("passage_id", ForeignKey("passages.id"), index=True),
+    # The quote's fields as they were sent, except those that the passage still gives.
+    Column("sent", JSON),
+    Column("start", INT64, nullable=False),
+    Column("end", INT64, nullable=False),
+    # False for a passage that was only listed as near.
+    Column("answered", Boolean, nullable=False),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("reply_id", ForeignKey("replies.id", ondelete="CASCADE"), primary_key=True),
+    Column("made_by", Text, primary_key=True),
+    Column("verdict", Text, nullable=False),
+    # Of the right passage, among the reply's quotations.
+    Column("position", INT64),
+    Column("made_at", DateTime, nullable=False),
+)
+
+notices_read = Table(
+    "notices_read",
+    metadata,
+    Column("reply_id", ForeignKey("replies.id", ondelete="CASCADE"), primary_key=True),
+    Column("change", Text, primary_key=True),
+)
