@@ -1,11 +1,15 @@
 """One office's catalogue, models and indexes, each opened when it is first needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sqlalchemy import Connection
+
 from app.settings import Settings
+from index.catalogue.audit import Act
 from index.catalogue.database import Catalogue
 
 if TYPE_CHECKING:
@@ -14,11 +18,22 @@ if TYPE_CHECKING:
 
 
 class Services:
-    """The imports are late so that a withdrawal does not wait for ONNX Runtime and FAISS to load."""
+    """What every part of Sandarbh works with.
+
+    The imports are late so that a withdrawal does not wait for ONNX Runtime and FAISS to load.
+    """
 
     def __init__(self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.settings = settings
         self.now = clock
+        # Tells a background job, by its name, that there is work. Only a server has any.
+        self.wake_job: Callable[[str], None] = lambda _name: None
+
+    @contextmanager
+    def acting(self, by: str) -> Iterator[tuple[Connection, Act]]:
+        """A write transaction, with who acts and when. The time is taken once nobody else can write."""
+        with self.catalogue.writing() as db:
+            yield db, Act(by, self.now())
 
     def today(self) -> date:
         return self.now().astimezone(self.settings.time_zone).date()

@@ -9,7 +9,7 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, HttpUrl, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 READER_OFF = "off"
 
@@ -74,4 +74,4 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         faults = (f"SANDARBH_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
-        raise SandarbhError(" ".join(faults)) from error
+        raise UnavailableError(" ".join(faults)) from error

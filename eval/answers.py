@@ -84,7 +84,7 @@ def run(services: Services, finder: Finder, labels: Iterable[Label], *, stages: 
 
 def _result(finder: Finder, in_force: InForce, label: Label, stages: bool) -> Result:
     started = time.perf_counter()
-    outcome = finder.find(label.question, in_force)
+    outcome = finder.find(finder.understand(label.question), in_force)
     seconds = time.perf_counter() - started
     lead = outcome.quotes[0] if isinstance(outcome, Answered) else None
     return Result(
@@ -100,8 +100,8 @@ def _result(finder: Finder, in_force: InForce, label: Label, stages: bool) -> Re
 def _stages(finder: Finder, in_force: InForce, label: Label) -> Iterator[tuple[str, Verdict]]:
     scoped_search = finder.scoped_search(in_force)
     for stage, ids in finder.stages(label.question, in_force).items():
-        nearest = tuple(scoped_search.fetch(ids[:10]))
-        given = Answered((Quote.whole(nearest[0]),), 1, nearest) if nearest else None
+        nearest = tuple(map(Quote.whole, scoped_search.fetch(ids[:10])))
+        given = Answered(nearest[:1], 1, nearest) if nearest else None
         yield stage, judge(label, given) if given else Verdict(True, False, False)
 
 

@@ -6,8 +6,9 @@ from statistics import median, quantiles
 
 import click
 
-from app.cli.terminal import Commands, acting, open_services, progress_bar, say
+from app.cli.terminal import Commands, open_services, operator, progress_bar, say
 from app.settings import load_settings
+from app.upkeep.office_files import change_office_files
 from eval.speed.cli import speed
 
 _IN = click.Path(exists=True, path_type=Path)
@@ -65,7 +66,6 @@ def calibrate(
     from app.answer.finder import Finder
     from app.learning.calibrating.labels import read_labels
     from app.learning.calibrating.proposal import propose
-    from app.upkeep.office_files import add_office_file
     from eval.answers import as_text, shelves
     from eval.report import plot_calibration
     from index.search.calibration import FILE_NAME
@@ -79,8 +79,7 @@ def calibrate(
     if out:
         out.write_bytes(fitted.as_file())
     else:
-        with services.catalogue.writing() as db:
-            add_office_file(db, FILE_NAME, fitted.as_file(), acting(services))
+        change_office_files(services, {FILE_NAME: fitted.as_file()}, (), operator())
     plot_calibration(proposal, plot)
     say(as_text("", {"in use": proposal.before, "cross-validated": proposal.after}))
     say(f"Cosine cut-off {fitted.cosine_cutoff}, threshold {fitted.threshold}; the plot is in {plot}.")

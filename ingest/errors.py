@@ -1,9 +1,9 @@
 """Why a file could not be read. Messages leave out the file's name, which the caller adds."""
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 
-class ReadError(SandarbhError):
+class ReadError(InvalidRequestError):
     pass
 
 

@@ -1,4 +1,4 @@
-"""Offices for tests. The models are real, and are loaded once for the whole run."""
+"""Services for tests. The models are real, and are loaded once for the whole run."""
 
 import os
 import shutil

@@ -8,8 +8,7 @@ from app.answer.reply import Reply
 from app.answer.service import AnswerService
 from app.library.reading import store_reading
 from app.services import Services
-from app.upkeep.office_files import add_office_file
-from index.catalogue.audit import Act
+from app.upkeep.office_files import change_office_files
 from index.catalogue.collections import add_to_collection
 from index.catalogue.documents import Document, load_document, register
 from index.catalogue.in_force import Scope
@@ -36,9 +35,8 @@ def add_document(
 
 
 def customise(services: Services, name: str, content: bytes) -> None:
-    with services.catalogue.writing() as db:
-        add_office_file(db, name, content, Act("tester", services.now()))
+    change_office_files(services, {name: content}, (), "tester")
 
 
 def ask(answer_service: AnswerService, question: str, as_of: date | None = None) -> Reply:
-    return answer_service.ask(AskedQuestion(question, "tester", Scope(as_of=as_of)))
+    return answer_service.ask(AskedQuestion(question, "tester", Scope(as_of=as_of))).reply

@@ -8,9 +8,11 @@ from typing import IO
 from PIL import Image, ImageOps
 from sqlalchemy import Connection, delete, insert, select
 
+from app.services import Services
 from app.translating import LANGUAGES, N_
+from index.catalogue.audit import record
 from index.catalogue.schema import letterhead
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 _EMBLEM = "emblem"
 _EMBLEM_PIXELS = (192, 192)
@@ -37,6 +39,14 @@ def save_letterhead(db: Connection, given: Letterhead) -> None:
         db.execute(insert(letterhead), rows)
 
 
+def change_letterhead(services: Services, given: Letterhead, by: str, *, remove_emblem: bool) -> None:
+    """Saves the names, and the emblem if one is given."""
+    with services.acting(by) as (db, act):
+        present = None if remove_emblem else load_letterhead(db).emblem
+        save_letterhead(db, Letterhead(given.names, given.emblem or present))
+        record(db, act, "letterhead changed", ", ".join(filter(None, given.names.values())))
+
+
 def emblem_from(upload: IO[bytes]) -> bytes:
     """Drawn afresh, so that nothing but pixels is ever served."""
     try:
@@ -44,5 +54,5 @@ def emblem_from(upload: IO[bytes]) -> bytes:
             picture.thumbnail(_EMBLEM_PIXELS)
             ImageOps.exif_transpose(picture).convert("RGBA").save(png := io.BytesIO(), "PNG")
     except (OSError, Image.DecompressionBombError) as error:
-        raise SandarbhError(N_("The emblem must be a PNG or JPEG picture.")) from error
+        raise InvalidRequestError(N_("The emblem must be a PNG or JPEG picture.")) from error
     return png.getvalue()

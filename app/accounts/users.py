@@ -16,7 +16,7 @@ from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.database import Catalogue
 from index.catalogue.schema import sessions, users
 from index.catalogue.tokens import revoke_token
-from index.errors import NotFoundError, SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 
 # A gateway is a program, and has only a token.
 UserRole = Literal["officer", "admin"]
@@ -44,15 +44,19 @@ def plain_name(typed: str) -> str:
 def hash_password(password: str) -> str:
     """Slow by design, so call it before a transaction begins."""
     if len(password) < MIN_PASSWORD or len(set(password)) < _MIN_DIFFERENT_CHARACTERS:
-        raise SandarbhError(N_("A password needs at least 10 characters, with at least 5 different ones."))
+        raise InvalidRequestError(
+            N_("A password needs at least 10 characters, with at least 5 different ones.")
+        )
     return _HASHER.hash(_as_bytes(password))
 
 
 def add_user(db: Connection, user: User, password_hash: str, act: Act) -> None:
     if not _NAME.fullmatch(user.name) or user.name == plain_name(AUTOMATIC):
-        raise SandarbhError(N_("Choose a user name of up to 60 letters, digits, spaces, dots or dashes."))
+        raise InvalidRequestError(
+            N_("Choose a user name of up to 60 letters, digits, spaces, dots or dashes.")
+        )
     if find_user(db, user.name):
-        raise SandarbhError(N_("There is already a user with that name."))
+        raise InvalidRequestError(N_("There is already a user with that name."))
     db.execute(insert(users).values(name=user.name, password_hash=password_hash, **_rights(user)))
     record(db, act, "user added", _described(user))
 
@@ -61,7 +65,7 @@ def change_user(db: Connection, user: User, act: Act) -> None:
     _known(db, user.name)
     db.execute(update(users).filter_by(name=user.name).values(**_rights(user)))
     if not has_administrator(db):
-        raise SandarbhError(N_("The office must keep at least one administrator."))
+        raise InvalidRequestError(N_("The office must keep at least one administrator."))
     if not user.active:
         db.execute(delete(sessions).filter_by(name=user.name))
         revoke_token(db, user.name, act)
@@ -111,7 +115,9 @@ def _known(db: Connection, name: str) -> None:
 
 def _rights(user: User) -> dict[str, object]:
     if user.role == "admin" and user.collections is not None:
-        raise SandarbhError(N_("An administrator sees every collection, and cannot be limited to some."))
+        raise InvalidRequestError(
+            N_("An administrator sees every collection, and cannot be limited to some.")
+        )
     limit = None if user.collections is None else sorted(user.collections)
     return {"role": user.role, "collections": limit, "active": user.active}
 

@@ -3,34 +3,48 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from app.answer.outcome import Answered, Outcome, Quote
+from app.answer.outcome import Outcome, Quote, QuoteRole, Refused
 from app.answer.scoped_search import ScopedSearch
 from index.catalogue.in_force import InForce
 
-NEAREST = 10
+MAX_NEAREST = 10
 
 
 def with_cautions(outcome: Outcome, in_force: InForce, scoped_search: ScopedSearch) -> Outcome:
+    """The outcome with its amendments and ban entries, among its quotes and its nearest passages alike."""
     # Cutting the list short can drop a passage, but never the caution that stands before it.
-    nearest = _cautioned(map(Quote.whole, outcome.nearest), in_force, scoped_search)[:NEAREST]
-    outcome = replace(outcome, nearest=tuple(quote.source for quote in nearest))
-    if isinstance(outcome, Answered):
-        # Among several products, those that nothing is said against come first.
-        quotes = sorted(outcome.quotes, key=lambda quote: quote.source.id in in_force.bans)
-        return replace(outcome, quotes=tuple(_cautioned(quotes, in_force, scoped_search)))
-    return outcome
+    nearest = cautioned(outcome.nearest, in_force, scoped_search)[:MAX_NEAREST]
+    if isinstance(outcome, Refused):
+        return replace(outcome, nearest=nearest)
+    # Among several products, those that nothing is said against come first.
+    quotes = sorted(outcome.quotes, key=lambda quote: quote.source.id in in_force.bans)
+    return replace(outcome, quotes=cautioned(quotes, in_force, scoped_search), nearest=nearest)
 
 
-def _cautioned(quotes: Iterable[Quote], in_force: InForce, scoped_search: ScopedSearch) -> list[Quote]:
+def cautioned(quotes: Iterable[Quote], in_force: InForce, scoped_search: ScopedSearch) -> tuple[Quote, ...]:
+    """Each passage once, after whatever must be read before it, and with the role that this gives it."""
     seen: set[int] = set()
+    roles: dict[int, QuoteRole] = {}
 
     def expand(quote: Quote) -> Iterator[Quote]:
-        at = quote.source.id
-        if at not in seen:
-            seen.add(at)
-            before = [*([in_force.bans[at]] if at in in_force.bans else []), *in_force.amendments.get(at, ())]
-            for source in scoped_search.fetch(before) if before else ():
-                yield from expand(Quote.whole(source))
-            yield quote
+        passage_id = quote.source.id
+        if passage_id in seen:
+            return
+        seen.add(passage_id)
+        before: dict[int, QuoteRole] = {}
+        if passage_id in in_force.bans:
+            before[in_force.bans[passage_id]] = "ban"
+            quote = replace(quote, caution="banned")
+        before |= dict.fromkeys(in_force.amendments.get(passage_id, ()), "amendment")
+        roles.update(before)
+        for source in scoped_search.fetch(before) if before else ():
+            yield from expand(Quote.whole(source))
+        yield quote
 
-    return [shown for quote in quotes for shown in expand(quote)]
+    def with_role(quote: Quote) -> Quote:
+        # An amendment may itself have been amended, and that is what its reader most needs to know.
+        amended = quote.source.id in in_force.amendments
+        return replace(quote, role="amended" if amended else roles.get(quote.source.id, quote.role))
+
+    expanded = [shown for quote in quotes for shown in expand(quote)]
+    return tuple(map(with_role, expanded))

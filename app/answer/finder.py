@@ -1,4 +1,4 @@
-"""Finds the outcome of a question on one shelf: a look-up where one will do, and otherwise a search."""
+"""Finds the outcome of a question: a look-up where one will do, and otherwise a search."""
 
 import threading
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from app.answer.language_model import LanguageModel
 from app.answer.numbers import NumberLookUp, Within
 from app.answer.outcome import Outcome, Refused
 from app.answer.prose.deciding import rank
+from app.answer.prose.feature_names import check_features
 from app.answer.prose.search import ProseSearch
 from app.answer.question.question import Question, understand
 from app.answer.reference_index import ReferenceIndex
@@ -19,9 +20,10 @@ from app.services import Services
 from app.settings import READER_OFF
 from index.catalogue.documents import Document
 from index.catalogue.in_force import InForce
-from index.catalogue.named_values import load_office_files, office_files_edition
+from index.catalogue.office_files import load_office_files, office_files_edition
 from index.catalogue.passages import StoredPassage, passages_by_id
 from index.language.glossary import office_glossary
+from index.language.languages import language_of
 from index.search.calibration import load_calibration
 from index.search.lexicon import Lexicon
 
@@ -49,50 +51,53 @@ class Finder:
             edition, files = office_files_edition(db), load_office_files(db)
         self.glossary = office_glossary(files)
         self.calibration = load_calibration(files, self.models)
+        if self.calibration:
+            check_features(self.calibration)
         self._edition = edition
 
     def follow(self) -> None:
-        """Reloads if any node has changed them."""
+        """Reloads the glossary and the calibration if any node has changed them."""
         with self._following:
             with self._services.catalogue.reading() as db:
                 changed = office_files_edition(db) != self._edition
             if changed:
                 self.reload()
 
+    def catch_up(self) -> None:
+        """Brings the indexes, the glossary and the calibration up to date with the catalogue."""
+        self._services.indexes.current()
+        self.follow()
+
     @property
     def search(self) -> ProseSearch:
         return ProseSearch(self.glossary, self.language_model, self.calibration)
 
-    def find(self, text: str, in_force: InForce) -> Outcome:
+    def understand(self, text: str) -> Question:
+        """Parses a question, with the glossary as it is now. One that is too long is left unparsed."""
+        if len(text) > MAX_QUESTION:
+            return Question(text, language_of(text), text, words=(), concepts=())
         self.follow()
-        scoped_search = self.scoped_search(in_force)
-        found = self.look_up(text, in_force)
+        return understand(text, self.glossary, Lexicon(self._services.indexes.current().words))
+
+    def find(self, question: Question, in_force: InForce) -> Outcome:
+        found = self.look_up(question, in_force)
         if isinstance(found, tuple):
             with self.limiter.turn():
                 found = self.search.answer(*found, in_force.day)
-        return with_cautions(found, in_force, scoped_search)
+        return with_cautions(found, in_force, self.scoped_search(in_force))
 
-    def look_up(self, text: str, in_force: InForce) -> Outcome | tuple[Question, ScopedSearch]:
+    def look_up(self, question: Question, in_force: InForce) -> Outcome | tuple[Question, ScopedSearch]:
         """The outcome, if no search is needed; otherwise what to search for, and where."""
-        if len(text) > MAX_QUESTION:
+        if len(question.text) > MAX_QUESTION:
             return Refused("not_found", ("too_long",), {"limit": str(MAX_QUESTION)})
-        scoped_search = self.scoped_search(in_force)
-        question = self.understand(text, scoped_search)
         if not question.words:
             return Refused("not_found", ("no_question",))
-        headings = partial(self._headings, in_force)
-        numbers = NumberLookUp(
-            ReferenceIndex(scoped_search),
-            in_force,
-            partial(self.understand, scoped_search=scoped_search),
-            headings,
+        scoped_search, headings = self.scoped_search(in_force), partial(self._headings, in_force)
+        named = NumberLookUp(ReferenceIndex(scoped_search), in_force, self.understand, headings).look_up(
+            question
         )
-        named = numbers.look_up(question)
         if isinstance(named, Within):
-            question, scoped_search = (
-                self.understand(named.question, scoped_search),
-                scoped_search.within(named.documents),
-            )
+            question, scoped_search = self.understand(named.question), scoped_search.within(named.documents)
         elif named:
             return named
         if not question.concepts:
@@ -106,7 +111,7 @@ class Finder:
     def stages(self, text: str, in_force: InForce) -> dict[str, list[int]]:
         """The passages that each stage of a search puts first, for measuring them apart."""
         scoped_search, search = self.scoped_search(in_force), self.search
-        question = self.understand(text, scoped_search)
+        question = self.understand(text)
         gathered = search.gather(question, scoped_search, in_force.day)
         found, shortlist = gathered.retrieval, gathered.shortlist
         rankings = {"bm25": found.by_words, "vectors": found.by_meaning, "fusion": found.fused}
@@ -123,9 +128,6 @@ class Finder:
 
     def scoped_search(self, in_force: InForce) -> ScopedSearch:
         return ScopedSearch(self._services, self._services.indexes.current(), in_force.answering)
-
-    def understand(self, text: str, scoped_search: ScopedSearch) -> Question:
-        return understand(text, self.glossary, Lexicon(scoped_search.searchers.words))
 
     def basis(self) -> dict[str, str | None]:
         return {

@@ -1,18 +1,22 @@
 """The log of replies: who was told what, from which passages, on which models."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, Row, insert, select, update
 
 from app.answer.outcome import Quote
 from app.answer.reply import Reply, SentQuote
+from app.answer.understood import Understood
+from app.standing.recipients import Recipient
 from index.catalogue.in_force import Scope
+from index.catalogue.passages import StoredPassage, passages_by_id
 from index.catalogue.schema import quotations, replies
+from index.errors import NotFoundError
 
 # Ids are read out over the phone, so none of these can be taken for another.
 _ID_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -24,6 +28,53 @@ class AskedQuestion:
     question: str
     asker: str
     scope: Scope
+    # True where the quotes go out afterwards, a part at a time. Each is then logged by `log_delivery`.
+    delivered_later: bool = False
+
+
+@dataclass(frozen=True)
+class LoggedQuote:
+    position: int
+    # Both are None once its document has been purged.
+    source: StoredPassage | None
+    sent: SentQuote | None
+
+    def as_json(self) -> dict[str, Any]:
+        if not (self.source and self.sent):
+            return {"purged": True}
+        return {"passage_id": self.source.id, **self.sent.model_dump(mode="json")}
+
+
+class ReplyFields(Recipient):
+    status: str
+    message: str
+    confidence: float
+    understood: Understood
+    # The models and calibration behind it, or the officer who gave it.
+    basis: dict[str, Any]
+
+
+class LoggedReply(ReplyFields):
+    """A logged reply as the API and the command line give it, whatever has been corrected since."""
+
+    # One from a purged document is {"purged": true}.
+    quotes: list[dict[str, Any]]
+    # The rest of an answer that a phone has not been sent.
+    unsent: list[dict[str, Any]]
+    passages: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class ReplyRecord:
+    fields: ReplyFields
+    quotes: Sequence[LoggedQuote]
+    unsent: Sequence[LoggedQuote]
+    passages: Sequence[LoggedQuote]
+
+    def as_json(self) -> LoggedReply:
+        lists = {"quotes": self.quotes, "unsent": self.unsent, "passages": self.passages}
+        as_sent = {name: [quote.as_json() for quote in quotes] for name, quotes in lists.items()}
+        return LoggedReply.model_validate(dict(self.fields) | as_sent)
 
 
 def new_reply_id(db: Connection) -> str:
@@ -35,50 +86,84 @@ def new_reply_id(db: Connection) -> str:
 
 def log_reply(
     db: Connection,
-    asking: AskedQuestion,
+    asked: AskedQuestion,
     reply: Reply,
     shown: Sequence[Quote],
     basis: Mapping[str, str | None],
     now: datetime,
-) -> None:
-    """`shown` is the reply's quotes followed by its passages."""
-    db.execute(
-        insert(replies).values(
-            id=reply.id,
-            made_at=now,
-            asker=asking.asker,
-            question=asking.question,
-            as_of=asking.scope.as_of,
-            status=reply.status,
-            message=reply.message,
-            confidence=reply.confidence,
-            basis=dict(basis),
-        )
+) -> ReplyRecord:
+    """Logs a reply, and returns what `load_reply` would. `shown` is its quotes followed by its passages."""
+    fields = ReplyFields(
+        made_at=now,
+        asker=asked.asker,
+        question=asked.question,
+        as_of=asked.scope.as_of,
+        basis=dict(basis),
+        **reply.model_dump(include={"id", "status", "message", "confidence", "understood"}),
     )
-    rows = [
-        {
-            "reply_id": reply.id,
-            "position": position,
-            "passage_id": quote.source.id,
-            "sent": _not_in_passage(sent, quote),
-            "start": quote.start,
-            "end": quote.end,
-            "answered": position < len(reply.quotes),
-        }
-        for position, (quote, sent) in enumerate(zip(shown, [*reply.quotes, *reply.passages], strict=True))
-    ]
+    db.execute(insert(replies).values(dict(fields)))
+    rows, logged = [], []
+    for position, (quote, sent) in enumerate(zip(shown, [*reply.quotes, *reply.passages], strict=True)):
+        answered = position < len(reply.quotes)
+        logged.append(LoggedQuote(position, quote.source, sent))
+        rows.append(
+            {
+                "reply_id": reply.id,
+                "position": position,
+                "passage_id": quote.source.id,
+                "sent": _not_in_passage(sent, quote),
+                "start": quote.start,
+                "end": quote.end,
+                "answered": answered,
+                "delivered": answered and not asked.delivered_later,
+            }
+        )
     if rows:
         db.execute(insert(quotations), rows)
+    answer, passages = logged[: len(reply.quotes)], logged[len(reply.quotes) :]
+    delivered, unsent = ([], answer) if asked.delivered_later else (answer, [])
+    return ReplyRecord(fields, delivered, unsent, passages)
 
 
-def in_passage(quote: Quote) -> dict[str, Any]:
+def log_delivery(db: Connection, reply_id: str | None, positions: Collection[int]) -> None:
+    """Records that these quotes of a reply have gone to their asker."""
+    if positions:
+        sent = update(quotations).filter_by(reply_id=reply_id).where(quotations.c.position.in_(positions))
+        db.execute(sent.values(delivered=True))
+
+
+def load_reply(db: Connection, reply_id: str) -> ReplyRecord:
+    """A reply by its id, which may be typed as it was read out: in lower case, or with spaces and dashes."""
+    reply_id = "".join(filter(str.isalnum, reply_id)).upper()
+    reply = db.execute(select(replies).filter_by(id=reply_id)).first()
+    if reply is None:
+        raise NotFoundError(f"There is no reply {reply_id}.")
+    rows = db.execute(select(quotations).filter_by(reply_id=reply_id).order_by(quotations.c.position)).all()
+    sources = passages_by_id(db, (row.passage_id for row in rows))
+    delivered: list[LoggedQuote] = []
+    unsent: list[LoggedQuote] = []
+    passages: list[LoggedQuote] = []
+    for row in rows:
+        source = sources.get(row.passage_id)
+        sent = SentQuote(**_in_passage(Quote(source, row.start, row.end)) | row.sent) if source else None
+        among = delivered if row.delivered else unsent if row.answered else passages
+        among.append(LoggedQuote(row.position, source, sent))
+    fields = ReplyFields(**reply._asdict() | {"made_at": reply.made_at.replace(tzinfo=UTC)})
+    return ReplyRecord(fields, delivered, unsent, passages)
+
+
+def latest_replies(db: Connection, asker: str, count: int) -> Sequence[Row[Any]]:
+    theirs = select(replies).filter_by(asker=asker)
+    return db.execute(theirs.order_by(replies.c.made_at.desc()).limit(count)).all()
+
+
+def _in_passage(quote: Quote) -> dict[str, Any]:
     """The fields of a quote that need no second copy in the log, since a passage never changes."""
     passage = quote.source.passage
     return {"text": quote.text, "context": passage.context, "cells": to_jsonable_python(passage.cells)}
 
 
 def _not_in_passage(sent: SentQuote, quote: Quote) -> dict[str, Any]:
-    kept = in_passage(quote)
-    return {
-        name: value for name, value in sent.model_dump(mode="json").items() if kept.get(name, ...) != value
-    }
+    in_passage = _in_passage(quote)
+    fields = sent.model_dump(mode="json")
+    return {name: value for name, value in fields.items() if in_passage.get(name, ...) != value}

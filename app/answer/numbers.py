@@ -91,7 +91,8 @@ class NumberLookUp:
         shown = self.headings([document for document in latest_first if self._not_withdrawn(document)])
         if not shown:
             return self._out_of_force(latest_first[0])
-        return Answered(tuple(map(Quote.whole, shown)), 1.0, tuple(shown))
+        quotes = tuple(map(Quote.whole, shown))
+        return Answered(quotes, 1.0, quotes)
 
     def _within(self, documents: list[Document], question: str) -> Within | Refused:
         answering = self.in_force.answering

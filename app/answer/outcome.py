@@ -7,6 +7,11 @@ from typing import Literal
 from index.catalogue.passages import StoredPassage
 
 RefusalStatus = Literal["not_found", "unknown_code", "withdrawn", "clarify"]
+# Why a quote is in a reply. "later" and "earlier" state one rule with different figures.
+QuoteRole = Literal["answer", "continues", "amendment", "amended", "ban", "later", "earlier"]
+# "banned": a ban entry in the reply names its product. "differs": another document disagrees, and their
+# dates do not say which is the later.
+Caution = Literal["banned", "differs"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,8 @@ class Quote:
     source: StoredPassage
     start: int
     end: int
+    role: QuoteRole = "answer"
+    caution: Caution | None = None
 
     @classmethod
     def whole(cls, source: StoredPassage) -> "Quote":
@@ -45,7 +52,7 @@ class Quote:
 class Answered:
     quotes: tuple[Quote, ...]
     confidence: float
-    nearest: tuple[StoredPassage, ...] = ()
+    nearest: tuple[Quote, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class Refused:
     messages: tuple[str, ...]
     details: Mapping[str, str] = field(default_factory=dict)
     confidence: float = 0
-    nearest: tuple[StoredPassage, ...] = ()
+    nearest: tuple[Quote, ...] = ()
 
 
 Outcome = Answered | Refused

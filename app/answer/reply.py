@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from app.answer.outcome import Quote, RefusalStatus
+from app.answer.outcome import Caution, Quote, QuoteRole, RefusalStatus
+from app.answer.understood import Understood
 from index.catalogue.in_force import InForce
 from index.catalogue.standing import StandingState
 from index.reading import Cell, Kind
@@ -30,6 +31,8 @@ class SentQuote(BaseModel):
     cells: tuple[Cell, ...]
     unchecked: list[str]
     url: str
+    role: QuoteRole = "answer"
+    caution: Caution | None = None
 
     @classmethod
     def of(cls, quote: Quote, in_force: InForce) -> "SentQuote":
@@ -55,6 +58,8 @@ class SentQuote(BaseModel):
             cells=passage.cells,
             unchecked=quote.unchecked,
             url=f"/documents/{document.id}/pages/{page}?passage={quote.source.id}&start={quote.start}&end={quote.end}",
+            role=quote.role,
+            caution=quote.caution,
         )
 
     @property
@@ -75,5 +80,6 @@ class Reply(BaseModel):
     language: str
     message: str
     confidence: float
+    understood: Understood
     quotes: list[SentQuote]
     passages: list[SentQuote]

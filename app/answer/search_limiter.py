@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from app.translating import N_
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 
-class BusyError(SandarbhError):
+class BusyError(UnavailableError):
     def __init__(self) -> None:
         super().__init__(N_("Too many questions are waiting. Please ask again in a few seconds."))
 

@@ -2,22 +2,24 @@
 
 import threading
 from collections import OrderedDict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 from prometheus_client import Counter
 from sqlalchemy import Connection
 
+from app.answer.doses.request import DoseRequest, dose_request
 from app.answer.finder import MAX_QUESTION, Finder
-from app.answer.log import AskedQuestion, log_reply, new_reply_id
+from app.answer.log import AskedQuestion, ReplyRecord, log_reply, new_reply_id
 from app.answer.messages import message
 from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.question.question import Question
 from app.answer.reply import Reply, SentQuote
+from app.answer.understood import understood_from
 from app.services import Services
 from index.catalogue.in_force import InForce, Scope, load_in_force
 from index.catalogue.revisions import has_happened, latest_revision
-from index.errors import SandarbhError
-from index.language.languages import language_of
+from index.errors import UnavailableError
 
 # Each attempt is spoilt only by another withdrawal of something that it found.
 _ATTEMPTS = 5
@@ -25,8 +27,19 @@ _SCOPES_CACHED = 16
 _REPLIES = Counter("sandarbh_replies", "Replies, on every channel.", ["status"])
 
 
-class LibraryChangingError(SandarbhError):
+class LibraryChangingError(UnavailableError):
     pass
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply, with all that was known in making it, so that no channel has to work it out again."""
+
+    reply: Reply
+    record: ReplyRecord
+    question: Question
+    request: DoseRequest
+    quotes: tuple[Quote, ...]
 
 
 class AnswerService:
@@ -36,24 +49,28 @@ class AnswerService:
         self._in_force_cache: OrderedDict[tuple[Scope, date], InForce] = OrderedDict()
         self._lock = threading.Lock()
 
-    def ask(self, asking: AskedQuestion) -> Reply:
+    def ask(self, asked: AskedQuestion, parsed: Question | None = None) -> Answer:
+        """Answers or refuses a question, and logs the reply. Give `parsed` if it is parsed already."""
         # A lone surrogate can arrive in JSON or from a terminal, and nothing downstream can encode one.
-        question = asking.question[: MAX_QUESTION + 1].encode(errors="replace").decode().replace("\0", " ")
-        asking = replace(asking, question=question)
+        text = asked.question[: MAX_QUESTION + 1].encode(errors="replace").decode().replace("\0", " ")
+        asked, question = replace(asked, question=text), parsed or self.finder.understand(text)
         for _ in range(_ATTEMPTS):
-            with self._services.catalogue.reading() as db:
-                before = self.in_force(db, asking.scope)
+            before = self.in_force_now(asked.scope)
             outcome = self.finder.find(question, before)
             # No withdrawal can commit between this check and the logging of the reply.
             with self._services.catalogue.writing() as db:
-                now = self.in_force(db, asking.scope)
-                # A restore or a purge leaves the indexes with other passages than the shelf had.
+                now = self.in_force(db, asked.scope)
+                # After a restore or a purge, the indexes hold other passages than those that were in force.
                 same_library = now.revision == before.revision or has_happened(db, before.revision)
                 if same_library and _still_holds(outcome, before, now):
-                    return self._send(db, asking, outcome, now)
+                    return self._send(db, asked, question, outcome, now)
         raise LibraryChangingError(
             "The library kept changing while the question was answered. Please ask again."
         )
+
+    def in_force_now(self, scope: Scope) -> InForce:
+        with self._services.catalogue.reading() as db:
+            return self.in_force(db, scope)
 
     def in_force(self, db: Connection, scope: Scope) -> InForce:
         key = (scope, self._services.today())
@@ -69,34 +86,38 @@ class AnswerService:
     def close(self) -> None:
         self.finder.close()
 
-    def _send(self, db: Connection, asking: AskedQuestion, outcome: Outcome, in_force: InForce) -> Reply:
-        language = language_of(asking.question)
+    def _send(
+        self, db: Connection, asked: AskedQuestion, question: Question, outcome: Outcome, in_force: InForce
+    ) -> Answer:
+        glossary, language = self.finder.glossary, question.language
+        request = dose_request(question, glossary)
         quotes = outcome.quotes if isinstance(outcome, Answered) else ()
-        nearest = tuple(map(Quote.whole, outcome.nearest))
         refusal = outcome if isinstance(outcome, Refused) else None
+        messages = [message(name, language, refusal.details) for name in refusal.messages] if refusal else []
         reply = Reply(
             id=new_reply_id(db),
             status=refusal.status if refusal else "answered",
             language=language,
-            message=" ".join(message(name, language, refusal.details) for name in refusal.messages)
-            if refusal
-            else "",
+            message=" ".join(messages),
             confidence=round(outcome.confidence, 3),
+            understood=understood_from(question, request, asked.scope.as_of, glossary),
             quotes=[SentQuote.of(quote, in_force) for quote in quotes],
-            passages=[SentQuote.of(quote, in_force) for quote in nearest],
+            passages=[SentQuote.of(quote, in_force) for quote in outcome.nearest],
         )
-        log_reply(db, asking, reply, quotes + nearest, self.finder.basis(), self._services.now())
+        record = log_reply(
+            db, asked, reply, quotes + outcome.nearest, self.finder.basis(), self._services.now()
+        )
         _REPLIES.labels(reply.status).inc()
-        return reply
+        return Answer(reply, record, question, request, quotes)
 
 
 def _still_holds(outcome: Outcome, before: InForce, now: InForce) -> bool:
-    quoted = [quote.source for quote in outcome.quotes] if isinstance(outcome, Answered) else []
+    quotes = outcome.quotes if isinstance(outcome, Answered) else ()
     return now.products == before.products and all(
         now.answers(shown.id) == before.answers(shown.id)
         and (shown.id in now.withheld) == (shown.id in before.withheld)
         and now.amendments.get(shown.id) == before.amendments.get(shown.id)
         and now.bans.get(shown.id) == before.bans.get(shown.id)
         and now.standings.get(shown.document.id) == before.standings[shown.document.id]
-        for shown in (*quoted, *outcome.nearest)
+        for shown in (quote.source for quote in (*quotes, *outcome.nearest))
     )

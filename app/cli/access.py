@@ -4,10 +4,11 @@ from typing import get_args
 
 import click
 
-from app.cli.terminal import acting, open_services, operator, say
-from index.catalogue.collections import set_public
-from index.catalogue.tokens import Caller, Role, issue_token, revoke_token
-from index.errors import SandarbhError
+from app.accounts.tokens import end_token, give_token
+from app.cli.terminal import open_services, operator, say
+from app.library.collections import save_collection
+from index.catalogue.tokens import Caller, Role
+from index.errors import NotFoundError
 
 
 @click.command()
@@ -18,15 +19,12 @@ def token(name: str, role: Role | None, revoke: bool) -> None:
     """Print a new token for NAME, in place of any that it had."""
     if bool(role) == revoke:
         raise click.UsageError("Give either --role or --revoke.")
-    services = open_services()
-    with services.catalogue.writing() as db:
-        if role:
-            said = issue_token(db, Caller(name, role), services.now(), operator())
-        elif revoke_token(db, name, acting(services)):
-            said = f"Revoked the token of {name}."
-        else:
-            raise SandarbhError(f"There is no token named {name}.")
-    say(said)
+    if role:
+        say(give_token(open_services(), Caller(name, role), operator(), replacing=True))
+    elif end_token(open_services(), name, operator()):
+        say(f"Revoked the token of {name}.")
+    else:
+        raise NotFoundError(f"There is no token named {name}.")
 
 
 @click.command()
@@ -38,7 +36,5 @@ def collection(name: str, public: bool | None) -> None:
     """Make a collection public or private."""
     if public is None:
         raise click.UsageError("Give either --public or --private.")
-    services = open_services()
-    with services.catalogue.writing() as db:
-        set_public(db, name, public, acting(services))
+    save_collection(open_services(), name, operator(), public=public)
     say(f"The collection {name} is {'public' if public else 'private'}.")

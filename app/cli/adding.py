@@ -7,6 +7,7 @@ import click
 
 from app.cli.terminal import json_option, open_services, operator, progress_bar, say, say_json
 from app.library.files import files_under, load, name_of
+from app.library.rereading import reread_documents
 from app.settings import load_settings
 from index.catalogue.collections import DEFAULT_COLLECTION
 from index.catalogue.documents import load_documents
@@ -51,21 +52,22 @@ def add(paths: tuple[Path, ...], collection: str, sheet: Path | None) -> None:
 @click.option("--all", "everything", is_flag=True, help="Every document, as after an upgrade.")
 def reread(documents: tuple[str, ...], everything: bool) -> None:
     """Read documents again from their stored originals. Corrections, links and withdrawals stay."""
-    from app.library.reading import read_again
+    from app.library.reading_tasks import finish_tasks
 
     if bool(documents) == everything:
         raise click.UsageError("Give either DOCUMENTS or --all.")
     services = open_services()
     with services.catalogue.reading() as db:
         named = load_documents(db) if everything else [find_document(db, name) for name in documents]
-    wanted = list({document.id: document for document in named}.values())
+    wanted = sorted({document.id for document in named})
     services.embedder  # noqa: B018  As in `add`.
+    reread_documents(services, wanted, operator())
     with progress_bar() as bar:
-        done = list(bar.track(read_again(services, wanted, operator()), len(wanted), description="Reading"))
-    failed = [(document, cause) for document, cause in done if cause]
-    for document, cause in failed:
-        say(f"Failed: {document.file}: {cause}")
-    say(f"{len(done) - len(failed)} read again, {len(failed)} failed.")
+        reading = bar.add_task("Reading", total=len(wanted))
+        failed = finish_tasks(services, wanted, "read again", lambda _task, _cause: bar.advance(reading))
+    for task in failed:
+        say(f"Failed: {task.file}: {task.cause}")
+    say(f"{len(wanted) - len(failed)} read again, {len(failed)} failed.")
     if failed:
         raise SystemExit(1)
 
@@ -74,7 +76,7 @@ def reread(documents: tuple[str, ...], everything: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @json_option
 def read(file: Path, as_json: bool) -> None:
-    """Show what the reader sees in a file, without adding it."""
+    """Show what is read from a file, without adding it."""
     from ingest.workers import Workers
 
     settings = load_settings()

@@ -24,7 +24,7 @@ def ask(question: str, as_of: datetime | None, as_json: bool) -> None:
     with closing(AnswerService(open_services())) as answer_service:
         reply = answer_service.ask(
             AskedQuestion(question, operator(), Scope(as_of=as_of.date() if as_of else None))
-        )
+        ).reply
     if as_json:
         say_json(reply)
         return

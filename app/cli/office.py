@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from app.cli.terminal import acting, open_services, say
-from index.catalogue.named_values import load_office_files
+from app.cli.terminal import open_services, operator, say
 
 
 @click.command()
@@ -17,22 +16,16 @@ def customise(files: tuple[Path, ...], remove: tuple[str, ...], export: Path | N
     """Add glossaries (*.csv), calibration.json or line.toml, and list the office's own files."""
     from app.library.files import name_of
     from app.line.texts import OFFICE_FILE
-    from app.upkeep.office_files import add_office_file, remove_office_file
+    from app.upkeep.office_files import change_office_files
 
-    services = open_services()
-    with services.catalogue.writing() as db:
-        before = load_office_files(db)
-        for name in remove:
-            remove_office_file(db, name, acting(services))
-        for file in files:
-            add_office_file(db, name_of(file), file.read_bytes(), acting(services))
-        own = load_office_files(db)
+    added = {name_of(file): file.read_bytes() for file in files}
+    own, changed = change_office_files(open_services(), added, remove, operator())
     for name, content in own.items():
         if export:
             export.mkdir(parents=True, exist_ok=True)
             (export / name).write_bytes(content)
         say(name)
-    if before.get(OFFICE_FILE) != own.get(OFFICE_FILE):
+    if OFFICE_FILE in changed:
         say("Restart each server, so that it takes up the line's texts.", err=True)
 
 
@@ -42,8 +35,7 @@ def adopt_line_key() -> None:
     """Make this machine's key the one for the farmers' line, when the old key is lost."""
     from app.line.key import adopt_key
 
-    services = open_services()
-    adopt_key(services, acting(services))
+    adopt_key(open_services(), operator())
     say("Copy this machine's key to the other web nodes, and restart them all.")
 
 

@@ -6,12 +6,14 @@ from zoneinfo import ZoneInfo
 
 import click
 
+from app.answer.log import load_reply
 from app.cli.terminal import ID, json_option, open_services, say, say_json
 from app.settings import load_settings
-from app.standing.audit_export import audit_csv
 from app.standing.link_decisions import find_link
-from app.standing.recipients import Recipient, look_up_reply, recipients_of_link
-from app.standing.withdrawing import Target, affected_by_withdrawal, preview
+from app.standing.recipients import Recipient, recipients_of_link
+from app.standing.targets import Target
+from app.standing.withdrawal_reports import affected_by_withdrawal, preview
+from app.upkeep.audit_export import audit_csv
 from index.catalogue.audit import audit_entries
 from index.catalogue.find_document import find_document
 
@@ -22,7 +24,7 @@ from index.catalogue.find_document import find_document
 def reply(reply_id: str, as_json: bool) -> None:
     """Show a reply exactly as it was sent."""
     with open_services().catalogue.reading() as db:
-        logged = look_up_reply(db, reply_id)
+        logged = load_reply(db, reply_id).as_json()
     if as_json:
         say_json(logged)
         return

@@ -5,20 +5,22 @@ from collections.abc import Callable
 import click
 
 from app.cli.records import show_recipients
-from app.cli.terminal import ID, acting, json_option, open_services, operator, say, say_json
+from app.cli.terminal import ID, json_option, named_document, open_services, operator, say, say_json
 from app.library import purging
+from app.library.collections import move_document
+from app.library.correcting import correct_document
 from app.library.listing import list_documents
+from app.library.typed_facts import FACT_NAMES, corrections_from
 from app.standing import link_decisions
 from app.standing.affected_passages import on_page
 from app.standing.link_decisions import ListedLink
-from app.standing.withdrawing import ListedPassage
+from app.standing.withdrawal_reports import ListedPassage
 from index.catalogue.find_document import find_document
 from index.catalogue.in_force import Scope
 from index.catalogue.links import LinkKind
 from index.catalogue.passages import passages_of
 
 _reason = click.option("--reason", default="", help="For the audit record.")
-_FACTS = ("title", "number", "cites", "date", "updated-on", "effective", "expires", "addressees", "language")
 
 
 @click.command("list")
@@ -79,12 +81,8 @@ def links(document: str | None, proposed: bool, as_json: bool) -> None:
 def link(later: str, kind: LinkKind, earlier: str, reason: str) -> None:
     """State that one document replaces, amends or copies another."""
     services = open_services()
-    with services.catalogue.writing() as db:
-        later_id = find_document(db, later).id
-        made = link_decisions.make_link(
-            db, later_id, kind, find_document(db, earlier).id, reason, acting(services)
-        )
-    _show(made)
+    later_id, earlier_id = (named_document(services, name).id for name in (later, earlier))
+    _show(link_decisions.make_link(services, later_id, kind, earlier_id, reason, operator()))
 
 
 @click.command()
@@ -104,8 +102,8 @@ def undo(link_id: int, reason: str) -> None:
 
 
 def _fact_options(command: Callable[..., None]) -> Callable[..., None]:
-    for name in reversed(_FACTS):
-        command = click.option(f"--{name}")(command)
+    for name in reversed(FACT_NAMES):
+        command = click.option(f"--{name.replace('_', '-')}")(command)
     return command
 
 
@@ -118,18 +116,26 @@ def correct(document: str, reason: str, **facts: str | None) -> None:
 
     Dates are YYYY-MM-DD. An empty value takes a correction back.
     """
-    from app.library.reading import embed_again
-    from app.library.sheet import corrections_from
+    from app.library.reading_tasks import finish_tasks
 
-    given = corrections_from({name: value for name, value in facts.items() if value is not None})
-    if not given:
+    corrections = corrections_from({name: value for name, value in facts.items() if value is not None})
+    if not corrections:
         raise click.UsageError("Give at least one fact, such as --expires.")
     services = open_services()
-    with services.catalogue.writing() as db:
-        found = find_document(db, document)
-        retitled = link_decisions.correct_facts(db, found.id, given, reason, acting(services))
-    embed_again(services, retitled)
+    found = named_document(services, document)
+    finish_tasks(services, correct_document(services, found.id, corrections, reason, operator()), "title")
     say(f"Corrected: {found.file} (id {found.id}).")
+
+
+@click.command()
+@click.argument("document")
+@click.argument("collections", nargs=-1, required=True)
+def move(document: str, collections: tuple[str, ...]) -> None:
+    """Put a document in these collections, and in no other."""
+    services = open_services()
+    found = named_document(services, document)
+    move_document(services, found.id, collections, operator())
+    say(f"{found.file} (id {found.id}) is in: {', '.join(sorted(set(collections)))}.")
 
 
 @click.command()
@@ -139,8 +145,7 @@ def correct(document: str, reason: str, **facts: str | None) -> None:
 def purge(document: str, reason: str, yes: bool) -> None:
     """Remove a document and all its text for good. This cannot be undone."""
     services = open_services()
-    with services.catalogue.reading() as db:
-        found = find_document(db, document)
+    found = named_document(services, document)
     if not yes:
         say(f"{found.file} (id {found.id}): {found.facts.title}", err=True)
         click.confirm("Purge it for good?", abort=True, err=True)
@@ -153,10 +158,7 @@ def purge(document: str, reason: str, yes: bool) -> None:
 
 
 def _decide(link_id: int, confirmed: bool, reason: str) -> None:
-    services = open_services()
-    with services.catalogue.writing() as db:
-        decided = link_decisions.decide_link(db, link_id, confirmed, reason, acting(services))
-    _show(decided)
+    _show(link_decisions.decide_link(open_services(), link_id, confirmed, reason, operator()))
 
 
 def _show(row: ListedLink) -> None:

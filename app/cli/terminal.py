@@ -13,8 +13,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from app.logs import start_logging
 from app.services import Services
 from app.settings import load_settings
-from index.catalogue.audit import Act
-from index.errors import SandarbhError
+from index.catalogue.documents import Document
+from index.catalogue.find_document import find_document
+from index.errors import NotFoundError, SandarbhError, UnavailableError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -23,6 +24,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 
 class Commands(click.Group):
+    """Prints an error that was foreseen as one line, and exits with the code of its kind."""
+
     def invoke(self, context: click.Context) -> Any:
         try:
             start_logging(load_settings().log_format)
@@ -30,7 +33,15 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except (SandarbhError, OSError) as error:
-            raise click.ClickException(printable(str(error))) from error
+            failure = click.ClickException(printable(str(error)))
+            failure.exit_code = _kind_of(error).exit_code  # type: ignore[misc]
+            raise failure from error
+
+
+def _kind_of(error: SandarbhError | OSError) -> type[SandarbhError]:
+    if isinstance(error, SandarbhError):
+        return type(error)
+    return NotFoundError if isinstance(error, FileNotFoundError) else UnavailableError
 
 
 def open_services() -> Services:
@@ -39,10 +50,6 @@ def open_services() -> Services:
 
 def operator() -> str:
     return f"{getpass.getuser()} (command line)"
-
-
-def acting(services: Services) -> Act:
-    return Act(operator(), services.now())
 
 
 def printable(text: str) -> str:
@@ -61,3 +68,9 @@ def say_json(value: object) -> None:
 def progress_bar() -> Progress:
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     return Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+
+
+def named_document(services: Services, name: str) -> Document:
+    """The document with this id, file name or number."""
+    with services.catalogue.reading() as db:
+        return find_document(db, name)

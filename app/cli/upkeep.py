@@ -4,8 +4,7 @@ import click
 
 from app.cli.terminal import open_services, progress_bar, say
 from app.settings import READER_OFF
-from index.catalogue.documents import load_documents
-from index.catalogue.schema import documents
+from index.catalogue.documents import embedded_by_another
 
 
 @click.command()
@@ -29,7 +28,7 @@ def reindex() -> None:
 
     services = open_services()
     with services.catalogue.reading() as db:
-        stale = load_documents(db, documents.c.embedder != services.embedder.fingerprint)
+        stale = embedded_by_another(db, services.embedder.fingerprint)
     if stale:
         with progress_bar() as bar:
             embed_again(services, bar.track(stale, description="Embedding"))

@@ -6,7 +6,8 @@ from typing import get_args
 import click
 
 from app.accounts import users
-from app.cli.terminal import acting, open_services, say
+from app.accounts.managing import create_user, update_user
+from app.cli.terminal import open_services, operator, say
 
 
 @click.command()
@@ -20,18 +21,15 @@ from app.cli.terminal import acting, open_services, say
 def user(name: str, role: users.UserRole | None, limit: tuple[str, ...]) -> None:
     """Add the user NAME, or reset their password. The password is asked for."""
     services, name = open_services(), users.plain_name(name)
-    hashed = users.hash_password(
-        click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
-    )
-    with services.catalogue.writing() as db:
+    password = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+    with services.catalogue.reading() as db:
         known = users.find_user(db, name)
-        wanted = known or users.User(name, "officer")
-        kept = None if role == "admin" else wanted.collections
-        wanted = replace(wanted, role=role or wanted.role, collections=frozenset(limit) or kept, active=True)
-        if known is None:
-            users.add_user(db, wanted, hashed, acting(services))
-        else:
-            if wanted != known:
-                users.change_user(db, wanted, acting(services))
-            users.set_password(db, name, hashed, acting(services))
-    say(f"The password of {name} has been reset." if known else f"Added {name} as {wanted.role}.")
+    wanted = known or users.User(name, "officer")
+    collections = frozenset(limit) or (None if role == "admin" else wanted.collections)
+    wanted = replace(wanted, role=role or wanted.role, collections=collections, active=True)
+    if known:
+        update_user(services, name, operator(), rights=None if wanted == known else wanted, password=password)
+        say(f"The password of {name} has been reset.")
+    else:
+        create_user(services, wanted, password, operator())
+        say(f"Added {name} as {wanted.role}.")

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 import click
-from sqlalchemy import Connection
 
 from app.cli.records import show_recipients
-from app.cli.terminal import ID, acting, json_option, open_services, say, say_json
-from app.standing import withdrawing
-from app.standing.withdrawing import Affected, ListedWithdrawal, Target
-from index.catalogue.find_document import find_document
+from app.cli.terminal import ID, json_option, named_document, open_services, operator, say, say_json
+from app.services import Services
+from app.standing import withdrawal_reports, withdrawing
+from app.standing.targets import Target
+from app.standing.withdrawal_reports import Affected, ListedWithdrawal
+from app.standing.withdrawing import WithdrawalDecision
 from index.catalogue.withdrawals import WithdrawalState
 
 _SHOWN_OF_A_PASSAGE = 160
@@ -40,13 +41,15 @@ def withdraw(document: str | None, reason: str | None, preview: bool, as_json: b
     """
     if reason is None and not preview:
         raise click.UsageError("Missing option '--reason'.")
-    services, made = open_services(), None
-    with services.catalogue.reading() if preview else services.catalogue.writing() as db:
-        target = _target(db, document, part)
-        if not preview:
-            made = withdrawing.withdraw(db, target, reason or "", acting(services))
+    services = open_services()
+    target = _target(services, document, part)
+    made = None if preview else withdrawing.withdraw(services, target, reason or "", operator())
     with services.catalogue.reading() as db:
-        reach = withdrawing.affected_by_withdrawal(db, made.id) if made else withdrawing.preview(db, target)
+        reach = (
+            withdrawal_reports.affected_by_withdrawal(db, made.id)
+            if made
+            else withdrawal_reports.preview(db, target)
+        )
     if as_json:
         say_json({"withdrawal": made, **dict(reach)})
         return
@@ -62,18 +65,18 @@ def withdraw(document: str | None, reason: str | None, preview: bool, as_json: b
 @click.option("--reason", default="", help="For the audit record.")
 def reinstate(document: str | None, withdrawal: int | None, reason: str, **part: Any) -> None:
     """Undo a withdrawal, named as it was when it was made."""
+    if withdrawal and (document or any(part.values())):
+        raise click.UsageError("Give --withdrawal alone.")
     services = open_services()
-    with services.catalogue.writing() as db:
-        if withdrawal and (document or any(part.values())):
-            raise click.UsageError("Give --withdrawal alone.")
-        if withdrawal:
-            said = f"Reinstated: {_name(withdrawing.lift(db, withdrawal, reason, acting(services)))}."
-        else:
-            target = _target(db, document, part)
-            lifted = withdrawing.reinstate_target(db, target, reason, acting(services))
-            only = f" ({target.kind} {number})" if (number := target.page or target.passage_id) else ""
-            said = f"{'Reinstated' if lifted else 'Was not withdrawn'}: {target.use or document}{only}."
-    say(said)
+    if withdrawal:
+        decided = withdrawing.decide_withdrawal(services, withdrawal, "reinstate", reason, operator())
+        say(f"Reinstated: {_name(decided)}.")
+        return
+    target = _target(services, document, part)
+    lifted = withdrawing.reinstate(services, target, reason, operator())
+    number = target.page or target.passage_id
+    only = f" ({target.kind} {number})" if number else ""
+    say(f"{'Reinstated' if lifted else 'Was not withdrawn'}: {target.use or document}{only}.")
 
 
 @click.command()
@@ -83,7 +86,7 @@ def withdrawals(state: WithdrawalState, as_json: bool) -> None:
     """List withdrawals. Those that ban lists propose are under --state proposed."""
     services = open_services()
     with services.catalogue.reading() as db:
-        listed = withdrawing.list_withdrawals(db, state, services.today())
+        listed = withdrawal_reports.list_withdrawals(db, state, services.today())
     if as_json:
         say_json(listed)
         return
@@ -100,18 +103,18 @@ def ban(withdrawal: int, confirm: bool | None, reason: str) -> None:
     """Decide a withdrawal that a ban list proposes."""
     services = open_services()
     if confirm is not None:
-        with services.catalogue.writing() as db:
-            decided = withdrawing.decide_ban(db, withdrawal, confirm, reason, acting(services))
+        decision: WithdrawalDecision = "confirm" if confirm else "dismiss"
+        decided = withdrawing.decide_withdrawal(services, withdrawal, decision, reason, operator())
         say(f"{'Withdrawn' if confirm else 'Dismissed'}: {_name(decided)}.")
     if confirm is not False:
         with services.catalogue.reading() as db:
-            _show_reach(withdrawing.affected_by_withdrawal(db, withdrawal))
+            _show_reach(withdrawal_reports.affected_by_withdrawal(db, withdrawal))
 
 
-def _target(db: Connection, document: str | None, part: dict[str, Any]) -> Target:
+def _target(services: Services, document: str | None, part: dict[str, Any]) -> Target:
     if document is None and part["product"] is None:
         raise click.UsageError("Give a DOCUMENT or --product.")
-    return Target(None if document is None else find_document(db, document).id, **part)
+    return Target(None if document is None else named_document(services, document).id, **part)
 
 
 def _name(withdrawal: ListedWithdrawal) -> str:

@@ -1,1 +1,1 @@
-"""What staff say of the answers, and what the office learns from it."""
+"""What the office learns with use: marks, its glossary and its calibration."""

@@ -6,10 +6,13 @@ from typing import Literal
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from app.answer.outcome import Quote
+from app.answer.visible_reply import VisibleReply
 from app.learning.calibrating.labels import GoldPage, Label
-from index.catalogue.audit import Act
+from app.services import Services
+from app.translating import N_
 from index.catalogue.passages import passages_by_id
 from index.catalogue.schema import marks, quotations, replies, users
+from index.errors import InvalidRequestError
 from index.language.sentences import sentence_spans
 from index.language.tokens import terms
 
@@ -20,10 +23,19 @@ Mark = Literal["right", "wrong", "picked", "absent"]
 _MIN_WORDS = 5
 
 
-def mark_reply(db: Connection, reply_id: str, verdict: Mark, position: int | None, act: Act) -> None:
-    db.execute(delete(marks).filter_by(reply_id=reply_id, made_by=act.by))
-    mark = {"verdict": verdict, "position": position, "made_by": act.by, "made_at": act.time}
-    db.execute(insert(marks).values(reply_id=reply_id, **mark))
+def mark_reply(services: Services, reply: VisibleReply, verdict: Mark, position: int | None, by: str) -> None:
+    """Saves an officer's mark on a reply, in place of their earlier one. Only "picked" takes a position."""
+    if verdict == "right" and reply.quotes:
+        position = reply.quotes[0].position
+    elif verdict != "picked":
+        position = None
+    shown = [quote.position for quote in (*reply.quotes, *reply.passages)]
+    if verdict in ("right", "picked") and position not in shown:
+        raise InvalidRequestError(N_("That passage is not part of the reply."))
+    with services.acting(by) as (db, act):
+        db.execute(delete(marks).filter_by(reply_id=reply.record.fields.id, made_by=by))
+        mark = {"verdict": verdict, "position": position, "made_by": by, "made_at": act.time}
+        db.execute(insert(marks).values(reply_id=reply.record.fields.id, **mark))
 
 
 def mark_of(db: Connection, reply_id: str, by: str) -> tuple[Mark, int | None] | None:

@@ -8,18 +8,22 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from app.answer.service import AnswerService
+from app.background import Job
 from app.learning.calibrating.labels import Label
 from app.learning.calibrating.scoring import Share
 from app.learning.marks import marked_quotes
 from app.services import Services
 from app.translating import N_
-from index.catalogue.audit import Act, record
+from index.catalogue.audit import record
 from index.catalogue.in_force import InForce, Scope
-from index.catalogue.named_values import OWN, load_value, save_value
-from index.errors import SandarbhError
+from index.catalogue.named_values import load_value, save_value
+from index.catalogue.office_files import save_office_file
+from index.errors import InvalidRequestError, SandarbhError
 from index.search.calibration import FILE_NAME, Calibration
 
-CALIBRATING_JOB = "calibrating"
+_JOB = "calibrating"
+# The node that is asked for a trial is woken, so this only bounds the wait if that node dies.
+_IDLE_SECONDS = 60
 _KEPT_AS = "calibration trial"
 
 
@@ -56,13 +60,20 @@ def office_labels(services: Services, answer_service: AnswerService) -> list[Lab
         return labels
 
 
-def want_trial(db: Connection) -> None:
-    if Recalibration.load(db).state != "wanted":
-        Recalibration(state="wanted").save(db)
+def calibrating_job(services: Services, answer_service: AnswerService) -> Job:
+    return Job(_JOB, _IDLE_SECONDS, lambda _stopping: try_if_wanted(services, answer_service))
+
+
+def want_trial(services: Services) -> None:
+    """Asks the background job of any node to try a calibration."""
+    with services.catalogue.writing() as db:
+        if Recalibration.load(db).state != "wanted":
+            Recalibration(state="wanted").save(db)
+    services.wake_job(_JOB)
 
 
 def try_if_wanted(services: Services, answer_service: AnswerService) -> None:
-    with services.catalogue.claiming(CALIBRATING_JOB) as claimed:
+    with services.catalogue.claiming(_JOB) as claimed:
         with services.catalogue.reading() as db:
             if not claimed or Recalibration.load(db).state != "wanted":
                 return
@@ -76,19 +87,21 @@ def try_if_wanted(services: Services, answer_service: AnswerService) -> None:
                 ended.save(db)
 
 
-def apply_trial(db: Connection, name: str, act: Act) -> None:
-    """`name` is of the calibration that the administrator was shown."""
-    calibration = Recalibration.load(db).calibration
-    if not calibration or calibration.name != name:
-        raise SandarbhError(N_("That trial is no longer at hand. Try the calibration again."))
-    record(db, act, "calibration applied", f"{name}, from {calibration.questions} labels")
-    save_value(db, OWN + FILE_NAME, calibration.as_file())
-    Recalibration().save(db)
+def apply_trial(services: Services, name: str, by: str) -> None:
+    """Makes the tried calibration the office's own, if it is still the one of that name."""
+    with services.acting(by) as (db, act):
+        calibration = Recalibration.load(db).calibration
+        if not calibration or calibration.name != name:
+            raise InvalidRequestError(N_("That trial is no longer at hand. Try the calibration again."))
+        record(db, act, "calibration applied", f"{name}, from {calibration.questions} labels")
+        save_office_file(db, FILE_NAME, calibration.as_file())
+        Recalibration().save(db)
 
 
-def restore_shipped(db: Connection, act: Act) -> None:
-    record(db, act, "calibration removed")
-    save_value(db, OWN + FILE_NAME, None)
+def restore_shipped(services: Services, by: str) -> None:
+    with services.acting(by) as (db, act):
+        record(db, act, "calibration removed")
+        save_office_file(db, FILE_NAME, None)
 
 
 def _try(services: Services, answer_service: AnswerService) -> Recalibration:

@@ -1,1 +1,1 @@
-"""From files on disk to documents that answer."""
+"""Adding documents, reading them, and changing their facts and collections."""

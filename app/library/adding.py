@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.library.files import load, name_of
-from app.library.reading import embed_again, read_documents
+from app.library.reading import read_documents
+from app.library.reading_queue import READING_JOB, enqueue
+from app.library.reading_tasks import finish_tasks
 from app.library.sheet import SheetRow, apply_row
 from app.services import Services
 from app.standing.on_publish import refresh_standing
 from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.collections import add_to_collection
 from index.catalogue.documents import Document, documents_by_id, register, store_original
-from index.catalogue.stores.store import CatalogueError
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 from index.search.indexes import check_embedder
 from ingest.errors import ReadError
 
@@ -61,6 +62,14 @@ def add_files(
     return summary
 
 
+def upload_file(services: Services, name: str, data: bytes, collection: str, by: str) -> None:
+    """Stores a file and queues it to be read in the background."""
+    document = take_file(services, name, data, collection, by)
+    with services.acting(by) as (db, act):
+        enqueue(db, document.id, "read", act, "known" if document.passages else "waiting")
+    services.wake_job(READING_JOB)
+
+
 def take_file(services: Services, name: str, data: bytes, collection: str, by: str) -> Document:
     """Stores the bytes. A document that comes back with no passages has still to be read."""
     with services.catalogue.writing() as db:
@@ -101,11 +110,9 @@ def _apply_sheet(
     refused = []
     for row in sheet:
         try:
-            with services.catalogue.writing() as db:
-                retitled = apply_row(db, row, batch.keys(), Act(by, services.now()))
-            embed_again(services, retitled)
-        except CatalogueError:
-            raise
-        except SandarbhError as error:
+            with services.acting(by) as (db, act):
+                retitled = apply_row(db, row, batch.keys(), act)
+            finish_tasks(services, retitled, "title")
+        except (InvalidRequestError, NotFoundError) as error:
             refused.append((row, str(error)))
     return refused

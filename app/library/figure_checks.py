@@ -1,20 +1,22 @@
 """The figures that wait to be checked, and the checks that have been made."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, func, insert, select, update
 
 from app.library.figure_edits import FigureCheck, spots_of
+from app.library.reading_queue import READING_JOB, enqueue
+from app.services import Services
 from app.translating import N_
 from index.catalogue.audit import Act, record
-from index.catalogue.documents import Document
+from index.catalogue.documents import Document, load_document
 from index.catalogue.in_force import InForce
 from index.catalogue.passages import StoredPassage, load_passages
 from index.catalogue.schema import documents, figure_checks, passages
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 
 FIGURE_CHECK = TypeAdapter(FigureCheck)
 MAX_FIGURE = 40
@@ -54,12 +56,26 @@ def unchecked_on_page(
     return list(doubts.values())
 
 
-def record_check(db: Connection, document_id: int, finding: FigureCheck, act: Act) -> None:
+def check_figures(services: Services, document_id: int, checks: Sequence[FigureCheck], by: str) -> None:
+    """Records what a scanned document really prints, and queues a new reading with those figures."""
+    if not checks:
+        raise InvalidRequestError(N_("Tick or correct at least one figure."))
+    with services.acting(by) as (db, act):
+        # Text that was not read by OCR is the document's own, and nobody may alter it.
+        if not load_document(db, document_id).scanned:
+            raise NotFoundError(N_("There is no such page."))
+        for check in checks:
+            _record_check(db, document_id, check, act)
+        enqueue(db, document_id, "figures", act)
+    services.wake_job(READING_JOB)
+
+
+def _record_check(db: Connection, document_id: int, finding: FigureCheck, act: Act) -> None:
     changed = [value for value in finding.values if value != finding.figure]
     if not 0 < len(finding.values) == len(finding.spots) or any(
         not 0 < len(value) <= MAX_FIGURE for value in changed
     ):
-        raise SandarbhError(N_("Type each figure as it is printed, in at most 40 characters."))
+        raise InvalidRequestError(N_("Type each figure as it is printed, in at most 40 characters."))
     stored = FIGURE_CHECK.dump_python(finding, mode="json")
     db.execute(insert(figure_checks).values(document_id=document_id, finding=stored, published=False))
     subject = f"page {finding.spots[0].page}, {finding.figure}" + (

@@ -1,13 +1,17 @@
 """The library's documents with their standing, as `sandarbh list` and the API give them."""
 
 import datetime
+from collections.abc import Iterable
 
 from pydantic import BaseModel
+from sqlalchemy import Connection
 
 from app.services import Services
-from index.catalogue.documents import load_documents
-from index.catalogue.in_force import Scope, load_in_force
+from index.catalogue.collections import collections_of
+from index.catalogue.documents import Document, load_documents
+from index.catalogue.in_force import InForce, Scope, load_in_force
 from index.catalogue.standing import StandingState
+from index.language.folding import fold
 
 
 class ListedDocument(BaseModel):
@@ -48,3 +52,27 @@ def list_documents(services: Services, scope: Scope) -> list[ListedDocument]:
             for document in load_documents(db)
             if (standing := in_force.standings.get(document.id))
         ]
+
+
+def search_library(
+    db: Connection, in_force: InForce, *, words: str, collection: str, standing: str, unread_too: bool
+) -> list[Document]:
+    """The documents in scope that fit every filter that is not empty, the latest first."""
+    collections, wanted = collections_of(db), fold(words).split()
+
+    def fits(document: Document) -> bool:
+        names = (
+            fold(" ".join((document.facts.title, document.file, *document.facts.numbers))) if wanted else ""
+        )
+        return (
+            (bool(document.passages) or unread_too)
+            and standing in ("", in_force.standings[document.id].state)
+            and (not collection or collection in collections[document.id])
+            and all(word in names for word in wanted)
+        )
+
+    return latest_first(d for d in load_documents(db) if d.id in in_force.standings and fits(d))
+
+
+def latest_first(documents: Iterable[Document]) -> list[Document]:
+    return sorted(documents, key=lambda d: (d.facts.date or datetime.date.min, d.id), reverse=True)

@@ -19,7 +19,7 @@ from index.catalogue.purging import delete_document, note_purge
 from index.catalogue.schema import passages, withdrawals, withheld
 from index.catalogue.stores.store import CatalogueError
 from index.catalogue.withdrawals import HOLDING, load_withdrawals
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 
 class Purged(BaseModel):
@@ -34,7 +34,7 @@ class Purged(BaseModel):
 
 def purge(services: Services, document_id: int, reason: str, by: str) -> Purged:
     if not reason.strip():
-        raise SandarbhError("A purge needs a reason.")
+        raise InvalidRequestError("A purge needs a reason.")
     with services.catalogue.writing() as db:
         file, told = load_document(db, document_id).file, recipients_of_documents(db, [document_id])
         copies = [at for at in copy_groups(db).get(document_id, ()) if at != document_id]

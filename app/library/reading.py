@@ -10,7 +10,6 @@ from app.library.figure_edits import with_checks
 from app.services import Services
 from app.settings import Settings
 from app.standing.on_publish import prepare_on_publish
-from index.catalogue.audit import Act, record
 from index.catalogue.documents import (
     Document,
     UnknownDocumentError,
@@ -24,7 +23,6 @@ from index.catalogue.documents import (
 from index.catalogue.passages import passages_of
 from index.catalogue.publishing import publish
 from index.reading import Reading
-from index.search.indexes import check_embedder
 from index.search.searchable import for_embedder
 from ingest.errors import ReadError
 from ingest.workers import Workers
@@ -58,20 +56,6 @@ def read_as_they_come(
             for work in wait(running, 1, FIRST_COMPLETED).done:
                 document = running.pop(work)
                 yield document, _keep(services, document, work)
-
-
-def read_again(
-    services: Services, documents: list[Document], by: str
-) -> Iterator[tuple[Document, str | None]]:
-    """A document that fails this time goes on answering from its last reading."""
-    with services.catalogue.reading() as db:
-        check_embedder(db, services.embedder.fingerprint)
-    for document, cause in read_documents(services, documents):
-        if not cause:
-            with services.catalogue.writing() as db:
-                record(db, Act(by, services.now()), "read again", document_id=document.id)
-        yield document, cause
-    services.indexes.current()
 
 
 def embed_again(services: Services, stale: Iterable[Document]) -> None:

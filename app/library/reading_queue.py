@@ -1,12 +1,15 @@
 """Documents that wait to be read or published again, kept in the catalogue so as to outlast a restart."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
 
+from app.services import Services
 from index.catalogue.audit import Act
+from index.catalogue.leases import WorkQueue
 from index.catalogue.schema import documents
 from index.catalogue.schema import reading_queue as queue
 
@@ -19,9 +22,13 @@ UNFINISHED = queue.c.state.in_(("waiting", "working"))
 FAILED = queue.c.state == "failed"
 READING_JOB = "reading"
 READING = ("read", "read again")
-_TASKS = select(queue, documents.c.file).join(documents)
+MAX_ATTEMPTS = 3
 # More than all the nodes have in hand.
 _OFFERED_AT_ONCE = 1_000
+QUEUE = WorkQueue(
+    queue, "reading", queue.c.document_id, MAX_ATTEMPTS, lambda _attempts, _now: {"state": "working"}
+)
+_TASKS = select(queue, documents.c.file).join(documents)
 
 
 @dataclass(frozen=True)
@@ -38,8 +45,9 @@ class Task:
 
 
 def enqueue(db: Connection, document_id: int, work: TaskKind, act: Act, state: TaskState = "waiting") -> None:
-    """In place of the document's finished tasks, and of the same one if that has not begun."""
-    superseded = ~UNFINISHED & (~FAILED | (queue.c.work == work))
+    """Adds a task, in place of the document's finished tasks, and of the same one if not yet begun."""
+    retried = READING if work == "read again" else (work,)
+    superseded = ~UNFINISHED & (~FAILED | queue.c.work.in_(retried))
     superseded |= (queue.c.state == "waiting") & (queue.c.work == work)
     db.execute(delete(queue).filter_by(document_id=document_id).where(superseded))
     task = {"document_id": document_id, "work": work, "state": state, "cause": ""}
@@ -55,29 +63,39 @@ def count_tasks(db: Connection, condition: ColumnElement[bool]) -> int:
     return db.scalar(select(func.count()).select_from(queue).where(condition)) or 0
 
 
-def clear_finished(db: Connection) -> None:
-    db.execute(delete(queue).where(~UNFINISHED))
+def count_failed_tasks(db: Connection) -> int:
+    return count_tasks(db, FAILED)
 
 
-def next_tasks(db: Connection) -> list[Task]:
-    """A correction goes ahead of new files, since a wrong figure is being quoted meanwhile."""
-    query = _TASKS.where(UNFINISHED).order_by(queue.c.work == "read", queue.c.id).limit(_OFFERED_AT_ONCE)
-    return [Task(**row._mapping) for row in db.execute(query)]
+def tasks_by_state(db: Connection) -> dict[str, int]:
+    counted = dict(db.execute(select(queue.c.state, func.count()).group_by(queue.c.state)).all())
+    return {state: counted.get(state, 0) for state in get_args(TaskState)}
 
 
-def begin(db: Connection, task: Task) -> bool:
-    """False if it is no longer as it was seen."""
-    as_seen = update(queue).filter_by(id=task.id, state=task.state, attempts=task.attempts)
-    return bool(db.execute(as_seen.values(state="working", attempts=task.attempts + 1)).rowcount)
+def retry_task(services: Services, task_id: int, by: str) -> None:
+    """Queues a failed task again."""
+    with services.acting(by) as (db, act):
+        for task in load_tasks(db, FAILED, queue.c.id == task_id):
+            enqueue(db, task.document_id, task.work, act)
+    services.wake_job(READING_JOB)
 
 
-def put_back(db: Connection, task: Task) -> None:
-    """As it was before `begin`, so that stopping a node in good order counts against no file."""
-    ours = update(queue).filter_by(id=task.id).where(UNFINISHED)
-    db.execute(ours.values(state="waiting", attempts=task.attempts))
+def clear_finished_tasks(services: Services) -> None:
+    with services.catalogue.writing() as db:
+        db.execute(delete(queue).where(~UNFINISHED))
+
+
+def tasks_of(document_ids: Collection[int], work: TaskKind) -> ColumnElement[bool]:
+    return queue.c.document_id.in_(document_ids) & (queue.c.work == work)
+
+
+def due_tasks(among: ColumnElement[bool], leaving_out: Collection[int]) -> Select[Any]:
+    """Unfinished tasks. A correction goes first, since a wrong figure is being quoted meanwhile."""
+    due = _TASKS.where(UNFINISHED, among, queue.c.document_id.not_in(leaving_out))
+    return due.order_by(queue.c.work == "read", queue.c.id).limit(_OFFERED_AT_ONCE)
 
 
 def finish(db: Connection, task: Task, cause: str | None) -> None:
-    """A restart of the database ends every claim, so two nodes may have had it. Then success stands."""
+    """Records how it ended. If two nodes had it, as after a restart of the database, success stands."""
     ours = update(queue).filter_by(id=task.id).where(queue.c.state != "done")
     db.execute(ours.values(state="failed" if cause else "done", cause=cause or ""))

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from app.answer.doses.request import DoseRequest
+from app.answer.doses.request import DoseRequest, dose_request
 from app.answer.log import AskedQuestion
+from app.answer.question.question import Question
 from app.answer.reply import Reply
-from app.line.deliveries import take_quotes
+from app.answer.service import Answer
 from app.line.intents import command_in, is_emergency, referral_for
 from app.line.message import Message, UnsentAnswer
 from app.line.people import Memory, Person
@@ -94,34 +95,38 @@ class Conversation:
         return self.say("help")
 
     def _question(self, text: str) -> Turn:
-        library, memory = self._library, self._person.memory
-        waiting, self._person.memory = memory.question, Memory(crop=memory.crop)
-        memory = self._person.memory
+        library = self._library
+        waiting, memory = self._person.memory.question, Memory(crop=self._person.memory.crop)
+        self._person.memory = memory
         if referral := referral_for(text, library.glossary):
             return self.say(referral)
         if not library.is_open():
             return self.say("closed")
-        request = library.request_in(text)
+        question = library.answer_service.finder.understand(text)
+        request = dose_request(question, library.glossary)
         if waiting and _only_a_crop(request, text):
             memory.crop = text
             text = f"{text} {waiting}"
-        elif request.crops:
-            memory.crop = None
-        reply = self._ask(text)
-        if reply.status == "clarify" and memory.crop and not request.crops and not waiting:
+            answer = self._ask(text)
+        else:
+            memory.crop = None if request.crops else memory.crop
+            answer = self._ask(text, question)
+        if answer.reply.status == "clarify" and memory.crop and not request.crops and not waiting:
             text = f"{memory.crop} {text}"
-            reply = self._ask(text)
-        if reply.status == "clarify" and not (waiting and memory.crop and text.endswith(waiting)):
+            answer = self._ask(text)
+        if answer.reply.status == "clarify" and not (waiting and memory.crop and text.endswith(waiting)):
             memory.question = text
             return self.say("which_crop")
-        return self._reply(reply, library.request_in(text))
+        return self._reply(answer)
 
-    def _ask(self, text: str) -> Reply:
+    def _ask(self, text: str, parsed: Question | None = None) -> Answer:
         with self._library.services.catalogue.reading() as db:
             scope = self._library.scope(db)
-        return self._library.answer_service.ask(AskedQuestion(text, self._person.id, scope))
+        asked = AskedQuestion(text, self._person.id, scope, delivered_later=True)
+        return self._library.answer_service.ask(asked, parsed)
 
-    def _reply(self, reply: Reply, request: DoseRequest) -> Turn:
+    def _reply(self, answer: Answer) -> Turn:
+        reply, request = answer.reply, answer.request
         layout = self._library.layout(self._person.channel, self._person.language)
         heading = layout.understood(request)
         if reply.status == "withdrawn":
@@ -129,10 +134,8 @@ class Conversation:
         if reply.status != "answered":
             dose = request.products or request.pests
             return self._refusal("no_dose" if dose else "no_answer", reply, heading, "not_found")
-        with self._library.services.catalogue.writing() as db:
-            quotes = take_quotes(db, reply.id)
         # Stopping at the first doubt, rather than skipping it, keeps an amendment ahead of what it amends.
-        checked = list(takewhile(is_sound, quotes))
+        checked = list(takewhile(is_sound, answer.quotes))
         if not checked:
             return self._refusal("unchecked", reply, heading, "unchecked")
         glossary = self._library.glossary
@@ -151,8 +154,7 @@ class Conversation:
     def _next_part(self, answer: UnsentAnswer | None) -> Turn:
         if answer is None:
             return self.say("no_more")
-        with self._library.services.catalogue.reading() as db:
-            in_force = self._library.in_force(db)
+        in_force = self._library.in_force_now()
         self._person.memory.rest = None
         if not (items := tuple(item for item in answer.items if item.holds(in_force))):
             return self.say("changed")

@@ -1,26 +1,29 @@
-"""Keeps the log of replies true to what went out, since a phone gets a long reply only a part at a time."""
+"""What has become of the messages in the outbox, as administrators see it."""
 
-from itertools import takewhile
+from collections.abc import Sequence
+from typing import Any, get_args
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Row, func, select
 
-from app.answer.outcome import Quote
-from app.line.message import Message
-from index.catalogue.passages import passages_by_id
-from index.catalogue.schema import quotations
+from app.line.outbox import DeliveryState
+from index.catalogue.schema import outbox
 
-
-def take_quotes(db: Connection, reply_id: str) -> list[Quote]:
-    """A logged reply's quotes. From here on none counts as told until `mark_told`."""
-    ours = (quotations.c.reply_id == reply_id, quotations.c.answered)
-    rows = db.execute(select(quotations).where(*ours).order_by(quotations.c.position)).all()
-    db.execute(update(quotations).where(*ours).values(answered=False))
-    stored = passages_by_id(db, (row.passage_id for row in rows))
-    kept = takewhile(lambda row: row.passage_id in stored, rows)
-    return [Quote(stored[row.passage_id], row.start, row.end) for row in kept]
+# Older ones are found by their state.
+_MAX_LISTED = 2000
 
 
-def mark_told(db: Connection, message: Message) -> None:
-    if positions := [item.position for item in message.items]:
-        sent = (quotations.c.reply_id == message.reply_id, quotations.c.position.in_(positions))
-        db.execute(update(quotations).where(*sent).values(answered=True))
+def list_deliveries(db: Connection, state: str) -> Sequence[Row[Any]]:
+    """The latest first, without their text. A state that is not one of ours lists them all."""
+    listed = select(*(column for column in outbox.c if column.name != "sealed")).order_by(outbox.c.id.desc())
+    if state in get_args(DeliveryState):
+        listed = listed.filter_by(state=state)
+    return db.execute(listed.limit(_MAX_LISTED)).all()
+
+
+def deliveries_by_state(db: Connection) -> dict[str, int]:
+    counted = dict(db.execute(select(outbox.c.state, func.count()).group_by(outbox.c.state)).all())
+    return {state: counted.get(state, 0) for state in get_args(DeliveryState)}
+
+
+def count_failed_deliveries(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(outbox).filter_by(state="failed")) or 0

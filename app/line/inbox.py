@@ -1,12 +1,13 @@
 """Messages from gateways, which are stored and acknowledged at once, and answered afterwards."""
 
 import secrets
+from contextlib import closing
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
 
-from pydantic import BaseModel
-from sqlalchemy import Connection, Select, func, insert, select, update
+from pydantic import AliasChoices, BaseModel, Field
+from sqlalchemy import Connection, insert, select, update
 
 from app.answer.search_limiter import BusyError
 from app.line.gateways.gateway import OutgoingMessage
@@ -15,18 +16,24 @@ from app.line.line import FarmersLine, Step, clean, is_leaving
 from app.line.message import Channel, Message
 from app.line.rate_limit import count_message
 from app.line.voice.listener import MAX_BYTES
+from index.catalogue.leases import WorkQueue, take_lease
 from index.catalogue.schema import inbox
 from index.errors import SandarbhError
 
 # Longer than any search or transcription, so a message is taken up again only after a fault or a crash.
 _RETRY = timedelta(minutes=3)
-_ATTEMPTS = 3
+# One node at a time takes a person's messages, so that they are answered in order.
+_TYPED = WorkQueue(
+    inbox, "inbox", inbox.c.person, max_attempts=3, on_attempt=lambda _attempts, now: {"due_at": now + _RETRY}
+)
+_SPOKEN = replace(_TYPED, claim="recordings")
 
 
 class ReceivedMessage(BaseModel):
     channel: Channel
     address: str
-    at: datetime
+    # Format 1 stored it as "at".
+    time: datetime = Field(validation_alias=AliasChoices("time", "at"))
     text: str = ""
     media_id: str = ""
     # A picture, a sticker or a place.
@@ -49,11 +56,11 @@ def receive(line: FarmersLine, message_id: str, received: ReceivedMessage) -> No
 def _store(line: FarmersLine, message_id: str, received: ReceivedMessage, at_once: list[Message]) -> None:
     channel, address, now = received.channel, received.address, line.services.now()
     receipt, text = line.vault.hash(channel, message_id), clean(received.text)
-    received = received.model_copy(update={"text": text, "at": min(received.at, now)})
+    received = received.model_copy(update={"text": text, "time": min(received.time, now)})
     with line.services.catalogue.writing() as db:
         if db.execute(select(inbox.c.id).filter_by(receipt=receipt)).first():
             return
-        person = line.people.heard_from(db, channel, address, received.at)
+        person = line.people.heard_from(db, channel, address, received.time)
         excess = count_message(db, person.id, line.services.settings.line_messages_an_hour, now)
         excess = 0 if is_leaving(text) else excess
         wanted = not excess and (not at_once or mentions("schemes", text))
@@ -69,34 +76,24 @@ def _store(line: FarmersLine, message_id: str, received: ReceivedMessage, at_onc
 
 
 def answer_next(line: FarmersLine, *, spoken: bool) -> bool:
-    """False when nothing is due. Recordings are taken apart from text, which would wait behind them."""
-    due = (inbox.c.spoken == spoken, inbox.c.due_at <= line.services.now())
-    senders = select(inbox.c.person).where(*due).group_by(inbox.c.person).order_by(func.min(inbox.c.id))
-    with line.services.catalogue.reading() as db:
-        waiting = db.scalars(senders).all()
-    for person in waiting:
-        # One node at a time takes a person's messages, so that they are answered in order.
-        with line.services.catalogue.claiming("recordings" if spoken else "inbox", person) as claimed:
-            if claimed:
-                return _answer_first(line, select(inbox).filter_by(person=person).where(*due))
-    return False
+    """Answers the oldest message that is due, and says whether it did.
 
-
-def _answer_first(line: FarmersLine, due: Select[Any]) -> bool:
-    with line.services.catalogue.writing() as db:
-        if (row := db.execute(due.order_by("id").limit(1)).first()) is None:
-            return True
-        booking = update(inbox).filter_by(id=row.id)
-        db.execute(booking.values(attempts=row.attempts + 1, due_at=(again := line.services.now() + _RETRY)))
-    received = line.vault.open(row.sealed, ReceivedMessage)
-    step = line.saying("trouble") if row.attempts >= _ATTEMPTS else _step(line, received)
-    try:
-        line.turn(received.channel, received.address, received.at, step, partial(_finish, row.id))
-    except BusyError:  # It keeps its place, and loses no attempt.
-        with line.services.catalogue.writing() as db:
-            booked = update(inbox).filter_by(id=row.id, due_at=again)
-            db.execute(booked.values(attempts=row.attempts, due_at=row.due_at))
+    Recordings are taken apart from text, which would otherwise wait behind them.
+    """
+    catalogue, now = line.services.catalogue, line.services.now()
+    due = select(inbox).filter_by(spoken=spoken).where(inbox.c.due_at <= now).order_by(inbox.c.id)
+    lease = take_lease(catalogue, _SPOKEN if spoken else _TYPED, due, now)
+    if lease is None:
         return False
+    with closing(lease):
+        received = line.vault.open(lease.row.sealed, ReceivedMessage)
+        step = line.saying("trouble") if lease.is_exhausted else _step(line, received)
+        try:
+            line.turn(received.channel, received.address, received.time, step, partial(_finish, lease.row.id))
+        except BusyError:  # It keeps its place, and loses no attempt.
+            with catalogue.writing() as db:
+                lease.give_back(db)
+            return False
     return True
 
 

@@ -9,10 +9,10 @@ from sqlalchemy import select
 from app.line.people import People
 from app.line.vault import Vault
 from app.services import Services
-from index.catalogue.audit import Act, record
+from index.catalogue.audit import record
 from index.catalogue.named_values import load_value, save_value
 from index.catalogue.schema import people
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 _KEPT_AS = "line key"
 
@@ -32,8 +32,8 @@ def open_vault(services: Services) -> Vault:
     return vault
 
 
-def adopt_key(services: Services, act: Act) -> None:
-    with services.catalogue.writing() as db:
+def adopt_key(services: Services, by: str) -> None:
+    with services.acting(by) as (db, act):
         save_value(db, _KEPT_AS, Vault(_key(_file_of(services))).hash(_KEPT_AS).encode())
         record(db, act, "line key replaced")
 
@@ -60,4 +60,4 @@ def _key(file: Path) -> bytes:
                     file.write_text(secrets.token_urlsafe(), "ascii")
         return file.read_bytes().strip()
     except OSError as error:
-        raise SandarbhError(f"The line's key {file} cannot be used: {error.strerror}.") from error
+        raise UnavailableError(f"The line's key {file} cannot be used: {error.strerror}.") from error

@@ -14,7 +14,7 @@ from app.line.gateways.whatsapp import configured_whatsapp
 from app.line.intents import command_in, is_emergency, mentions
 from app.line.key import open_vault
 from app.line.message import Channel, Message
-from app.line.outbox import Outbox
+from app.line.outbox import OUTBOX_JOB, Outbox
 from app.line.people import People, Person
 from app.line.privacy import erase
 from app.line.public_library import PublicLibrary
@@ -30,16 +30,13 @@ MAX_READ = 4096
 # A mobile operator puts many phones behind one network address.
 _PHONES_AT_AN_ADDRESS = 10
 
+INBOX_JOB, RECORDINGS_JOB = "inbox", "recordings"
+
 Step = Callable[[Person], Turn]
 
 
 class FarmersLine:
-    def __init__(
-        self,
-        services: Services,
-        answer_service: AnswerService,
-        wake_workers: Callable[[], None] = lambda: None,
-    ) -> None:
+    def __init__(self, services: Services, answer_service: AnswerService) -> None:
         settings = services.settings
         self.services = services
         self.library = PublicLibrary(services, answer_service)
@@ -50,9 +47,12 @@ class FarmersLine:
         self.gateways = {channel: gateway for channel, gateway in offered.items() if gateway}
         self.outbox = Outbox(self.library, self.vault, self.people, self.gateways)
         self.listener = Listener(settings) if settings.voice else None
-        # Tells whatever runs the inbox and the outbox that there is work.
-        self.wake_workers = wake_workers
         self._limiter = answer_service.finder.limiter
+
+    def wake_workers(self) -> None:
+        """Tells the jobs that run the inbox and the outbox that there is work."""
+        for job in (OUTBOX_JOB, INBOX_JOB, RECORDINGS_JOB):
+            self.services.wake_job(job)
 
     def reply(self, channel: Channel, address: str, text: str, network: str | None = None) -> list[Message]:
         """For a channel that waits for its answer. `network` is an address with a limit of its own."""

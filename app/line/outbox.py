@@ -3,31 +3,42 @@
 import secrets
 import time
 from collections.abc import Mapping
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel
 from sqlalchemy import Connection, Row, Select, insert, select, update
 
+from app.answer.log import log_delivery
 from app.line.corrections.causes import correction_causes
-from app.line.deliveries import mark_told
 from app.line.gateways.gateway import Gateway, GatewayError, OutgoingMessage, RefusedError
 from app.line.message import Channel, Message
 from app.line.people import People, Person
 from app.line.public_library import PublicLibrary
 from app.line.vault import Vault, WrongKeyError
+from index.catalogue.leases import Lease, WorkQueue, take_lease
 from index.catalogue.schema import outbox
 
 # "held" goes with the person's next reply, and so does a notice that has "failed".
 DeliveryState = Literal["waiting", "held", "sent", "delivered", "failed", "dropped"]
 
 # Doubling from half a minute to an hour, this keeps trying for about a day.
-_FIRST_WAIT, _MAX_WAIT, _ATTEMPTS = timedelta(seconds=30), timedelta(hours=1), 30
+_FIRST_WAIT, _MAX_WAIT, _MAX_ATTEMPTS = timedelta(seconds=30), timedelta(hours=1), 30
+OUTBOX_JOB = "outbox"
 _UNASKED = ("officer", "correction")
 # 72 bits cannot be guessed, and leave room in an SMS.
 _TOKEN_BYTES = 9
 _POLL_SECONDS = 0.05
 _OVERTAKEN = "The library changed before it was sent."
+
+
+def _book_next_attempt(attempts: int, now: datetime) -> dict[str, datetime]:
+    return {"due_at": now + min(_FIRST_WAIT * 2 ** min(attempts, _MAX_ATTEMPTS), _MAX_WAIT)}
+
+
+# One node at a time, so that the parts of a reply leave in order and a slow send is not repeated.
+_QUEUE = WorkQueue(outbox, "outbox", None, _MAX_ATTEMPTS, _book_next_attempt)
 
 
 class Envelope(BaseModel):
@@ -103,7 +114,7 @@ class Outbox:
     def as_it_stands(self, db: Connection, message: Message) -> Message | None:
         """The last step of every send. `db` is writing, so no withdrawal can come between check and log."""
         if self.holds(db, message):
-            mark_told(db, message)
+            log_delivery(db, message.reply_id, [item.position for item in message.items])
             return message
         return None if message.cause else self._library.fixed("changed", message.language)
 
@@ -119,21 +130,18 @@ class Outbox:
         return message.kind != "officer" or not correction_causes(db, self._library, message.reply_id)
 
     def send_next(self) -> bool:
-        """False when nothing is due."""
-        due = select(outbox).where(
-            outbox.c.due_at <= self._services.now(), outbox.c.channel.in_(self._gateways)
-        )
-        first = due.order_by(outbox.c.kind != "emergency", outbox.c.attempts, outbox.c.id).limit(1)
-        with self._services.catalogue.reading() as db:
-            if not db.execute(first).first():
-                return False
-        # One node at a time, so that the parts of a reply leave in order and a slow send is not repeated.
-        with self._services.catalogue.holding("outbox"):
-            with self._services.catalogue.writing() as db:
-                row = db.execute(first).first()
-                sending = self._claim(db, row) if row else None
-            if row and sending:
-                self._send(row, sending)
+        """Sends the most urgent message that is due, and says whether there was one."""
+        catalogue, now = self._services.catalogue, self._services.now()
+        due = select(outbox).where(outbox.c.due_at <= now, outbox.c.channel.in_(self._gateways))
+        urgent_first = due.order_by(outbox.c.kind != "emergency", outbox.c.attempts, outbox.c.id)
+        lease = take_lease(catalogue, _QUEUE, urgent_first, now)
+        if lease is None:
+            return False
+        with closing(lease):
+            with catalogue.writing() as db:
+                sending = self._check_for_sending(db, lease.row)
+            if sending:
+                self._send(lease, sending)
         return True
 
     def report(
@@ -152,12 +160,13 @@ class Outbox:
             else:
                 _set(db, row.id, "failed" if fault else "delivered", fault or "")
 
-    def retry(self, db: Connection, delivery_id: int) -> None:
-        failed = (
-            select(outbox.c.id).filter_by(id=delivery_id, state="failed").where(outbox.c.sealed.is_not(None))
-        )
-        if db.scalar(failed):
-            self._queue_again(db, delivery_id)
+    def retry(self, delivery_id: int) -> None:
+        """Queues a failed message again, if its text is still kept."""
+        failed = select(outbox.c.id).filter_by(id=delivery_id, state="failed")
+        with self._services.catalogue.writing() as db:
+            if db.scalar(failed.where(outbox.c.sealed.is_not(None))):
+                self._queue_again(db, delivery_id)
+        self._services.wake_job(OUTBOX_JOB)
 
     def linked(self, db: Connection, token: str) -> Message | None:
         sealed = db.scalar(select(outbox.c.sealed).filter_by(link=self._vault.hash(token)))
@@ -172,13 +181,13 @@ class Outbox:
             with self._services.catalogue.reading() as db:
                 if db.execute(ours).first():
                     return
-            with self._services.catalogue.claiming("outbox") as nothing_is_being_sent:
+            with self._services.catalogue.claiming(_QUEUE.claim) as nothing_is_being_sent:
                 if nothing_is_being_sent:
                     return
             time.sleep(_POLL_SECONDS)
 
-    def _claim(self, db: Connection, row: Row[Any]) -> OutgoingMessage | None:
-        """The next attempt is booked before this one is made, which is all that surviving a crash takes."""
+    def _check_for_sending(self, db: Connection, row: Row[Any]) -> OutgoingMessage | None:
+        """Opens a message and logs it as delivered. One that no longer holds is dropped instead."""
         try:
             envelope = self._vault.open(row.sealed, Envelope)
         except WrongKeyError as error:
@@ -191,21 +200,20 @@ class Outbox:
             if message and person:
                 self.put(db, person, message.model_copy(update={"kind": "reply"}))
             return None
-        wait = min(_FIRST_WAIT * 2 ** min(row.attempts, _ATTEMPTS), _MAX_WAIT)
-        db.execute(update(outbox).filter_by(id=row.id).values(attempts=row.attempts + 1, due_at=now + wait))
         heard_at = (
             max(person.heard_at, envelope.heard_at) if person and envelope.heard_at else envelope.heard_at
         )
         silence = now - (heard_at or datetime.min.replace(tzinfo=UTC))
         return OutgoingMessage(envelope.address, envelope.message, envelope.token, silence)
 
-    def _send(self, row: Row[Any], sending: OutgoingMessage) -> None:
+    def _send(self, lease: Lease, sending: OutgoingMessage) -> None:
+        row = lease.row
         try:
             receipt = self._gateways[row.channel].send(sending)
         except GatewayError as error:
             with self._services.catalogue.writing() as db:
                 db.execute(update(outbox).filter_by(id=row.id).values(fault=str(error)))
-                if isinstance(error, RefusedError) or row.attempts + 1 >= _ATTEMPTS:
+                if isinstance(error, RefusedError) or lease.is_last_attempt:
                     _set(db, row.id, "failed", str(error))
             return
         with self._services.catalogue.writing() as db:

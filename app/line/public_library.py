@@ -1,8 +1,7 @@
 """The library as a farmer may see it: public collections only, and no dose that a ban list questions."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from app.answer.doses.request import DoseRequest, dose_request
 from app.answer.service import AnswerService
 from app.line.layout import PhoneLayout
 from app.line.message import Channel, Message
@@ -10,14 +9,15 @@ from app.line.texts import OFFICE_FILE, Texts
 from app.services import Services
 from index.catalogue.collections import public_collections
 from index.catalogue.in_force import InForce, Scope
-from index.catalogue.named_values import OWN, load_value
+from index.catalogue.office_files import load_office_file
+from index.catalogue.schema import people
 from index.language.glossary import Glossary
 from index.language.languages import Language
 
 
 def office_texts(services: Services) -> Texts:
     with services.catalogue.reading() as db:
-        return Texts(load_value(db, OWN + OFFICE_FILE))
+        return Texts(load_office_file(db, OFFICE_FILE))
 
 
 class PublicLibrary:
@@ -36,15 +36,13 @@ class PublicLibrary:
     def in_force(self, db: Connection) -> InForce:
         return self.answer_service.in_force(db, self.scope(db))
 
+    def in_force_now(self) -> InForce:
+        with self.services.catalogue.reading() as db:
+            return self.in_force(db)
+
     def is_open(self) -> bool:
         with self.services.catalogue.reading() as db:
             return bool(public_collections(db))
-
-    def request_in(self, text: str) -> DoseRequest:
-        with self.services.catalogue.reading() as db:
-            in_force = self.in_force(db)
-        finder = self.answer_service.finder
-        return dose_request(finder.understand(text, finder.scoped_search(in_force)), self.glossary)
 
     def layout(self, channel: Channel, language: Language) -> PhoneLayout:
         settings = self.services.settings
@@ -55,3 +53,7 @@ class PublicLibrary:
         text = self.texts.say(name, language, **details)
         kind = "emergency" if name == "emergency" else "reply"
         return Message.model_validate({"name": name, "language": language, "text": text, "kind": kind})
+
+
+def line_is_in_use(db: Connection) -> bool:
+    return bool(public_collections(db) or db.scalar(select(people.c.id).limit(1)))

@@ -5,11 +5,10 @@ from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, func, select
 
-from app.answer.cautions import with_cautions
+from app.answer.cautions import cautioned
 from app.answer.log import AskedQuestion, log_reply, new_reply_id
 from app.answer.outcome import Answered, Quote
 from app.answer.reply import Reply, SentQuote
-from app.line.deliveries import take_quotes
 from app.line.line import FarmersLine, clean
 from app.line.message import Message, UnsentAnswer
 from app.line.people import Person
@@ -18,7 +17,7 @@ from app.translating import N_
 from index.catalogue.audit import Act, record
 from index.catalogue.passages import StoredPassage
 from index.catalogue.schema import replies, waiting
-from index.errors import NotFoundError, SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 from index.language import products
 
 # With its frame, this fits a WhatsApp template.
@@ -26,7 +25,7 @@ MAX_WRITTEN = 600
 _MAX_REMINDER = 60
 
 
-class UnsendableError(SandarbhError):
+class UnsendableError(InvalidRequestError):
     pass
 
 
@@ -62,25 +61,26 @@ def find_waiting(db: Connection, line: FarmersLine, reply_id: str) -> WaitingQue
     raise NotFoundError(N_("That question is no longer waiting. Someone may have answered it."))
 
 
-def candidates(line: FarmersLine, search: str) -> list[StoredPassage]:
-    """Only what a farmer may be sent. The search is not logged, since nobody is told anything."""
+def open_question(line: FarmersLine, reply_id: str) -> WaitingQuestion:
     with line.services.catalogue.reading() as db:
-        in_force = line.library.in_force(db)
-    finder = line.library.answer_service.finder
-    outcome = finder.find(clean(search), in_force)
-    quoted = [quote.source for quote in outcome.quotes] if isinstance(outcome, Answered) else []
-    found = {source.id: source for source in (*quoted, *outcome.nearest) if in_force.answers(source.id)}
+        return find_waiting(db, line, reply_id)
+
+
+def candidates(line: FarmersLine, search: str) -> list[StoredPassage]:
+    """Passages that an officer may send to a farmer. Nobody is told anything, so nothing is logged."""
+    in_force, finder = line.library.in_force_now(), line.library.answer_service.finder
+    outcome = finder.find(finder.understand(clean(search)), in_force)
+    quotes = (*(outcome.quotes if isinstance(outcome, Answered) else ()), *outcome.nearest)
+    found = {quote.source.id: quote.source for quote in quotes if in_force.answers(quote.source.id)}
     return list(found.values())
 
 
 def send_passage(line: FarmersLine, reply_id: str, passage_id: int, by: str) -> None:
     library = line.library
-    with line.services.catalogue.reading() as db:
-        in_force = library.in_force(db)
+    in_force = library.in_force_now()
     scoped_search = library.answer_service.finder.scoped_search(in_force)
-    picked = Answered(tuple(map(Quote.whole, scoped_search.fetch([passage_id] if passage_id > 0 else []))), 1)
-    outcome = with_cautions(picked, in_force, scoped_search)
-    quotes = outcome.quotes if isinstance(outcome, Answered) else ()
+    picked = map(Quote.whole, scoped_search.fetch([passage_id] if passage_id > 0 else []))
+    quotes = cautioned(picked, in_force, scoped_search)
     if not quotes:
         raise UnsendableError(N_("That passage is not in force in a public collection."))
     if not all(map(is_sound, quotes)):
@@ -90,7 +90,7 @@ def send_passage(line: FarmersLine, reply_id: str, passage_id: int, by: str) -> 
         sent = [SentQuote.of(quote, in_force) for quote in quotes]
         new_id = _log(db, line, asked, by, "", quotes, sent)
         layout = library.layout(asked.person.channel, asked.person.language)
-        rest: UnsentAnswer | None = layout.answer(new_id, _heading(line, asked), take_quotes(db, new_id))
+        rest: UnsentAnswer | None = layout.answer(new_id, _heading(line, asked), quotes)
         while rest:  # Every part goes, since the farmer may be in the middle of another question.
             message, rest = layout.next_part(rest, offer_more=False)
             line.outbox.put(db, asked.person, message.model_copy(update={"kind": "officer"}))
@@ -143,10 +143,14 @@ def _log(
         language=asked.person.language,
         message=text,
         confidence=1,
+        understood={},
         quotes=sent or [],
         passages=[],
     )
-    asking, now = AskedQuestion(asked.question, asked.person.id, line.library.scope(db)), line.services.now()
+    asking, now = (
+        AskedQuestion(asked.question, asked.person.id, line.library.scope(db), delivered_later=True),
+        line.services.now(),
+    )
     log_reply(db, asking, reply, quotes, {"officer": by}, now)
     db.execute(delete(waiting).filter_by(reply_id=asked.reply_id))
     record(db, Act(by, now), "farmer's question answered", f"{asked.reply_id} by {reply.id}")

@@ -5,7 +5,7 @@ from importlib.resources import files
 from string import Formatter
 from typing import Any
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 OFFICE_FILE = "line.toml"
 
@@ -25,19 +25,23 @@ class Texts:
         """Beforehand, so that a slip is not first met in an emergency."""
         shipped = self._texts.get(name)
         if not (shipped and isinstance(own, dict) and own.keys() <= shipped.keys()):
-            raise SandarbhError(f"{file}: [{name}] must name one of the line's texts, and hold en, mr or hi.")
+            raise InvalidRequestError(
+                f"{file}: [{name}] must name one of the line's texts, and hold en, mr or hi."
+            )
         for language, text in own.items():
             wanted = gaps(shipped[language])
             if not (isinstance(text, str) and text.strip() and gaps(text) == wanted):
                 listed = ", ".join(f"{{{gap}}}" for gap in sorted(wanted or ())) or "nothing"
-                raise SandarbhError(f"{file}: [{name}] {language} must be a text with {listed} in braces.")
+                raise InvalidRequestError(
+                    f"{file}: [{name}] {language} must be a text with {listed} in braces."
+                )
 
 
 def parse_toml(file: object, content: bytes) -> dict[str, Any]:
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except (UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise SandarbhError(f"{file} must be a TOML file, saved as UTF-8: {error}") from error
+        raise InvalidRequestError(f"{file} must be a TOML file, saved as UTF-8: {error}") from error
 
 
 def gaps(text: str) -> set[str] | None:

@@ -7,14 +7,14 @@ from typing import TypeVar
 from cryptography.fernet import Fernet, InvalidToken
 from pydantic import BaseModel
 
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 Sealed = TypeVar("Sealed", bound=BaseModel)
 
 _HASH_BYTES = 12
 
 
-class WrongKeyError(SandarbhError):
+class WrongKeyError(UnavailableError):
     pass
 
 

@@ -1,20 +1,19 @@
-"""An administrator's say over links and over a document's facts."""
+"""Listing the links between documents, and an administrator's say over them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
+from app.services import Services
 from app.standing.linking import find_amended
-from app.standing.on_publish import refresh_standing
 from app.standing.withholding import withhold_parts
 from index.catalogue import links, schema
-from index.catalogue.audit import Act, record
+from index.catalogue.audit import Act
 from index.catalogue.collections import collections_of
-from index.catalogue.documents import Document, correct, documents_by_id, load_document
+from index.catalogue.documents import documents_by_id, load_document
 from index.catalogue.links import Link, LinkKind, LinkState
-from index.errors import NotFoundError, SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 
 
 class ListedLink(BaseModel):
@@ -41,40 +40,55 @@ def find_link(db: Connection, link_id: int) -> Link:
     raise NotFoundError(f"There is no link {link_id}.")
 
 
-def decide_link(db: Connection, link_id: int, confirm: bool, why: str, act: Act) -> ListedLink:
-    return _follow(
-        db, links.decide(db, find_link(db, link_id), "confirmed" if confirm else "undone", why, act)
-    )
+def count_proposed_links(db: Connection) -> int:
+    return len(links.load_links(db, schema.links.c.state == "proposed"))
+
+
+def replacement_history(db: Connection, document_id: int, visible: Collection[int]) -> list[Link]:
+    """The links to a document's forebears and successors, and to whatever amends or copies it.
+
+    Its successors' other forebears are left out, and so are documents that are not `visible`.
+    """
+    counting = [
+        link for link in links.load_links(db, links.COUNTING) if all(end in visible for end in link.ends)
+    ]
+    found = [link for link in counting if document_id in link.ends]
+    for near, far in ((0, 1), (1, 0)):
+        reached, edge = {document_id}, {document_id}
+        while edge:
+            steps = [link for link in counting if link.kind == "replaces" and link.ends[near] in edge]
+            edge = {link.ends[far] for link in steps} - reached
+            reached |= edge
+            found += steps
+    return list(dict.fromkeys(found))
+
+
+def decide_link(services: Services, link_id: int, confirm: bool, why: str, by: str) -> ListedLink:
+    """Confirms a link, or undoes it."""
+    with services.acting(by) as (db, act):
+        decided = links.decide(db, find_link(db, link_id), "confirmed" if confirm else "undone", why, act)
+        return _follow(db, decided)
 
 
 def make_link(
+    services: Services, later_id: int, kind: LinkKind, earlier_id: int, why: str, by: str
+) -> ListedLink:
+    """States that one document replaces, amends or copies another."""
+    with services.acting(by) as (db, act):
+        return add_link(db, later_id, kind, earlier_id, why, act)
+
+
+def add_link(
     db: Connection, later_id: int, kind: LinkKind, earlier_id: int, why: str, act: Act
 ) -> ListedLink:
+    """`make_link` within a larger transaction, such as that of a sheet's row."""
     later, earlier = load_document(db, later_id), load_document(db, earlier_id)
     collections = collections_of(db, [later_id, earlier_id])
     if kind != "copies" and collections[later_id].isdisjoint(collections[earlier_id]):
-        raise SandarbhError(f"{later.file} and {earlier.file} are in no collection together.")
+        raise InvalidRequestError(f"{later.file} and {earlier.file} are in no collection together.")
     return _follow(
         db, links.state_link(db, later_id, earlier_id, kind, why or "Stated by an administrator.", act)
     )
-
-
-def correct_facts(
-    db: Connection, document_id: int, given: Mapping[str, Any], why: str, act: Act
-) -> list[Document]:
-    """Returns the document if it must now be embedded again, under its new title."""
-    before = load_document(db, document_id)
-    if not correct(db, document_id, given):
-        return []
-    changes = "; ".join(f"{name} = {_shown(value)}" for name, value in given.items())
-    record(db, act, "corrected", changes, document_id=document_id, why=why)
-    refresh_standing(db, document_id, act.time)
-    after = load_document(db, document_id)
-    return [after] if after.passages and after.facts.title != before.facts.title else []
-
-
-def _shown(value: Any) -> str:
-    return "(taken back)" if value is None else ", ".join(value) if isinstance(value, list) else str(value)
 
 
 def _follow(db: Connection, link: Link) -> ListedLink:

@@ -1,20 +1,16 @@
-"""Who was told what: a reply by its id, and the replies that quoted some text."""
+"""Who was told what: the replies that gave some text as an answer."""
 
 from collections.abc import Collection
 from datetime import UTC, date, datetime
-from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Connection, select
 
-from app.answer.log import in_passage
-from app.answer.outcome import Quote
 from app.standing.affected_passages import same_text
 from index.catalogue.documents import load_document
 from index.catalogue.links import Link, copy_groups
-from index.catalogue.passages import load_passages, passages_by_id, passages_of
+from index.catalogue.passages import load_passages, passages_of
 from index.catalogue.schema import amended, passages, quotations, replies
-from index.errors import NotFoundError
 
 
 class Recipient(BaseModel):
@@ -25,43 +21,13 @@ class Recipient(BaseModel):
     as_of: date | None
 
 
-class LoggedReply(Recipient):
-    status: str
-    message: str
-    confidence: float
-    basis: dict[str, Any]
-    # As they were sent, whatever has been corrected since. One from a purged document is {"purged": true}.
-    quotes: list[dict[str, Any]]
-    passages: list[dict[str, Any]]
-
-
-def look_up_reply(db: Connection, reply_id: str) -> LoggedReply:
-    """The id may be typed as it was read out: in lower case, or with spaces and dashes."""
-    reply_id = "".join(filter(str.isalnum, reply_id)).upper()
-    if (row := db.execute(select(replies).filter_by(id=reply_id)).first()) is None:
-        raise NotFoundError(f"There is no reply {reply_id}.")
-    shown = db.execute(select(quotations).filter_by(reply_id=reply_id).order_by(quotations.c.position)).all()
-    stored = passages_by_id(db, (quoted.passage_id for quoted in shown))
-    lists: dict[str, list[dict[str, Any]]] = {"quotes": [], "passages": []}
-    for quoted in shown:
-        sent: dict[str, Any] = {"purged": True}
-        if source := stored.get(quoted.passage_id):
-            sent = {
-                "passage_id": source.id,
-                **in_passage(Quote(source, quoted.start, quoted.end)),
-                **quoted.sent,
-            }
-        lists["quotes" if quoted.answered else "passages"].append(sent)
-    return LoggedReply(**{**row._mapping, **lists, "made_at": row.made_at.replace(tzinfo=UTC)})
-
-
 def recipients_of_documents(db: Connection, document_ids: Collection[int]) -> list[Recipient]:
     theirs = select(passages.c.id).where(passages.c.document_id.in_(document_ids))
-    return _told(db, quotations.c.passage_id.in_(theirs))
+    return _recipients(db, quotations.c.passage_id.in_(theirs))
 
 
 def recipients_of_passages(db: Connection, passage_ids: Collection[int]) -> list[Recipient]:
-    return _told(db, quotations.c.passage_id.in_(passage_ids))
+    return _recipients(db, quotations.c.passage_id.in_(passage_ids))
 
 
 def recipients_of_link(db: Connection, link: Link) -> list[Recipient]:
@@ -94,9 +60,9 @@ def _affected(db: Connection, link: Link) -> set[int]:
     return affected
 
 
-def _told(db: Connection, quoting: ColumnElement[bool]) -> list[Recipient]:
-    """A passage that was only listed as near was not given as an answer, so it does not count."""
-    ids = select(quotations.c.reply_id).where(quoting, quotations.c.answered)
+def _recipients(db: Connection, quoting: ColumnElement[bool]) -> list[Recipient]:
+    """The replies that delivered such a quote. A passage that was only listed as near does not count."""
+    ids = select(quotations.c.reply_id).where(quoting, quotations.c.delivered)
     query = (
         select(*replies.c[tuple(Recipient.model_fields)])
         .where(replies.c.id.in_(ids))

@@ -1,11 +1,13 @@
 """Tells a user which of their earlier answers no longer hold."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, insert, select
 
+from app.services import Services
 from app.standing.changes import ChangeFinder, PassageChange
 from index.catalogue.in_force import InForce
 from index.catalogue.passages import passages_by_id
@@ -20,18 +22,18 @@ class StaffNotice:
     reply_id: str
     question: str
     made_at: datetime
-    since: PassageChange
+    change: PassageChange
     # The product, since a reply may have listed many.
     group_heading: str
 
     @property
     def key(self) -> str:
-        return f"{self.reply_id} {self.since.kind}"
+        return f"{self.reply_id} {self.change.kind}"
 
 
 def unread_notices(db: Connection, name: str, in_force: InForce, now: datetime) -> list[StaffNotice]:
     """Latest first. An answer that was given as history is news only if it is withdrawn or corrected."""
-    theirs = (replies.c.asker == name, replies.c.made_at > now - _LOOK_BACK, quotations.c.answered)
+    theirs = (replies.c.asker == name, replies.c.made_at > now - _LOOK_BACK, quotations.c.delivered)
     quoting = select(quotations.c.passage_id).join(replies).where(*theirs)
     owned = (
         quoting.join(passages, passages.c.id == quotations.c.passage_id)
@@ -58,19 +60,22 @@ def unread_notices(db: Connection, name: str, in_force: InForce, now: datetime) 
     read = set(map(tuple, db.execute(select(notices_read).join(replies).where(replies.c.asker == name))))
     notices: dict[str, StaffNotice] = {}
     for row in (row for row in rows if row.passage_id in changed):
-        since = changes_of.since(changed[row.passage_id], given[row.id])
+        change = changes_of.since(changed[row.passage_id], given[row.id])
         history = row.as_of or row.sent["standing"] != "in_force"
         if (
-            since
-            and (row.id, since.kind) not in read
-            and (since.kind in ("withdrawn", "corrected") or not history)
+            change
+            and (row.id, change.kind) not in read
+            and (change.kind in ("withdrawn", "corrected") or not history)
         ):
             notice = StaffNotice(
-                row.id, row.question, row.made_at, since, changed[row.passage_id].passage.group_heading
+                row.id, row.question, row.made_at, change, changed[row.passage_id].passage.group_heading
             )
             notices.setdefault(notice.key, notice)
     return list(notices.values())
 
 
-def mark_read(db: Connection, notice: StaffNotice) -> None:
-    db.execute(insert(notices_read).values(reply_id=notice.reply_id, change=notice.since.kind))
+def mark_notices_read(services: Services, name: str, in_force: InForce, keys: Collection[str]) -> None:
+    with services.catalogue.writing() as db:
+        for notice in unread_notices(db, name, in_force, services.now()):
+            if notice.key in keys:
+                db.execute(insert(notices_read).values(reply_id=notice.reply_id, change=notice.change.kind))

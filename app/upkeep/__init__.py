@@ -1,1 +1,1 @@
-"""Work that a server or a worker does in the background."""
+"""Looking after an installation: backups, the office's own files, and the worker."""

@@ -3,13 +3,11 @@
 import logging
 import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-from app.library.reading_queue import READING_JOB
-from app.library.reading_tasks import LOOK_SECONDS, work_through
+from app.background import BackgroundJobs
+from app.library.reading_tasks import LOOK_SECONDS, reading_job
 from app.services import Services
-from app.upkeep.jobs import BackgroundJobs
 from index.search.indexes import check_embedder
 
 log = logging.getLogger(__name__)
@@ -21,7 +19,7 @@ def work(services: Services, heartbeat: Path | None) -> None:
         check_embedder(db, services.embedder.fingerprint)
     jobs = BackgroundJobs()
     with suppress(KeyboardInterrupt):
-        jobs.start(READING_JOB, LOOK_SECONDS, partial(work_through, services, jobs.stopping))
+        jobs.start(reading_job(services))
         log.info("Waiting for documents to read.")
         while True:
             if heartbeat and not jobs.faults:

@@ -11,14 +11,14 @@ from starlette.exceptions import HTTPException
 
 from app.answer.search_limiter import BusyError
 from app.translating import N_
-from app.web.access import SignInNeededError
+from app.web.dependencies import SignInNeededError
 from app.web.rendering import address_of, came_from, redirect, render
 from index.catalogue.stores.store import CatalogueError
-from index.errors import NotFoundError, SandarbhError
+from index.errors import InvalidRequestError, NotFoundError, SandarbhError, UnavailableError
 
 log = logging.getLogger(__name__)
 
-EXPLAINED = (HTTPException, RequestValidationError, SandarbhError, SignInNeededError)
+EXPLAINED = (HTTPException, RequestValidationError, SandarbhError, SignInNeededError, OSError)
 RETRY_AFTER = {"Retry-After": "5"}
 # The cause may name the database's host and user, and a stranger can see this.
 _OUTAGE = "The catalogue cannot be used just now. The server's log has the cause."
@@ -30,6 +30,7 @@ _IN_PLAIN_WORDS = {
 
 
 def explain(request: Request, error: Exception) -> Response:
+    """The response for any error in `EXPLAINED`."""
     for_person = not request.url.path.startswith(_FOR_PROGRAMS)
     headers: Mapping[str, str] | None = None
     match error:
@@ -42,17 +43,18 @@ def explain(request: Request, error: Exception) -> Response:
             status, detail = 422, N_("Something in the address or the form is missing or not valid.")
         case RequestValidationError():
             status, detail = 422, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
-        case NotFoundError():
-            status, detail = 404, str(error)
-        case BusyError():
-            status, detail, headers = 503, str(error), RETRY_AFTER
+        case InvalidRequestError() if for_person and request.method == "POST":
+            return redirect(request, came_from(request), str(error), fault=True)
+        case InvalidRequestError() | NotFoundError():
+            status, detail = error.http_status, str(error)
         case CatalogueError():
             return _outage(error, for_person)
-        case _ if for_person and request.method == "POST":
-            return redirect(request, came_from(request), str(error), fault=True)
         case _:
-            log.error("%s", error)
-            status, detail, headers = 503, str(error), RETRY_AFTER
+            if not isinstance(error, BusyError):  # A flood would fill the log, and the metrics count it.
+                log.error("%s", error)
+            # The system's own message may name the server's files.
+            cause = error.strerror or "" if isinstance(error, OSError) else str(error)
+            status, detail, headers = UnavailableError.http_status, cause, RETRY_AFTER
     if not for_person:
         return JSONResponse({"detail": detail}, status, headers)
     return _page(request, status, _IN_PLAIN_WORDS.get(detail, detail), headers)
@@ -61,8 +63,8 @@ def explain(request: Request, error: Exception) -> Response:
 def _outage(error: CatalogueError, for_person: bool) -> Response:
     log.error("%s", error)
     if for_person:  # A page needs the catalogue for its own heading.
-        return PlainTextResponse(_OUTAGE, 503, RETRY_AFTER)
-    return JSONResponse({"detail": _OUTAGE}, 503, RETRY_AFTER)
+        return PlainTextResponse(_OUTAGE, error.http_status, RETRY_AFTER)
+    return JSONResponse({"detail": _OUTAGE}, error.http_status, RETRY_AFTER)
 
 
 def _page(request: Request, status: int, detail: str, headers: Mapping[str, str] | None) -> Response:

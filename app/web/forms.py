@@ -1,12 +1,13 @@
 """The kinds of value that pages take from their addresses and forms, and long lists cut into screens."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Generic, TypeVar
 
-from fastapi import Form, Path, Query, Request
+from fastapi import Depends, Form, Path, Query, Request
 from pydantic import BeforeValidator, StringConstraints
+from starlette.datastructures import FormData
 
 T = TypeVar("T")
 
@@ -44,3 +45,18 @@ class Screenful(Generic[T]):
             address(screen - 1) if screen > 1 else None,
             address(screen + 1) if start + PER_SCREEN < len(rows) else None,
         )
+
+
+async def _form(request: Request) -> AsyncIterator[FormData]:
+    """FastAPI would take in a declared file before it knew who sent it."""
+    async with request.form() as form:
+        yield form
+
+
+SentForm = Annotated[FormData, Depends(_form)]
+
+
+Password = Annotated[str, Form(max_length=1000)]
+
+
+Ticked = Annotated[bool, Form()]

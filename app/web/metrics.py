@@ -3,23 +3,20 @@
 import logging
 import secrets
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import get_args
 
 import prometheus_client as prometheus
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import Response
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
-from sqlalchemy import Connection, Table, func, select
 
-from app.library import reading_queue
-from app.line import outbox
+from app.library.reading_queue import tasks_by_state
+from app.line.deliveries import deliveries_by_state
 from app.logs import REQUESTS
-from app.web.access import Bearer, TheSite
+from app.web.dependencies import Bearer, TheSite
 from app.web.site import Site
-from index.catalogue import schema
 from index.catalogue.stores.store import CatalogueError
 from index.catalogue.tokens import digest
 
@@ -82,8 +79,8 @@ class _Gauges(Collector):
         try:
             with self.site.services.catalogue.reading() as db:
                 counts = [
-                    _by_state(db, "sandarbh_reading_tasks", schema.reading_queue, reading_queue.TaskState),
-                    _by_state(db, "sandarbh_outbox_messages", schema.outbox, outbox.DeliveryState),
+                    _by_state("sandarbh_reading_tasks", tasks_by_state(db)),
+                    _by_state("sandarbh_outbox_messages", deliveries_by_state(db)),
                 ]
         except CatalogueError:
             counts = []
@@ -91,9 +88,8 @@ class _Gauges(Collector):
         yield from counts
 
 
-def _by_state(db: Connection, name: str, table: Table, states: object) -> GaugeMetricFamily:
-    counted = dict(db.execute(select(table.c.state, func.count()).group_by(table.c.state)).all())
+def _by_state(name: str, counts: Mapping[str, int]) -> GaugeMetricFamily:
     family = GaugeMetricFamily(name, "In the catalogue, so the same on every node.", labels=["state"])
-    for state in get_args(states):
-        family.add_metric([state], counted.get(state, 0))
+    for state, count in counts.items():
+        family.add_metric([state], count)
     return family

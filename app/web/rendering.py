@@ -16,7 +16,7 @@ from jinja2.runtime import Context
 
 from app.accounts.letterhead import load_letterhead
 from app.translating import LANGUAGES, TEMPLATES, translations
-from app.web.access import csrf_token, signed_in, site_of
+from app.web.dependencies import csrf_token, signed_in, site_of
 from app.web.site import MenuEntry
 from index.language.languages import language_of
 

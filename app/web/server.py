@@ -3,7 +3,6 @@
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, closing
-from functools import partial
 from importlib.metadata import version
 
 import uvicorn
@@ -15,16 +14,16 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.accounts.managing import needs_first_administrator
 from app.accounts.sessions import LIFETIME
-from app.accounts.users import has_administrator
 from app.answer.service import AnswerService
 from app.services import Services
 from app.web.errors import EXPLAINED, explain
 from app.web.metrics import observe
-from app.web.sections import parts_of
+from app.web.sections import sections_of
 from app.web.site import Site
 from index.catalogue.named_values import shared_secret
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 _MAX_BODY_BYTES = 2**20
 _HEADERS = {
@@ -37,14 +36,14 @@ _HEADERS = {
 
 
 def make_app(site: Site) -> FastAPI:
-    parts, settings = parts_of(site), site.services.settings
+    sections, settings = sections_of(site), site.services.settings
 
     @asynccontextmanager
     async def working(_app: FastAPI) -> AsyncIterator[None]:
         # Each question that waits keeps a thread, and other requests must still find one.
         to_thread.current_default_thread_limiter().total_tokens += site.answer_service.finder.limiter.places
-        for job in (job for part in parts for job in part.jobs):
-            site.jobs.start(job.name, job.seconds, partial(job.run, site))
+        for job in (job for section in sections for job in section.jobs):
+            site.jobs.start(job)
         yield
         site.jobs.stop()
 
@@ -57,8 +56,8 @@ def make_app(site: Site) -> FastAPI:
         lifespan=working,
     )
     app.state.site = site
-    app.state.menu = [entry for part in parts for entry in part.menu]
-    for router in (router for part in parts for router in part.routers):
+    app.state.menu = [entry for section in sections for entry in section.menu]
+    for router in (router for section in sections for router in section.routers):
         app.include_router(router)
     app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/static", StaticFiles(packages=[("templates", "static")]))
@@ -70,7 +69,7 @@ def make_app(site: Site) -> FastAPI:
         https_only=settings.https,
     )
     app.add_middleware(
-        _limit_bodies, {path: most for part in parts for path, most in part.body_limits.items()}
+        _limit_bodies, {path: most for section in sections for path, most in section.body_limits.items()}
     )
     app.middleware("http")(_add_headers)
     app.middleware("http")(observe)
@@ -84,14 +83,15 @@ def run(services: Services, host: str, port: int, say: Callable[[str], None], *,
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        raise SandarbhError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try --port.") from error
+        raise UnavailableError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try --port."
+        ) from error
     with listener, closing(AnswerService(services)) as answer_service:
         site = Site(services, answer_service, reads=reads)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"Sandarbh is at {address}")
-        with services.catalogue.reading() as db:
-            if not has_administrator(db):
-                say(f"Create the administrator, once, at {address}/setup?code={site.first_code}")
+        if needs_first_administrator(services):
+            say(f"Create the administrator, once, at {address}/setup?code={site.first_code}")
         # The access log would hold people's questions.
         uvicorn.Server(uvicorn.Config(make_app(site), access_log=False, log_config=None)).run([listener])
 

@@ -7,8 +7,8 @@ from fastapi import APIRouter
 from sqlalchemy import Connection
 
 from app.answer.service import AnswerService
+from app.background import BackgroundJobs, Job
 from app.services import Services
-from app.upkeep.jobs import BackgroundJobs
 from index.catalogue.named_values import shared_secret
 
 
@@ -23,6 +23,7 @@ class Site:
     first_code: str = field(init=False)
 
     def __post_init__(self) -> None:
+        self.services.wake_job = self.jobs.wake
         self.first_code = shared_secret(self.services.catalogue, "first code")
 
 
@@ -35,13 +36,6 @@ class MenuEntry:
     # How many things wait there.
     count: Callable[[Connection], int] | None = None
     shown: Callable[[Connection], bool] = lambda _db: True
-
-
-@dataclass(frozen=True)
-class Job:
-    name: str
-    seconds: float
-    run: Callable[[Site], None]
 
 
 @dataclass(frozen=True)

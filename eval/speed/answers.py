@@ -76,5 +76,6 @@ def _looked_up(copy: Services, asked: Sequence[Label]) -> list[bool]:
     shelf_on = shelves(copy)
     with closing(Finder(copy)) as finder:
         return [
-            not isinstance(finder.look_up(label.question, shelf_on(label.as_of)), tuple) for label in asked
+            not isinstance(finder.look_up(finder.understand(label.question), shelf_on(label.as_of)), tuple)
+            for label in asked
         ]

@@ -12,7 +12,7 @@ from sqlalchemy import delete, insert, select, update
 from app.services import Services
 from app.settings import Settings
 from index.catalogue import schema
-from index.catalogue.named_values import OWN, load_office_files, save_value
+from index.catalogue.office_files import load_office_files, save_office_file
 from index.catalogue.passages import count_published
 from index.errors import SandarbhError
 
@@ -65,6 +65,6 @@ def copy_library(services: Services, copy: Services) -> None:
             for rows in theirs.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
                 ours.execute(insert(table), [dict(row) for row in rows])
         for name, content in load_office_files(theirs).items():
-            save_value(ours, OWN + name, content)
+            save_office_file(ours, name, content)
         ours.execute(update(schema.documents).values(sha256="copy of " + schema.documents.c.sha256))
     copy.indexes.current()

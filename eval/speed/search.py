@@ -20,7 +20,7 @@ from eval.speed.passages import passages_in_force, quick_terms
 from eval.speed.questions import WARM_UP
 from eval.speed.timing import Times, shown, table, time_each, timed
 from index.catalogue.in_force import Scope, load_in_force
-from index.catalogue.named_values import load_office_files
+from index.catalogue.office_files import load_office_files
 from index.catalogue.passages import Vectors
 from index.language.glossary import office_glossary
 from index.language.tokens import terms

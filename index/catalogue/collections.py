@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from index.catalogue.audit import Act, record
 from index.catalogue.revisions import new_revision
 from index.catalogue.schema import MAX_NAME, collections, memberships
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 DEFAULT_COLLECTION = "main"
 
@@ -27,7 +27,7 @@ def add_to_collection(db: Connection, document_id: int, name: str) -> bool:
 def remove_from_collection(db: Connection, document_id: int, name: str) -> bool:
     """False when it was not there."""
     if collections_of(db, [document_id])[document_id] == {name}:
-        raise SandarbhError("A document must stay in at least one collection.")
+        raise InvalidRequestError("A document must stay in at least one collection.")
     removed = db.execute(delete(memberships).filter_by(document_id=document_id, collection=name)).rowcount
     new_revision(db)
     return bool(removed)
@@ -61,6 +61,6 @@ def public_collections(db: Connection) -> frozenset[str]:
 
 def _ensure(db: Connection, name: str) -> None:
     if not name.strip() or len(name) > MAX_NAME:
-        raise SandarbhError(f"A collection needs a name, of at most {MAX_NAME} characters.")
+        raise InvalidRequestError(f"A collection needs a name, of at most {MAX_NAME} characters.")
     if not db.execute(select(collections).filter_by(name=name)).first():
         db.execute(insert(collections).values(name=name))

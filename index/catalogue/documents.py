@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 from index.catalogue.database import Catalogue
 from index.catalogue.revisions import new_revision
 from index.catalogue.schema import documents, originals, pages
-from index.errors import NotFoundError, SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 from index.reading import Facts, PageText
 
 FACTS = TypeAdapter(Facts)
@@ -70,7 +70,7 @@ def corrected(as_read: Facts, corrections: Mapping[str, Any]) -> Facts:
     return FACTS.validate_python({**FACTS.dump_python(as_read), **corrections})
 
 
-def correct(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
+def save_corrections(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
     """Takes fields of Facts, `effective` and `expires`, in JSON form. None takes a correction back."""
     document = load_document(db, document_id)
     days = {"effective": document.effective, "expires": document.expires}
@@ -83,7 +83,7 @@ def correct(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
         return False
     days |= changed
     if days["effective"] and days["expires"] and days["expires"] < days["effective"]:
-        raise SandarbhError(
+        raise InvalidRequestError(
             f"It would expire on {days['expires']}, before it takes effect on {days['effective']}."
         )
     issued = corrected(document.as_read, merged).date
@@ -111,6 +111,10 @@ def load_documents(db: Connection, *conditions: ColumnElement[bool]) -> list[Doc
         )
         for row in db.execute(select(documents).where(*conditions).order_by(documents.c.id))
     ]
+
+
+def embedded_by_another(db: Connection, embedder: str) -> list[Document]:
+    return load_documents(db, documents.c.embedder != embedder)
 
 
 def load_document(db: Connection, document_id: int) -> Document:

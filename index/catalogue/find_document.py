@@ -7,11 +7,11 @@ from sqlalchemy import Connection
 
 from index.catalogue.documents import Document, UnknownDocumentError, load_documents
 from index.catalogue.schema import documents
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.language.references import same_number
 
 
-class AmbiguousDocumentError(SandarbhError):
+class AmbiguousDocumentError(InvalidRequestError):
     pass
 
 

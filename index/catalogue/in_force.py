@@ -12,11 +12,9 @@ from sqlalchemy import Connection, select
 from index.catalogue.links import COUNTING
 from index.catalogue.revisions import Revision, latest_revision
 from index.catalogue.schema import amended, links, withdrawals, withheld
-from index.catalogue.standing import Standing, StandingState, StandingTable
+from index.catalogue.standing import Standing, StandingTable
 from index.catalogue.withdrawals import HOLDING, load_withdrawals
 from index.language.product_names import ProductUse
-
-__all__ = ["InForce", "Scope", "Standing", "StandingState", "WithdrawnProduct", "load_in_force"]
 
 # An amendment that has not begun, or that was only for a time, leaves the old text as it was.
 _NO_EFFECT = ("pending", "expired", "failed")
@@ -42,10 +40,6 @@ class WithdrawnProduct:
     @property
     def product(self) -> str:
         return self.use.product
-
-    @property
-    def crop(self) -> str | None:
-        return ", ".join(self.use.crops) or None
 
     def applies_to(self, question: str) -> bool:
         """Whether it names the product, and no crop or strength that the withdrawal leaves alone."""

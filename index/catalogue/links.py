@@ -11,7 +11,7 @@ from index.catalogue.audit import Act, record
 from index.catalogue.documents import Document
 from index.catalogue.revisions import new_revision
 from index.catalogue.schema import amended, documents, links
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 LinkKind = Literal["replaces", "amends", "copies"]
 # The first two are Sandarbh's, and follow the documents. The last two are an administrator's, and stay.
@@ -167,9 +167,9 @@ def _record(db: Connection, act: Act, link: Link, what: str, why: str = "") -> N
 
 def _check(db: Connection, later_id: int, earlier_id: int, kind: LinkKind) -> None:
     if kind == "replaces" and _would_circle(db, later_id, earlier_id):
-        raise SandarbhError("A document cannot replace itself, or one that replaces it.")
+        raise InvalidRequestError("A document cannot replace itself, or one that replaces it.")
     if later_id == earlier_id:
-        raise SandarbhError("A document cannot be linked to itself.")
+        raise InvalidRequestError("A document cannot be linked to itself.")
 
 
 def _would_circle(db: Connection, later_id: int, earlier_id: int) -> bool:

@@ -1,4 +1,4 @@
-"""Small things that every node must have alike, kept by name: the office's own files, and secrets."""
+"""Small things that every node must have alike, kept by name, such as secrets."""
 
 import hashlib
 import secrets
@@ -8,8 +8,6 @@ from sqlalchemy import Connection, delete, insert, select
 from index.catalogue.database import Catalogue
 from index.catalogue.schema import named_values
 
-# Begins the name of each glossary, calibration or set of texts that an office has added.
-OWN = "own/"
 SECRET = "secret/"
 
 
@@ -19,7 +17,7 @@ def load_value(db: Connection, name: str) -> bytes | None:
 
 
 def save_value(db: Connection, name: str, value: bytes | None) -> None:
-    """None forgets it."""
+    """Stores it in place of any of that name. None deletes it."""
     db.execute(delete(named_values).filter_by(name=name))
     if value is not None:
         db.execute(
@@ -33,17 +31,3 @@ def shared_secret(catalogue: Catalogue, name: str) -> str:
         if (secret := load_value(db, SECRET + name)) is None:
             save_value(db, SECRET + name, secret := secrets.token_urlsafe().encode())
         return secret.decode()
-
-
-def load_office_files(db: Connection) -> dict[str, bytes]:
-    rows = db.execute(select(named_values).where(named_values.c.name.startswith(OWN)))
-    return dict(sorted((row.name.removeprefix(OWN), row.value) for row in rows))
-
-
-def office_files_edition(db: Connection) -> dict[str, str]:
-    """Changes whenever `load_office_files` does, and is cheap enough to read at every question."""
-    return dict(
-        db.execute(
-            select(named_values.c.name, named_values.c.digest).where(named_values.c.name.startswith(OWN))
-        ).all()
-    )

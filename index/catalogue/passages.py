@@ -95,6 +95,12 @@ def passages_of(db: Connection, document: Document) -> list[StoredPassage]:
     return load_passages(db, passages.c.id >= document.passages.start, passages.c.id < document.passages.stop)
 
 
+def passages_on_page(db: Connection, document: Document, page: int) -> list[StoredPassage]:
+    """Those of its current reading that are printed on the page, in whole or in part."""
+    current = passages.c.id.between(document.passages.start, document.passages.stop - 1)
+    return load_passages(db, current, passages.c.page <= page, passages.c.last_page >= page)
+
+
 def count_published(db: Connection) -> int:
     return db.scalar(select(func.sum(documents.c.passages))) or 0
 

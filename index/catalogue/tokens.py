@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from index.catalogue.audit import AUTOMATIC, Act, record
 from index.catalogue.schema import MAX_NAME, tokens
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 Role = Literal["officer", "admin", "gateway"]
 
@@ -24,7 +24,7 @@ class Caller:
 def issue_token(db: Connection, caller: Caller, now: datetime, by: str = AUTOMATIC) -> str:
     """A name has one token, so this revokes any that it had."""
     if not caller.name.strip() or len(caller.name) > MAX_NAME:
-        raise SandarbhError(f"A token needs a name, of at most {MAX_NAME} characters.")
+        raise InvalidRequestError(f"A token needs a name, of at most {MAX_NAME} characters.")
     # The prefix keeps a token from starting with "-", which commands would take for an option.
     token = f"sb_{secrets.token_urlsafe(32)}"
     revoke_token(db, caller.name, Act(by, now))

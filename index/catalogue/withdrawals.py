@@ -9,10 +9,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from index.catalogue.audit import Act, record
-from index.catalogue.links import copy_groups
 from index.catalogue.revisions import new_revision
 from index.catalogue.schema import withdrawals, withheld
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.language.product_names import ProductUse
 
 WithdrawalKind = Literal["document", "page", "passage", "product"]
@@ -66,7 +65,7 @@ def add_withdrawal(
     db: Connection, kind: WithdrawalKind, reason: str, act: Act, use: ProductUse | None = None, **columns: Any
 ) -> Withdrawal:
     if not reason.strip():
-        raise SandarbhError("A withdrawal needs a reason.")
+        raise InvalidRequestError("A withdrawal needs a reason.")
     values = {"state": "holding", "source": "administrator", **columns}
     values |= {"use": _USE.dump_python(use, mode="json")} if use else {}
     adding = insert(withdrawals).values(
@@ -83,19 +82,6 @@ def set_state(db: Connection, withdrawal: Withdrawal, state: WithdrawalState, wh
     made = {"reason": why, "made_by": act.by, "made_at": act.time} if state == "holding" else {}
     db.execute(update(withdrawals).filter_by(id=withdrawal.id).values(state=state, **made))
     _record(db, withdrawal, state, why, act)
-
-
-def withdraw(db: Connection, document_id: int, reason: str, by: str, now: datetime) -> Withdrawal:
-    return add_withdrawal(db, "document", reason, Act(by, now), document_id=document_id)
-
-
-def reinstate(db: Connection, document_id: int, by: str, now: datetime, why: str = "") -> bool:
-    """Lifts the withdrawals of the whole document and of its copies. False when there were none."""
-    copies = withdrawals.c.document_id.in_(copy_groups(db).get(document_id, (document_id,)))
-    holding = load_withdrawals(db, HOLDING, copies, withdrawals.c.kind == "document")
-    for withdrawal in holding:
-        set_state(db, withdrawal, "lifted", why, Act(by, now))
-    return bool(holding)
 
 
 def withdraw_for_watermark(db: Connection, document_id: int, mark: str, act: Act) -> None:

@@ -1,4 +1,4 @@
-"""How much each signal counts, and how sure an answer must be. `sandarbh-eval calibrate` fits it."""
+"""How much each feature counts, and how sure an answer must be. `sandarbh-eval calibrate` fits it."""
 
 import hashlib
 import logging
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,8 @@ class Calibration(BaseModel, frozen=True):
 
 
 def weigh(weights: Weights, features: Features) -> float:
-    return sum(weight * features.get(name, 0) for name, weight in weights.items())
+    """The weighted sum. A weight for a feature that is not there is a fault, and never counts as 0."""
+    return sum(weight * features[name] for name, weight in weights.items())
 
 
 def sigmoid(log_odds: float) -> float:
@@ -75,4 +76,6 @@ def read_calibration(content: bytes) -> Calibration:
     try:
         return Calibration.model_validate_json(content)
     except ValidationError as error:
-        raise SandarbhError(f"{FILE_NAME} is not a calibration. Remove it, or calibrate again.") from error
+        raise InvalidRequestError(
+            f"{FILE_NAME} is not a calibration. Remove it, or calibrate again."
+        ) from error

@@ -10,7 +10,7 @@ from app.services import Services
 from eval import cli
 from eval.answers import Run
 from eval.comparison import Difference
-from index.catalogue.named_values import load_office_files
+from index.catalogue.office_files import load_office_files
 from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
 from tests.library import add_document, ask, customise
 

@@ -3,7 +3,8 @@ import pytest
 from PIL import Image
 
 from eval.probe import exact_nearest, plot, sweep, table
-from index.catalogue.withdrawals import withdraw
+from index.catalogue.audit import Act
+from index.catalogue.withdrawals import add_withdrawal
 from index.errors import SandarbhError
 from tests.index.search.libraries import draw_vectors
 from tests.library import add_document
@@ -58,7 +59,9 @@ def test_a_library_with_nothing_in_force_says_so(services):
         sweep(services, [])
     document = add_document(services, "lockers", "A small locker costs Rs 900.")
     with services.catalogue.writing() as db:
-        withdraw(db, document.id, "Issued in error", "tester", services.now())
+        add_withdrawal(
+            db, "document", "Issued in error", Act("tester", services.now()), document_id=document.id
+        )
     with pytest.raises(SandarbhError, match="no passage in force"):
         sweep(services, QUESTIONS)
 

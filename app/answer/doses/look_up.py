@@ -29,8 +29,8 @@ def look_up_dose(question: Question, scoped_search: ScopedSearch, glossary: Glos
     found = scoped_search.naming(request.products or (*request.crops, *request.pests), _MAX_CANDIDATES)
     if request.asks_if_banned:
         # A product on no ban list is not thereby allowed: only a row for the crop says that it is.
-        if entries := tuple(source for source in found if _bans(source, request, glossary)):
-            return Answered(tuple(map(Quote.whole, entries)), 1.0, entries)
+        if entries := tuple(Quote.whole(source) for source in found if _bans(source, request, glossary)):
+            return Answered(entries, 1.0, entries)
         if not (request.products and request.crops):
             return None
     doses = [dose for source in found if (dose := dose_in(source, glossary))]
@@ -50,7 +50,7 @@ def look_up_dose(question: Question, scoped_search: ScopedSearch, glossary: Glos
         return Refused("clarify", ("which_crop",)) if doses else None
     if fitting := _safe_for_intercrops([dose for dose in doses if _fits(dose, request)], request):
         quotes = tuple(Quote.whole(dose.source) for dose in _in_order(fitting, doses, request))
-        return Answered(quotes, 1.0, tuple(quote.source for quote in quotes))
+        return Answered(quotes, 1.0, quotes)
     return Refused("not_found", ("no_row",), {"asked": str(request)})
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import rules_out, years_in
 from app.answer.prose.coverage import terms_of
+from app.answer.prose.feature_names import NO_PASSAGE
 from app.answer.prose.features import Wanted, word_features
 from app.answer.prose.quoting import choose_quote
 from app.answer.prose.retrieval import Retrieval
@@ -73,6 +74,9 @@ def candidates_for(
         quote = choose_quote(source, wanted[script].weights, figure)
         features = word_features(wanted[script], quote, glossary) | {
             "bm25": by_words.get(source.id, min(by_words.values(), default=0)),
+            # The language model has no opinion until it has read the quote.
+            "reader": 0,
+            NO_PASSAGE: 0,
             "fused": fused[source.id],
             "document_fused": in_document[source.document.id] / in_best_document,
             "cosine": float(found.vectors[script] @ vectors[source.id]) if source.id in vectors else 0,

@@ -1,6 +1,7 @@
 """Finds another document in force that states the same rule with other figures, citing it or not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from app.answer.outcome import Quote
 from app.answer.prose.candidates import Candidate
@@ -36,7 +37,7 @@ _MAX_CONFLICTS = 2
 def with_conflicts(
     question: Question, leader: Candidate, scoped_search: ScopedSearch, glossary: Glossary
 ) -> list[Quote]:
-    """The later leads where the addressees overlap; otherwise the one found for the question does."""
+    """The leader's quote and those that disagree with it. A later one leads if their addressees overlap."""
     ours = leader.quote.source.document
     conflicting: dict[int, Quote] = {}
     for other in _conflicting_quotes(question, leader, scoped_search, glossary):
@@ -45,7 +46,19 @@ def with_conflicts(
         :_MAX_CONFLICTS
     ]
     leading = [quote for quote in latest_first if _displaces(quote.source.document, ours)]
-    return [*leading, leader.quote, *(quote for quote in latest_first if quote not in leading)]
+    quotes = [*leading, leader.quote, *(quote for quote in latest_first if quote not in leading)]
+    return _with_roles(quotes) if latest_first else quotes
+
+
+def _with_roles(quotes: list[Quote]) -> list[Quote]:
+    """Marks quotes that disagree as the later and the earlier, or as differing if their dates do not tell."""
+    ages = [_age(quote.source.document) for quote in quotes]
+    if not all(ages) or len(set(ages)) < len(ages):
+        return [replace(quote, caution="differs") for quote in quotes]
+    return [
+        replace(quote, role="later" if age == min(ages) else "earlier")
+        for quote, age in zip(quotes, ages, strict=True)
+    ]
 
 
 def _conflicting_quotes(

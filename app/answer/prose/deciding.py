@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from app.answer.prose.candidates import LOGIT_SCALE, Candidate, in_order
 from app.answer.prose.coverage import terms_of
+from app.answer.prose.feature_names import NO_PASSAGE
 from index.language.figures import figures_in, holds_figure
 from index.search.calibration import Calibration, Features, Weights, sigmoid, weigh
 
@@ -18,13 +19,6 @@ _MOSTLY = 0.6
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
 UNCALIBRATED_THRESHOLD = 0.9
-NO_PASSAGE: Features = {"no_passage": 1}
-# The leader's signals that its chance of being right is fitted on.
-DECIDING = (
-    "constant", "score", "alone", "support", "outdone", "reranker_lead", "reader", "covered_by_text",
-    "name_missing", "figure_elsewhere", "lapsed", "aside", "preamble", "heading", "depth", "document_fused",
-    "asked_in_english",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,7 @@ def rank(candidates: list[Candidate], ranking: Weights) -> RankedCandidates:
     odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
     runners_up = [0, *(candidate.features["reranker"] for candidate in others)]
     # That nothing answers is a rival too. In a small library it may be the only one.
-    over_nothing = best - weigh(ranking, NO_PASSAGE)
+    over_nothing = best - ranking.get(NO_PASSAGE, 0)
     all_odds = sum(odds.values()) + math.exp(-over_nothing)
     features = {
         **ordered[0].features,

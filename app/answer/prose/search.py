@@ -1,6 +1,6 @@
 """Answers a question from prose: retrieve, shortlist, rerank, read, decide."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from app.answer.language_model import LanguageModel
@@ -58,12 +58,14 @@ class ProseSearch:
         if self._language_model_could_matter(ranked):
             ranked = rank(self.read(question, ranked.candidates), self.ranking)
         sure = self.confidence(ranked.features)
-        nearest = tuple(candidate.quote.source for candidate in (*ranked.candidates, *gathered.passed_over))
+        nearest = tuple(
+            Quote.whole(candidate.quote.source) for candidate in (*ranked.candidates, *gathered.passed_over)
+        )
         if sure < self.threshold:
             return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest)
         quotes = tuple(with_conflicts(question, ranked.candidates[0], scoped_search, self.glossary))
         quotes = tuple(shown for quote in quotes for shown in (quote, *_proviso_after(quote, scoped_search)))
-        return Answered(quotes, sure, (*(quote.source for quote in quotes), *nearest))
+        return Answered(quotes, sure, (*(Quote.whole(quote.source) for quote in quotes), *nearest))
 
     def gather(self, question: Question, scoped_search: ScopedSearch, day: date) -> Gathered:
         found = retrieve(question, scoped_search)
@@ -146,10 +148,9 @@ class ProseSearch:
 
 
 def _proviso_after(quote: Quote, scoped_search: ScopedSearch) -> list[Quote]:
-    """A proviso that did not fit in its rule's passage opens the next one."""
+    """The next passage, if it opens with a proviso that did not fit in the quote's own."""
     source = quote.source
     if quote.end < len(source.passage.text) or source.id + 1 not in source.document.passages:
         return []
-    return [
-        Quote.whole(after) for after in scoped_search.fetch([source.id + 1]) if is_proviso(after.passage.text)
-    ]
+    provisos = (after for after in scoped_search.fetch([source.id + 1]) if is_proviso(after.passage.text))
+    return [replace(Quote.whole(proviso), role="continues") for proviso in provisos]

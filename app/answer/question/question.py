@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from app.answer.question.concepts import Concept, ConceptFinder
 from app.answer.question.romanised import in_devanagari
-from index.language.glossary import Entry, Glossary
+from index.language.glossary import Glossary
 from index.language.languages import Language, Script, language_of, script_of
 from index.language.tokens import WORD, words
 from index.language.word_lists import folded_word_list
@@ -38,10 +38,6 @@ class Question:
             return self.written
         glosses = (concept.english if script == "latin" else concept.devanagari for concept in self.concepts)
         return " ".join(filter(None, glosses))
-
-    def named(self, kind: str) -> list[tuple[Entry, ...]]:
-        """The senses of each thing of a kind that the question names."""
-        return [senses for concept in self.concepts if (senses := concept.named(kind))]
 
 
 def understand(text: str, glossary: Glossary, lexicon: Lexicon) -> Question:

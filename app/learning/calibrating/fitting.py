@@ -15,7 +15,7 @@ Choice = Sequence[tuple[Features, bool]]
 def fit_choices(choices: Sequence[Choice], names: Sequence[str], prior: Weights, stiffness: float) -> Weights:
     """A softmax over each question's options, any right one of which will do."""
     useful = [choice for choice in choices if any(right for _, right in choice)]
-    x = np.array([[features.get(n, 0) for n in names] for choice in useful for features, _ in choice], float)
+    x = np.array([[features[n] for n in names] for choice in useful for features, _ in choice], float)
     x = x.reshape(-1, len(names))
     y = np.array([right for choice in useful for _, right in choice], float)
     question = np.repeat(np.arange(len(useful)), [len(choice) for choice in useful]).astype(int)
@@ -39,5 +39,8 @@ def fit_odds(
 ) -> Weights:
     """Logistic regression, which is a choice between each case and an option with no signals."""
     return fit_choices(
-        [[(features, right), ({}, not right)] for features, right in cases], names, prior, stiffness
+        [[(features, right), (dict.fromkeys(names, 0.0), not right)] for features, right in cases],
+        names,
+        prior,
+        stiffness,
     )

@@ -9,14 +9,14 @@ from typing import Any
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from pydantic_core import from_json
 
-from app.library.sheet import SheetError, typed_date
-from index.errors import SandarbhError
+from app.library.typed_facts import typed_date
+from index.errors import InvalidRequestError
 from index.language.languages import language_of
 from ingest.errors import ReadError
 from ingest.formats.sheets import read_grid
 
 
-class LabelError(SandarbhError):
+class LabelError(InvalidRequestError):
     pass
 
 
@@ -99,7 +99,7 @@ def _rows(path: Path) -> Iterator[tuple[int, Any]]:
         gold = [{"file": file, "page": page} for file, page in zip(files * len(pages), pages, strict=False)]
         try:
             cells |= {"as_of": typed_date(cells["as_of"])} if "as_of" in cells else {}
-        except SheetError as error:
+        except InvalidRequestError as error:
             raise LabelError(f"{path}, line {number}: {error}") from error
         if cells:
             yield number, cells | {"gold": gold, "must": [_split(wanted, "|") for wanted in must]}

@@ -8,13 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from app.answer.finder import Finder
-from app.answer.prose.deciding import DECIDING, NO_PASSAGE, confidence, rank
+from app.answer.prose.deciding import confidence, rank
+from app.answer.prose.feature_names import CANDIDATE_FEATURES, DECIDING, NO_PASSAGE, WORD_FEATURES
 from app.learning.calibrating.fitting import fit_choices, fit_odds
 from app.learning.calibrating.labels import Label
 from app.learning.calibrating.scoring import Share, Verdict, is_right, metrics
 from app.learning.calibrating.trials import Trial, run_trial
 from index.catalogue.in_force import InForce
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.search.calibration import Calibration, Features, Weights, shipped_calibration, weigh
 
 FOLDS = 5
@@ -34,10 +35,9 @@ _LOST_AT_GATE = 0.01
 _BELOW_NOTHING = 0.1
 # However easy the labels, nothing is sent that is likelier wrong than right.
 _LOWEST_THRESHOLD = 0.5
-_MODEL_FEATURES = ("cosine", "reranker", "reader")
 
 
-class TooFewLabelsError(SandarbhError):
+class TooFewLabelsError(InvalidRequestError):
     pass
 
 
@@ -137,15 +137,13 @@ class _Fitter:
 
     def shortlist(self, trials: Sequence[Trial]) -> Weights:
         choices = [[(c.features, is_right(t.label, c.quote)) for c in t.retrieved] for t in trials]
-        names = [name for name in trials[0].retrieved[0].features if name not in _MODEL_FEATURES]
-        return fit_choices(choices, names, *self._start("shortlist"))
+        return fit_choices(choices, WORD_FEATURES, *self._start("shortlist"))
 
     def ranking(self, trials: Sequence[Trial]) -> Weights:
         choices = [[(c.features, is_right(t.label, c.quote)) for c in t.shortlist] for t in trials]
-        names = list(dict.fromkeys([*trials[0].shortlist[0].features, "reader"]))
-        ranking = fit_choices(choices, names, *self._start("ranking"))
+        ranking = fit_choices(choices, CANDIDATE_FEATURES, *self._start("ranking"))
         rights = [weigh(ranking, features) for choice in choices for features, right in choice if right]
-        return ranking | dict.fromkeys(NO_PASSAGE, round(float(np.quantile(rights, _BELOW_NOTHING)), 3))
+        return ranking | {NO_PASSAGE: round(float(np.quantile(rights, _BELOW_NOTHING)), 3)}
 
     def decision(self, led: Sequence[Led]) -> Weights:
         return fit_odds([(one.features, one.right) for one in led], DECIDING, *self._start("decision"))

@@ -63,7 +63,7 @@ def metrics(verdicts: Sequence[Verdict]) -> dict[str, Share]:
 
 
 def judge(label: Label, outcome: Outcome) -> Verdict:
-    ranks = (n for n, source in enumerate(outcome.nearest, 1) if on_gold_page(label, Quote.whole(source)))
+    ranks = (n for n, near in enumerate(outcome.nearest, 1) if on_gold_page(label, near))
     right = isinstance(outcome, Answered) and is_right(label, outcome.quotes[0])
     return Verdict(bool(label.gold), isinstance(outcome, Answered), right, next(ranks, None))
 

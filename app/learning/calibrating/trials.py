@@ -31,7 +31,7 @@ class Trial:
 
 
 def run_trial(finder: Finder, in_force: InForce, label: Label) -> Trial:
-    found = finder.look_up(label.question, in_force)
+    found = finder.look_up(finder.understand(label.question), in_force)
     if not isinstance(found, tuple):
         return Trial(label, judge(label, with_cautions(found, in_force, finder.scoped_search(in_force))))
     question, scoped_search = found

@@ -31,7 +31,7 @@ def correction_causes(
 ) -> set[tuple[CorrectionCause, str]]:
     """Each cause, with the id of a reply that it reaches. They follow from the standing, however it arose."""
     ours = replies.c.id == reply_id if reply_id else replies.c.asker.startswith(PREFIX)
-    told = select(quotations.c.reply_id).join(replies).where(ours, quotations.c.answered)
+    told = select(quotations.c.reply_id).join(replies).where(ours, quotations.c.delivered)
     purged = db.scalars(told.where(quotations.c.passage_id.is_(None)))
     holding = {withdrawal.id: withdrawal for withdrawal in load_withdrawals(db, HOLDING)}
     return {

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from app.line.corrections.causes import CorrectionCause, correction_causes
 from app.line.line import FarmersLine
@@ -12,7 +12,8 @@ from app.line.message import Message
 from app.line.people import Person
 from app.translating import N_
 from index.catalogue.audit import Act, record
-from index.catalogue.schema import notices, replies
+from index.catalogue.revisions import latest_revision
+from index.catalogue.schema import notices, people, replies
 from index.errors import NotFoundError
 
 
@@ -73,3 +74,18 @@ def _notice(
         cause=cause.key,
     )
     return CorrectionNotice(person, tuple(at for _, at in made), message, line.outbox.pushes(person, message))
+
+
+class OwedCount:
+    """Counts the notices owed. Every administrator's page shows it, so it is counted only after a change."""
+
+    def __init__(self, line: FarmersLine) -> None:
+        self._line = line
+        self._known: tuple[object, int] = (None, 0)
+
+    def __call__(self, db: Connection) -> int:
+        sizes = [db.scalar(select(func.count()).select_from(table)) for table in (notices, people)]
+        key = (latest_revision(db), self._line.services.today(), sizes)
+        if self._known[0] != key:
+            self._known = key, sum(map(len, corrections_owed(db, self._line).values()))
+        return self._known[1]

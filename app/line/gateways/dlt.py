@@ -6,7 +6,7 @@ from pydantic import BaseModel, ValidationError
 
 from app.line.message import Message
 from app.line.texts import gaps, parse_toml
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 from index.language.languages import Language
 
 _MAX_VARIABLE = 30
@@ -41,22 +41,22 @@ def load_templates(file: Path) -> Templates:
     try:
         loaded = Templates.model_validate(parse_toml(file, file.read_bytes()))
     except OSError as error:
-        raise SandarbhError(f"{file} cannot be opened: {error.strerror}.") from error
+        raise UnavailableError(f"{file} cannot be opened: {error.strerror}.") from error
     except ValidationError as error:
         fault = error.errors()[0]
-        raise SandarbhError(f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error
+        raise UnavailableError(f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error
     for name in _REQUIRED:
         if not loaded.templates.get(name):
-            raise SandarbhError(f"{file} needs a template named {name}.")
+            raise UnavailableError(f"{file} needs a template named {name}.")
     for name, versions in loaded.templates.items():
         for template in versions.values():
             used = gaps(template.text)
             if used is None or not used <= {"document", "page", "id", "link"}:
-                raise SandarbhError(
+                raise UnavailableError(
                     f"{file}: {name} may use only {{document}}, {{page}}, {{id}} and {{link}}."
                 )
             if name in (_GENERAL, "answer") and "link" not in used:
-                raise SandarbhError(f"{file}: {name} needs a {{link}}.")
+                raise UnavailableError(f"{file}: {name} needs a {{link}}.")
     return loaded
 
 

@@ -8,12 +8,12 @@ from pydantic import SecretStr
 
 from app.line.message import Message
 from app.settings import Settings
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 TIMEOUT_SECONDS = 15
 
 
-class GatewayError(SandarbhError):
+class GatewayError(UnavailableError):
     """It may work later. The message is shown to staff, so it holds no address and no secret."""
 
 
@@ -43,5 +43,5 @@ def required(settings: Settings, gateway: str, *names: str) -> list[str] | None:
     if len(missing) == len(names):
         return None
     if missing:
-        raise SandarbhError(f"The {gateway} gateway also needs {', '.join(missing)}.")
+        raise UnavailableError(f"The {gateway} gateway also needs {', '.join(missing)}.")
     return [v.get_secret_value() if isinstance(v, SecretStr) else str(v) for v in given.values()]

@@ -10,7 +10,7 @@ from app.line.gateways.dlt import Templates, load_templates
 from app.line.gateways.gateway import TIMEOUT_SECONDS, GatewayError, OutgoingMessage, RefusedError, required
 from app.line.segments import is_gsm
 from app.settings import Settings
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 # Kannel's codings, and the bits of its delivery reports.
 _GSM, _UCS2 = "0", "2"
@@ -70,7 +70,7 @@ def configured_kannel(settings: Settings) -> Kannel | None:
     if values is None:
         return None
     if settings.sms_templates and not settings.line_url:
-        raise SandarbhError("SMS templates carry a link, so they need SANDARBH_LINE_URL.")
+        raise UnavailableError("SMS templates carry a link, so they need SANDARBH_LINE_URL.")
     url, user, password, sender, secret = values
     line_url = str(settings.line_url).rstrip("/") if settings.line_url else None
     templates = load_templates(settings.sms_templates) if settings.sms_templates else None

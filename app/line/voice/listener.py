@@ -7,7 +7,7 @@ import threading
 from importlib.util import find_spec
 
 from app.settings import Settings
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError, UnavailableError
 from index.models.store import prepare
 
 # Half a minute of CD-quality mono WAV is 2.6 MB; a voice note is a fiftieth of that.
@@ -17,7 +17,7 @@ _TIMEOUT_SECONDS = 120
 _MAX_WAITING = 4
 
 
-class RecordingError(SandarbhError):
+class RecordingError(InvalidRequestError):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         # The name of the line's text that explains it.
@@ -27,7 +27,7 @@ class RecordingError(SandarbhError):
 class Listener:
     def __init__(self, settings: Settings) -> None:
         if not find_spec("faster_whisper"):
-            raise SandarbhError(
+            raise UnavailableError(
                 "SANDARBH_VOICE needs the voice extra: .venv/bin/pip install -c pins.txt -e '.[voice]'"
             )
         self._settings = settings
@@ -63,5 +63,5 @@ def _run(*arguments: object, given: bytes = b"", timeout: float | None = _TIMEOU
     done = subprocess.run(command, input=given, capture_output=True, timeout=timeout)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise SandarbhError(f"Whisper failed: {cause or f'exit status {done.returncode}'}")
+        raise UnavailableError(f"Whisper failed: {cause or f'exit status {done.returncode}'}")
     return done.stdout

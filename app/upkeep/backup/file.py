@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, NullPool, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError, UnavailableError
 
 # SQLite keeps four bytes of its header for the program whose file it is.
 _APPLICATION = b"Sndb"
@@ -19,7 +19,11 @@ _SEAL_BYTES = len(_ENDING) + hashlib.sha256().digest_size
 _BYTES_AT_ONCE = 2**20
 
 
-class BackupError(SandarbhError):
+class BackupError(InvalidRequestError):
+    """The file, or the catalogue, is not one that can be used so."""
+
+
+class BackupWriteError(UnavailableError):
     pass
 
 
@@ -42,7 +46,7 @@ def new_backup(file: Path) -> Iterator[Connection]:
             unfinished.unlink(missing_ok=True)
         _flush_folder(real.parent)
     except OSError as error:
-        raise BackupError(f"{file} could not be written: {error.strerror}.") from error
+        raise BackupWriteError(f"{file} could not be written: {error.strerror}.") from error
 
 
 def unpack(file: Path, database: Path) -> None:
@@ -75,7 +79,7 @@ def _database(unfinished: Path, file: Path) -> Iterator[Connection]:
     def blame_the_file(context: ExceptionContext) -> None:
         """Or the catalogue that is being read would take this error for its own."""
         if context.sqlalchemy_exception:
-            raise BackupError(f"{file} could not be written: {context.original_exception}.")
+            raise BackupWriteError(f"{file} could not be written: {context.original_exception}.")
 
     engine = create_engine(URL.create("sqlite", database=str(unfinished)), poolclass=NullPool)
     event.listen(engine, "handle_error", blame_the_file)

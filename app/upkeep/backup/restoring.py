@@ -46,7 +46,7 @@ def restore(services: Services, file: Path, by: str, *, force: bool = False) -> 
     except CatalogueError as error:
         if getattr(getattr(error.__cause__, "orig", None), "sqlite_errorcode", 0) & 0xFF not in _DAMAGED:
             raise
-        raise BackupError(
+        raise CatalogueError(
             f"{error} Its withdrawals cannot be kept, so nothing was restored. Stop Sandarbh, move "
             f"catalogue.sqlite* out of {services.settings.data}, restore, and repeat the withdrawals "
             "and purges made since the backup."

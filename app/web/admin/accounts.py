@@ -6,28 +6,26 @@ from fastapi import Form, Request
 from fastapi.responses import Response
 
 from app.accounts import users
+from app.accounts.managing import create_user, update_user
+from app.accounts.tokens import end_token, give_token, list_tokens
+from app.library.collections import save_collection
 from app.translating import N_
-from app.web.access import AdminUser, TheSite, act_of, admin_router
-from app.web.forms import Field
+from app.web.dependencies import AdminUser, TheSite, View, admin_router
+from app.web.forms import Field, Password, Ticked
 from app.web.rendering import redirect, render
-from app.web.signing_in import Password
-from app.web.site import Site
-from index.catalogue import schema
-from index.catalogue.collections import collection_sizes, public_collections, set_public
-from index.catalogue.tokens import Caller, Role, issue_token, revoke_token
-from index.errors import NotFoundError, SandarbhError
+from index.catalogue.collections import collection_sizes, public_collections
+from index.catalogue.tokens import Caller, Role
+from index.errors import NotFoundError
 
 router = admin_router()
 
-Ticked = Annotated[bool, Form()]
 Names = Annotated[list[str], Form(default_factory=list)]
 ChosenRole = Annotated[users.UserRole, Form()]
 
 
 @router.get("/users")
-def list_users(request: Request, site: TheSite) -> Response:
-    with site.services.catalogue.reading() as db:
-        listed, collections = users.list_users(db), collection_sizes(db)
+def list_users(request: Request, db: View) -> Response:
+    listed, collections = users.list_users(db), collection_sizes(db)
     return render(request, "pages/admin/users.html", users=listed, collections=collections)
 
 
@@ -42,16 +40,13 @@ def add_user(
     password: Password = "",
 ) -> Response:
     user = users.User(users.plain_name(name), role, frozenset(collection) or None)
-    hashed = users.hash_password(password)
-    with site.services.catalogue.writing() as db:
-        users.add_user(db, user, hashed, act_of(site, caller))
+    create_user(site.services, user, password, caller.name)
     return redirect(request, "/admin/users", N_("Saved."))
 
 
 @router.get("/users/{name}")
-def show_user(request: Request, name: str, site: TheSite) -> Response:
-    with site.services.catalogue.reading() as db:
-        person, collections = users.find_user(db, name), collection_sizes(db)
+def show_user(request: Request, name: str, db: View) -> Response:
+    person, collections = users.find_user(db, name), collection_sizes(db)
     if person is None:
         raise NotFoundError(N_("There is no such user."))
     return render(request, "pages/admin/user.html", person=person, collections=collections)
@@ -68,41 +63,38 @@ def change_user(
     active: Ticked = False,
     password: Password = "",
 ) -> Response:
-    hashed, act = password and users.hash_password(password), act_of(site, caller)
-    with site.services.catalogue.writing() as db:
-        users.change_user(db, users.User(name, role, frozenset(collection) or None, active), act)
-        if hashed:
-            users.set_password(db, name, hashed, act)
+    rights = users.User(name, role, frozenset(collection) or None, active)
+    update_user(site.services, name, caller.name, rights=rights, password=password or None)
     return redirect(request, "/admin/users", N_("Saved."))
 
 
 @router.get("/tokens")
-def list_tokens(request: Request, site: TheSite) -> Response:
-    return _tokens_page(request, site, None)
+def tokens_page(request: Request, db: View) -> Response:
+    return render(request, "pages/admin/tokens.html", tokens=list_tokens(db), token=None)
 
 
 @router.post("/tokens")
 def add_token(
-    request: Request, caller: AdminUser, site: TheSite, role: Annotated[Role, Form()], name: Field = ""
+    request: Request,
+    caller: AdminUser,
+    site: TheSite,
+    db: View,
+    role: Annotated[Role, Form()],
+    name: Field = "",
 ) -> Response:
-    with site.services.catalogue.writing() as db:
-        if db.execute(schema.tokens.select().filter_by(name=name)).first():
-            raise SandarbhError(N_("That name has a token already. Revoke it first."))
-        token = issue_token(db, Caller(name, role), site.services.now(), caller.name)
-    return _tokens_page(request, site, token)
+    token = give_token(site.services, Caller(name, role), caller.name, replacing=False)
+    return render(request, "pages/admin/tokens.html", tokens=list_tokens(db), token=token)
 
 
 @router.post("/tokens/revoke")
 def revoke(request: Request, caller: AdminUser, site: TheSite, name: Annotated[str, Form()]) -> Response:
-    with site.services.catalogue.writing() as db:
-        revoke_token(db, name, act_of(site, caller))
+    end_token(site.services, name, caller.name)
     return redirect(request, "/admin/tokens", N_("The token no longer works."))
 
 
 @router.get("/collections")
-def list_collections(request: Request, site: TheSite) -> Response:
-    with site.services.catalogue.reading() as db:
-        sizes, public = collection_sizes(db), public_collections(db)
+def list_collections(request: Request, db: View) -> Response:
+    sizes, public = collection_sizes(db), public_collections(db)
     return render(request, "pages/admin/collections.html", sizes=sizes, public=public)
 
 
@@ -115,14 +107,5 @@ def set_collection(
     public: Ticked = False,
     new: Ticked = False,
 ) -> Response:
-    with site.services.catalogue.writing() as db:
-        if new and name in collection_sizes(db):
-            raise SandarbhError(N_("There is already a collection with that name."))
-        set_public(db, name, public, act_of(site, caller))
+    save_collection(site.services, name, caller.name, public=public, new=new)
     return redirect(request, "/admin/collections", N_("Saved."))
-
-
-def _tokens_page(request: Request, site: Site, token: str | None) -> Response:
-    with site.services.catalogue.reading() as db:
-        listed = db.execute(schema.tokens.select().order_by("name")).all()
-    return render(request, "pages/admin/tokens.html", tokens=listed, token=token)

@@ -8,32 +8,30 @@ from pydantic import ValidationError
 
 from app.library.figure_checks import (
     FIGURE_CHECK,
+    check_figures,
     load_checks,
-    record_check,
     unchecked_on_page,
     unchecked_pages,
 )
 from app.library.figure_edits import occurrences
-from app.library.reading_queue import READING_JOB, enqueue
 from app.translating import N_
-from app.web.access import AdminUser, TheSite, act_of, admin_router, in_force_for
-from app.web.admin.uploads import SentForm
-from app.web.forms import Id, Screen, Screenful
+from app.web.dependencies import AdminUser, TheSite, View, admin_router, in_force_for
+from app.web.forms import Id, Screen, Screenful, SentForm
 from app.web.rendering import redirect, render
 from index.catalogue.documents import documents_by_id, load_document, load_pages
-from index.errors import SandarbhError
 
 router = admin_router()
 
 
 @router.get("/figures")
-def pages_to_check(request: Request, caller: AdminUser, site: TheSite, screen: Screen = 1) -> Response:
-    in_force = in_force_for(site, caller)
+def pages_to_check(
+    request: Request, caller: AdminUser, site: TheSite, db: View, screen: Screen = 1
+) -> Response:
+    in_force = in_force_for(site, db, caller)
     pages: dict[int, list[int]] = {}
-    with site.services.catalogue.reading() as db:
-        for document_id, page in sorted(unchecked_pages(db, in_force)):
-            pages.setdefault(document_id, []).append(page)
-        screenful = Screenful.of(request, list(documents_by_id(db, pages).values()), screen)
+    for document_id, page in sorted(unchecked_pages(db, in_force)):
+        pages.setdefault(document_id, []).append(page)
+    screenful = Screenful.of(request, list(documents_by_id(db, pages).values()), screen)
     return render(request, "pages/admin/figures.html", screenful=screenful, pages=pages)
 
 
@@ -44,30 +42,30 @@ def figures_on_page(
     number: Id,
     caller: AdminUser,
     site: TheSite,
+    db: View,
     every: bool = False,
     screen: Screen = 1,
 ) -> Response:
-    in_force = in_force_for(site, caller)
-    with site.services.catalogue.reading() as db:
-        document = load_document(db, document_id)
-        # Text that was not read by OCR is the document's own, and nobody may alter it.
-        if number > document.pages or not document.scanned:
-            raise HTTPException(404, N_("There is no such page."))
-        scanned = load_pages(db, document_id, number)[0].method == "ocr"
-        doubts = unchecked_on_page(db, document, number, sure_too=every and scanned)
-        later = (page for at, page in unchecked_pages(db, in_force) if at == document_id and page > number)
-        return render(
-            request,
-            "pages/admin/check_figures.html",
-            document=document,
-            number=number,
-            every=every or not scanned,
-            screenful=Screenful.of(request, doubts, screen),
-            waiting=len(load_checks(db, document_id, published=False)),
-            next_page=min(later, default=None),
-            occurrences=occurrences,
-            as_json=lambda finding: FIGURE_CHECK.dump_json(finding).decode(),
-        )
+    in_force = in_force_for(site, db, caller)
+    document = load_document(db, document_id)
+    # Text that was not read by OCR is the document's own, and nobody may alter it.
+    if number > document.pages or not document.scanned:
+        raise HTTPException(404, N_("There is no such page."))
+    scanned = load_pages(db, document_id, number)[0].method == "ocr"
+    doubts = unchecked_on_page(db, document, number, sure_too=every and scanned)
+    later = (page for at, page in unchecked_pages(db, in_force) if at == document_id and page > number)
+    return render(
+        request,
+        "pages/admin/check_figures.html",
+        document=document,
+        number=number,
+        every=every or not scanned,
+        screenful=Screenful.of(request, doubts, screen),
+        waiting=len(load_checks(db, document_id, published=False)),
+        next_page=min(later, default=None),
+        occurrences=occurrences,
+        as_json=lambda finding: FIGURE_CHECK.dump_json(finding).decode(),
+    )
 
 
 @router.post("/figures/{document_id}/{number}")
@@ -75,7 +73,7 @@ def check(
     request: Request, document_id: Id, number: Id, form: SentForm, caller: AdminUser, site: TheSite
 ) -> Response:
     """A figure counts as checked only if it was ticked or changed."""
-    findings, act = [], act_of(site, caller)
+    checks = []
     for at, sent in enumerate(form.getlist("as_read")):
         try:
             as_read = FIGURE_CHECK.validate_json(str(sent))
@@ -85,14 +83,6 @@ def check(
             ) from error
         values = tuple(" ".join(str(value).split()) for value in form.getlist(f"value{at}"))
         if values != as_read.values or f"checked{at}" in form:
-            findings.append(replace(as_read, values=values))
-    if not findings:
-        raise SandarbhError(N_("Tick or correct at least one figure."))
-    with site.services.catalogue.writing() as db:
-        if not load_document(db, document_id).scanned:
-            raise HTTPException(404, N_("There is no such page."))
-        for finding in findings:
-            record_check(db, document_id, finding, act)
-        enqueue(db, document_id, "figures", act)
-    site.jobs.wake(READING_JOB)
+            checks.append(replace(as_read, values=values))
+    check_figures(site.services, document_id, checks, caller.name)
     return redirect(request, f"/admin/figures/{document_id}/{number}", N_("Saved."))

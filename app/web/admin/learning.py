@@ -2,53 +2,45 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Form, HTTPException, Request
+from fastapi import Form, Request
 from fastapi.responses import Response
 
-from app.learning import glossary as own_terms
 from app.learning import recalibrating
+from app.learning.glossary import cells_of, change_glossary, entry_from, office_entries, shipped_entries_with
 from app.learning.marks import marked_wrong
-from app.learning.recalibrating import CALIBRATING_JOB, Recalibration, office_labels
+from app.learning.recalibrating import Recalibration, office_labels
 from app.learning.unanswered import unanswered
 from app.translating import N_
-from app.web.access import AdminUser, TheSite, act_of, admin_router
+from app.web.dependencies import AdminUser, TheSite, View, admin_router
 from app.web.forms import PER_SCREEN, Field, Screen, Screenful
 from app.web.rendering import redirect, render
-from index.catalogue.audit import record
-from index.catalogue.named_values import load_office_files
-from index.language.folding import fold
-from index.language.glossary import default_glossary, entries_in
+from index.catalogue.office_files import load_office_files
 from index.search.calibration import FILE_NAME
 
 router = admin_router()
 
 
 @router.get("/unanswered")
-def unanswered_questions(request: Request, site: TheSite, screen: Screen = 1) -> Response:
-    with site.services.catalogue.reading() as db:
-        screenful = Screenful.of(request, unanswered(db, site.services.now()), screen)
-        wrong = marked_wrong(db)[:PER_SCREEN]
+def unanswered_questions(request: Request, site: TheSite, db: View, screen: Screen = 1) -> Response:
+    screenful = Screenful.of(request, unanswered(db, site.services.now()), screen)
+    wrong = marked_wrong(db)[:PER_SCREEN]
     return render(request, "pages/admin/unanswered.html", screenful=screenful, wrong=wrong)
 
 
 @router.get("/glossary")
-def glossary(request: Request, site: TheSite, term: str = "", screen: Screen = 1) -> Response:
-    shipped, wanted = default_glossary().entries, fold(term.strip())
-    found = [e for e in shipped if wanted and wanted in fold(" ".join((*e.forms, *e.romanised)))]
-    with site.services.catalogue.reading() as db:
-        own = list(entries_in(load_office_files(db)))
+def glossary(request: Request, db: View, term: str = "", screen: Screen = 1) -> Response:
     return render(
         request,
         "pages/admin/glossary.html",
-        screenful=Screenful.of(request, own, screen),
+        screenful=Screenful.of(request, office_entries(db), screen),
         term=term,
-        found=found[:PER_SCREEN],
-        cells_of=own_terms.cells_of,
+        found=shipped_entries_with(term)[:PER_SCREEN],
+        cells_of=cells_of,
     )
 
 
 @router.post("/glossary")
-def change_glossary(
+def save_term(
     request: Request,
     caller: AdminUser,
     site: TheSite,
@@ -59,24 +51,16 @@ def change_glossary(
     romanised: Field = "",
     remove: Annotated[bool, Form()] = False,
 ) -> Response:
-    entry = own_terms.entry_from(kind, (english, marathi, hindi, romanised))
-    with site.services.catalogue.writing() as db:
-        # A kind is a file's name, so only those that exist are taken.
-        if kind not in {
-            known.kind for known in (*entries_in(load_office_files(db)), *default_glossary().entries)
-        }:
-            raise HTTPException(422, N_("Something in the address or the form is missing or not valid."))
-        record(db, act_of(site, caller), "term removed" if remove else "term added", ", ".join(entry.forms))
-        (own_terms.remove_entry if remove else own_terms.add_entry)(db, entry)
+    entry = entry_from(kind, (english, marathi, hindi, romanised))
+    change_glossary(site.services, entry, caller.name, remove=remove)
     site.answer_service.finder.follow()
     return redirect(request, "/admin/glossary", N_("Saved."))
 
 
 @router.get("/calibration")
-def calibration(request: Request, site: TheSite) -> Response:
+def calibration(request: Request, site: TheSite, db: View) -> Response:
     site.answer_service.finder.follow()
-    with site.services.catalogue.reading() as db:
-        own, trial = FILE_NAME in load_office_files(db), Recalibration.load(db)
+    own, trial = FILE_NAME in load_office_files(db), Recalibration.load(db)
     return render(
         request,
         "pages/admin/calibration.html",
@@ -95,16 +79,13 @@ def calibrate(
     step: Annotated[Literal["try", "apply", "restore"], Form()],
     name: Field = "",
 ) -> Response:
-    with site.services.catalogue.writing() as db:
-        if step == "try":
-            recalibrating.want_trial(db)
-        elif step == "apply":
-            recalibrating.apply_trial(db, name, act_of(site, caller))
-        else:
-            recalibrating.restore_shipped(db, act_of(site, caller))
     if step == "try":
-        site.jobs.wake(CALIBRATING_JOB)
+        recalibrating.want_trial(site.services)
         return redirect(request, "/admin/calibration")
+    if step == "apply":
+        recalibrating.apply_trial(site.services, name, caller.name)
+    else:
+        recalibrating.restore_shipped(site.services, caller.name)
     return redirect(request, "/admin/calibration", N_("Saved."))
 
 

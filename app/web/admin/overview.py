@@ -6,18 +6,21 @@ from fastapi import Request
 from fastapi.responses import Response
 from starlette.datastructures import UploadFile
 
-from app.accounts.letterhead import Letterhead, emblem_from, load_letterhead, save_letterhead
+from app.accounts.letterhead import (
+    Letterhead,
+    change_letterhead,
+    emblem_from,
+)
 from app.library import reading_queue
 from app.library.figure_checks import unchecked_pages
-from app.standing.withdrawing import list_withdrawals
+from app.standing.link_decisions import count_proposed_links
+from app.standing.withdrawal_reports import list_withdrawals
 from app.translating import LANGUAGES, N_
-from app.web.access import AdminUser, TheSite, act_of, admin_router, in_force_for
-from app.web.admin.standing import proposed_links
-from app.web.admin.uploads import SentForm
 from app.web.api.standing import audit_sheet
-from app.web.forms import Screen, Screenful
+from app.web.dependencies import AdminUser, TheSite, View, admin_router, in_force_for
+from app.web.forms import Screen, Screenful, SentForm
 from app.web.rendering import redirect, render
-from index.catalogue.audit import audit_entries, record
+from index.catalogue.audit import audit_entries
 from index.errors import SandarbhError
 
 router = admin_router()
@@ -27,20 +30,19 @@ _MAX_NAME = 120
 
 
 @router.get("")
-def overview(request: Request, caller: AdminUser, site: TheSite) -> Response:
-    in_force, searchers, faults = in_force_for(site, caller), None, list(site.jobs.faults.values())
+def overview(request: Request, caller: AdminUser, site: TheSite, db: View) -> Response:
+    in_force, searchers, faults = in_force_for(site, db, caller), None, list(site.jobs.faults.values())
     try:
         searchers = site.services.indexes.current()
     except SandarbhError as error:
         faults.append(str(error))
-    with site.services.catalogue.reading() as db:
-        waiting = {
-            "bans": len(list_withdrawals(db, "proposed", site.services.today())),
-            "links": proposed_links(db),
-            "figures": len(unchecked_pages(db, in_force)),
-            "failed": reading_queue.count_tasks(db, reading_queue.FAILED),
-            "queue": reading_queue.count_tasks(db, reading_queue.UNFINISHED),
-        }
+    waiting = {
+        "bans": len(list_withdrawals(db, "proposed", site.services.today())),
+        "links": count_proposed_links(db),
+        "figures": len(unchecked_pages(db, in_force)),
+        "failed": reading_queue.count_tasks(db, reading_queue.FAILED),
+        "queue": reading_queue.count_tasks(db, reading_queue.UNFINISHED),
+    }
     return render(
         request,
         "pages/admin/overview.html",
@@ -55,24 +57,21 @@ def overview(request: Request, caller: AdminUser, site: TheSite) -> Response:
 
 
 @router.get("/audit")
-def audit(request: Request, site: TheSite, words: str = "", screen: Screen = 1) -> Response:
+def audit(request: Request, db: View, words: str = "", screen: Screen = 1) -> Response:
     wanted = words.casefold().split()
-    with site.services.catalogue.reading() as db:
-        entries = [
-            entry
-            for entry in reversed(audit_entries(db))
-            if all(
-                word in f"{entry.by} {entry.action} {entry.subject} {entry.why}".casefold() for word in wanted
-            )
-        ]
+    entries = [
+        entry
+        for entry in reversed(audit_entries(db))
+        if all(word in f"{entry.by} {entry.action} {entry.subject} {entry.why}".casefold() for word in wanted)
+    ]
     return render(
         request, "pages/admin/audit.html", words=words, screenful=Screenful.of(request, entries, screen)
     )
 
 
 @router.get("/audit.csv")
-def export_audit(caller: AdminUser, site: TheSite) -> Response:
-    return audit_sheet(caller, site)
+def export_audit(caller: AdminUser, site: TheSite, db: View) -> Response:
+    return audit_sheet(caller, site, db)
 
 
 @router.get("/office")
@@ -81,12 +80,9 @@ def letterhead(request: Request) -> Response:
 
 
 @router.post("/office")
-def change_letterhead(request: Request, form: SentForm, caller: AdminUser, site: TheSite) -> Response:
+def save_office(request: Request, form: SentForm, caller: AdminUser, site: TheSite) -> Response:
     names = {code: str(form.get(code, ""))[:_MAX_NAME] for code in LANGUAGES}
     sent = form.get("emblem")
     emblem = emblem_from(sent.file) if isinstance(sent, UploadFile) and sent.filename else None
-    with site.services.catalogue.writing() as db:
-        kept = None if "plain" in form else load_letterhead(db).emblem
-        save_letterhead(db, Letterhead(names, emblem or kept))
-        record(db, act_of(site, caller), "letterhead changed", ", ".join(filter(None, names.values())))
+    change_letterhead(site.services, Letterhead(names, emblem), caller.name, remove_emblem="plain" in form)
     return redirect(request, "/admin/office", N_("Saved."))

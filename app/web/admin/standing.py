@@ -4,21 +4,22 @@ from typing import Annotated, Literal
 
 from fastapi import Form, Query, Request
 from fastapi.responses import Response
-from sqlalchemy import Connection, func, select
 
-from app.standing import link_decisions, withdrawing
+from app.standing import link_decisions, withdrawal_reports, withdrawing
+from app.standing.link_decisions import count_proposed_links
 from app.standing.recipients import recipients_of_link
+from app.standing.targets import Target
+from app.standing.withdrawal_reports import passages_withheld_by
+from app.standing.withdrawing import WithdrawalDecision
 from app.translating import N_
-from app.web.access import AdminUser, TheSite, act_of, admin_router
 from app.web.api.standing import TargetBody
+from app.web.dependencies import AdminUser, TheSite, View, admin_router
 from app.web.forms import Field, Id, Screen, Screenful
 from app.web.rendering import came_from, redirect, render
 from index.catalogue.documents import documents_by_id, load_document
-from index.catalogue.links import LinkState, load_links
-from index.catalogue.schema import documents, links, passages, withheld
-from index.catalogue.stores.store import CatalogueError
+from index.catalogue.links import LinkState
 from index.catalogue.withdrawals import WithdrawalState
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError, NotFoundError
 
 router = admin_router()
 
@@ -26,24 +27,17 @@ router = admin_router()
 class TargetForm(TargetBody):
     csrf: str = ""
 
-    def target(self) -> withdrawing.Target:
-        return withdrawing.Target(
-            self.document_id, self.page, self.passage_id, self.product, self.crop or None
-        )
-
-
-def proposed_links(db: Connection) -> int:
-    return len(load_links(db, links.c.state == "proposed"))
+    def target(self) -> Target:
+        return Target(self.document_id, self.page, self.passage_id, self.product, self.crop or None)
 
 
 @router.get("/withdrawals")
 def list_withdrawals(
-    request: Request, site: TheSite, state: WithdrawalState = "holding", screen: Screen = 1
+    request: Request, site: TheSite, db: View, state: WithdrawalState = "holding", screen: Screen = 1
 ) -> Response:
-    with site.services.catalogue.reading() as db:
-        found = withdrawing.list_withdrawals(db, state, site.services.today())
-        proposed = len(withdrawing.list_withdrawals(db, "proposed", site.services.today()))
-        reach = _passages_reached(db) if state == "proposed" else {}
+    found = withdrawal_reports.list_withdrawals(db, state, site.services.today())
+    proposed = len(withdrawal_reports.list_withdrawals(db, "proposed", site.services.today()))
+    reach = passages_withheld_by(db) if state == "proposed" else {}
     # Most banned products have no dose in the library, and those can wait.
     ordered = sorted(found, key=lambda one: -reach.get(one.id, 0)) if state == "proposed" else found[::-1]
     screenful = Screenful.of(request, ordered, screen)
@@ -58,14 +52,11 @@ def list_withdrawals(
 
 
 @router.get("/withdrawals/new")
-def preview(request: Request, site: TheSite, given: Annotated[TargetForm, Query()]) -> Response:
+def preview(request: Request, given: Annotated[TargetForm, Query()], db: View) -> Response:
     try:
-        with site.services.catalogue.reading() as db:
-            reach = withdrawing.preview(db, given.target())
-            document = load_document(db, given.document_id) if given.document_id else None
-    except CatalogueError:
-        raise
-    except SandarbhError as error:
+        reach = withdrawal_reports.preview(db, given.target())
+        document = load_document(db, given.document_id) if given.document_id else None
+    except (InvalidRequestError, NotFoundError) as error:
         return redirect(request, "/admin/withdrawals", str(error), fault=True)
     return render(request, "pages/admin/withdraw.html", target=given.target(), document=document, reach=reach)
 
@@ -74,19 +65,17 @@ def preview(request: Request, site: TheSite, given: Annotated[TargetForm, Query(
 def withdraw(
     request: Request, caller: AdminUser, site: TheSite, given: Annotated[TargetForm, Form()]
 ) -> Response:
-    with site.services.catalogue.writing() as db:
-        made = withdrawing.withdraw(db, given.target(), given.reason, act_of(site, caller))
+    made = withdrawing.withdraw(site.services, given.target(), given.reason, caller.name)
     return redirect(
         request, f"/admin/withdrawals/{made.id}", N_("Withdrawn. It is in no answer from now on.")
     )
 
 
 @router.get("/withdrawals/{withdrawal_id}")
-def show_withdrawal(request: Request, withdrawal_id: Id, site: TheSite) -> Response:
-    with site.services.catalogue.reading() as db:
-        state = withdrawing.find_withdrawal(db, withdrawal_id).state
-        alike = withdrawing.list_withdrawals(db, state, site.services.today())
-        reach = withdrawing.affected_by_withdrawal(db, withdrawal_id)
+def show_withdrawal(request: Request, withdrawal_id: Id, site: TheSite, db: View) -> Response:
+    state = withdrawal_reports.find_withdrawal(db, withdrawal_id).state
+    alike = withdrawal_reports.list_withdrawals(db, state, site.services.today())
+    reach = withdrawal_reports.affected_by_withdrawal(db, withdrawal_id)
     for withdrawal in (one for one in alike if one.id == withdrawal_id):
         return render(request, "pages/admin/withdrawal.html", withdrawal=withdrawal, reach=reach)
     return redirect(
@@ -100,35 +89,25 @@ def decide_withdrawal(
     withdrawal_id: Id,
     caller: AdminUser,
     site: TheSite,
-    decision: Annotated[Literal["reinstate", "confirm", "dismiss"], Form()],
+    decision: Annotated[WithdrawalDecision, Form()],
     reason: Field = "",
 ) -> Response:
-    with site.services.catalogue.writing() as db:
-        if decision == "reinstate":
-            withdrawing.lift(db, withdrawal_id, reason, act_of(site, caller))
-        else:
-            withdrawing.decide_ban(db, withdrawal_id, decision == "confirm", reason, act_of(site, caller))
+    withdrawing.decide_withdrawal(site.services, withdrawal_id, decision, reason, caller.name)
     return redirect(request, f"/admin/withdrawals/{withdrawal_id}", N_("Saved."))
 
 
 @router.get("/links")
-def list_links(
-    request: Request, site: TheSite, state: LinkState | None = None, screen: Screen = 1
-) -> Response:
-    with site.services.catalogue.reading() as db:
-        state = state or ("proposed" if proposed_links(db) else "found")
-        screenful = Screenful.of(request, link_decisions.list_links(db, state=state)[::-1], screen)
-        named = documents_by_id(
-            db, (at for link in screenful.rows for at in (link.later_id, link.earlier_id))
-        )
+def list_links(request: Request, db: View, state: LinkState | None = None, screen: Screen = 1) -> Response:
+    state = state or ("proposed" if count_proposed_links(db) else "found")
+    screenful = Screenful.of(request, link_decisions.list_links(db, state=state)[::-1], screen)
+    named = documents_by_id(db, (at for link in screenful.rows for at in (link.later_id, link.earlier_id)))
     return render(request, "pages/admin/links.html", state=state, screenful=screenful, named=named)
 
 
 @router.get("/links/{link_id}")
-def show_link(request: Request, link_id: Id, site: TheSite) -> Response:
-    with site.services.catalogue.reading() as db:
-        link = link_decisions.find_link(db, link_id)
-        named, told = documents_by_id(db, link.ends), recipients_of_link(db, link)
+def show_link(request: Request, link_id: Id, db: View) -> Response:
+    link = link_decisions.find_link(db, link_id)
+    named, told = documents_by_id(db, link.ends), recipients_of_link(db, link)
     return render(request, "pages/admin/link.html", link=link, named=named, told=told)
 
 
@@ -140,15 +119,5 @@ def decide_link(
     site: TheSite,
     decision: Annotated[Literal["confirm", "undo"], Form()],
 ) -> Response:
-    with site.services.catalogue.writing() as db:
-        link_decisions.decide_link(db, link_id, decision == "confirm", "", act_of(site, caller))
+    link_decisions.decide_link(site.services, link_id, decision == "confirm", "", caller.name)
     return redirect(request, came_from(request), N_("Saved."))
-
-
-def _passages_reached(db: Connection) -> dict[int, int]:
-    """By withdrawal, in the documents' current readings."""
-    counted = select(withheld.c.withdrawal_id, func.count()).select_from(
-        withheld.join(passages).join(documents)
-    )
-    current = counted.where(passages.c.id >= documents.c.first_passage).group_by(withheld.c.withdrawal_id)
-    return dict(db.execute(current).all())

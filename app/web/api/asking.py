@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""The part of the JSON API that asks and lists, and the health check."""
 
 from dataclasses import replace
 from datetime import date
@@ -8,10 +8,11 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 from pydantic import BaseModel
 
+from app.accounts.access import scope_for
 from app.answer.log import AskedQuestion
 from app.answer.reply import Reply
 from app.library.listing import ListedDocument, list_documents
-from app.web.access import TheSite, TokenHolder, scope_for
+from app.web.dependencies import TheSite, TokenHolder
 from app.web.rendering import render
 
 router = APIRouter(tags=["AskedQuestion"])
@@ -26,26 +27,29 @@ class AskRequest(BaseModel):
 def health(site: TheSite) -> dict[str, Any]:
     site.services.indexes.current()  # Fails, with a 503, when the catalogue or an index cannot be used.
     finder = site.answer_service.finder
-    reader = finder.language_model
-    state = reader.state if reader else "off"
+    language_model = finder.language_model
+    state = language_model.state if language_model else "off"
     return {
         "status": "ok" if state in ("ready", "off") else "degraded",
         "reader": {"state": state}
-        | ({"faults": reader.faults, "last_fault": reader.last_fault} if reader else {}),
+        | (
+            {"faults": language_model.faults, "last_fault": language_model.last_fault}
+            if language_model
+            else {}
+        ),
         "calibration": finder.basis().get("calibration"),
     }
 
 
 @router.post("/api/v1/ask")
 def ask(body: AskRequest, caller: TokenHolder, site: TheSite) -> Reply:
-    return site.answer_service.ask(
-        AskedQuestion(body.question, caller.name, replace(scope_for(site, caller), as_of=body.as_of))
-    )
+    scope = replace(scope_for(site.services, caller), as_of=body.as_of)
+    return site.answer_service.ask(AskedQuestion(body.question, caller.name, scope)).reply
 
 
 @router.get("/api/v1/documents")
 def documents(caller: TokenHolder, site: TheSite) -> list[ListedDocument]:
-    return list_documents(site.services, scope_for(site, caller))
+    return list_documents(site.services, scope_for(site.services, caller))
 
 
 @router.get("/api/docs", include_in_schema=False)

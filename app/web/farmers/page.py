@@ -12,7 +12,7 @@ from app.line.line import FarmersLine, clean
 from app.line.message import Message
 from app.line.voice.listener import MAX_BYTES
 from app.translating import N_
-from app.web.access import open_router
+from app.web.dependencies import View, network_of, open_router
 from app.web.farmers.dependencies import TheLine
 from app.web.rendering import language_for, render
 from index.errors import SandarbhError
@@ -49,7 +49,7 @@ def ask(
     request: Request, line: TheLine, visitor: FarmerCookie, text: Annotated[str, Form()] = ""
 ) -> Response:
     try:
-        messages = _open_line(line).reply("web", visitor, text, _network_of(request))
+        messages = _open_line(line).reply("web", visitor, text, network_of(request))
         return _show(request, line, visitor, messages, text[:MAX_MESSAGE])
     except SandarbhError:
         if urgent := line.emergency("web", visitor, clean(text)):
@@ -60,25 +60,19 @@ def ask(
 @router.post(VOICE)
 def speak(request: Request, line: OpenLine, visitor: FarmerCookie, recording: UploadFile) -> HTMLResponse:
     language = _LANGUAGES[language_for(request)]
-    if line.is_over_limit("web", visitor, _network_of(request)):
+    if line.is_over_limit("web", visitor, network_of(request)):
         return _show(request, line, visitor, [line.library.fixed("too_many", language)])
     step = line.hearing(recording.file.read(MAX_BYTES + 1), language)
     return _show(request, line, visitor, line.turn("web", visitor, line.services.now(), step))
 
 
 @router.get("/m/{token}")
-def linked(request: Request, line: TheLine, token: str) -> HTMLResponse:
+def linked(request: Request, line: TheLine, token: str, db: View) -> HTMLResponse:
     """What an SMS in template mode links to."""
-    with line.services.catalogue.reading() as db:
-        message = line.outbox.linked(db, token)
+    message = line.outbox.linked(db, token)
     if message is None:
         raise HTTPException(404, N_("This link has expired. Please send your question again."))
     return render(request, "line/message.html", sent=message)
-
-
-def _network_of(request: Request) -> str:
-    """A cookie can be thrown away, so the network address has a limit too."""
-    return request.client.host if request.client else ""
 
 
 def _show(

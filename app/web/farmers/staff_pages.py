@@ -1,41 +1,35 @@
 """The officers' queue, and the administrators' corrections and deliveries."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from fastapi import Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from sqlalchemy import select
 
 from app.line import staff_queue
 from app.line.corrections.notices import corrections_owed, send_notices
-from app.line.outbox import DeliveryState
+from app.line.deliveries import list_deliveries
 from app.translating import N_
-from app.web.access import AdminUser, Staff, admin_router, staff_router
+from app.web.dependencies import AdminUser, Staff, View, admin_router, staff_router
 from app.web.farmers.dependencies import TheLine
 from app.web.forms import Field, Id, Screen, Screenful
 from app.web.rendering import redirect, render
-from index.catalogue.schema import outbox
 
 officers = staff_router()
 administrators = admin_router()
 
 QUEUE, CORRECTIONS, DELIVERIES = "/queue", "/admin/corrections", "/admin/deliveries"
 _ON_ITS_WAY = N_("The reply is on its way.")
-# Older ones are found by their state.
-_DELIVERIES_LISTED = 2000
 
 
 @officers.get(QUEUE)
-def queue(request: Request, line: TheLine, screen: Screen = 1) -> HTMLResponse:
-    with line.services.catalogue.reading() as db:
-        waiting = staff_queue.list_waiting(db, line)
+def queue(request: Request, line: TheLine, db: View, screen: Screen = 1) -> HTMLResponse:
+    waiting = staff_queue.list_waiting(db, line)
     return render(request, "line/queue.html", waiting=Screenful.of(request, waiting, screen))
 
 
 @officers.get(QUEUE + "/{reply_id}")
 def question(request: Request, line: TheLine, reply_id: str, search: str = "") -> HTMLResponse:
-    with line.services.catalogue.reading() as db:
-        asked = staff_queue.find_waiting(db, line, reply_id)
+    asked = staff_queue.open_question(line, reply_id)
     search = search or asked.question
     found = staff_queue.candidates(line, search)
     values = {"asked": asked, "search": search, "found": found, "longest": staff_queue.MAX_WRITTEN}
@@ -63,9 +57,8 @@ def close(request: Request, line: TheLine, user: Staff, reply_id: str) -> Redire
 
 
 @administrators.get("/corrections")
-def corrections(request: Request, line: TheLine) -> HTMLResponse:
-    with line.services.catalogue.reading() as db:
-        found, key_is_lost = corrections_owed(db, line), line.people.key_is_lost(db)
+def corrections(request: Request, line: TheLine, db: View) -> HTMLResponse:
+    found, key_is_lost = corrections_owed(db, line), line.people.key_is_lost(db)
     return render(request, "line/corrections.html", owed=found, key_is_lost=key_is_lost)
 
 
@@ -76,12 +69,11 @@ def confirm(request: Request, line: TheLine, user: AdminUser, cause: Field) -> R
 
 
 @administrators.get("/deliveries")
-def deliveries(request: Request, line: TheLine, state: str = "", screen: Screen = 1) -> HTMLResponse:
-    listed = select(*(column for column in outbox.c if column.name != "sealed")).order_by(outbox.c.id.desc())
-    listed = listed.filter_by(state=state) if state in get_args(DeliveryState) else listed
-    with line.services.catalogue.reading() as db:
-        shown = Screenful.of(request, db.execute(listed.limit(_DELIVERIES_LISTED)).all(), screen)
-        people = line.people.load(db, [row.person for row in shown.rows if row.person])
+def deliveries(
+    request: Request, line: TheLine, db: View, state: str = "", screen: Screen = 1
+) -> HTMLResponse:
+    shown = Screenful.of(request, list_deliveries(db, state), screen)
+    people = line.people.load(db, [row.person for row in shown.rows if row.person])
     return render(
         request,
         "line/deliveries.html",
@@ -95,7 +87,5 @@ def deliveries(request: Request, line: TheLine, state: str = "", screen: Screen 
 
 @administrators.post("/deliveries/{delivery_id}/retry")
 def retry(request: Request, line: TheLine, delivery_id: Id) -> RedirectResponse:
-    with line.services.catalogue.writing() as db:
-        line.outbox.retry(db, delivery_id)
-    line.wake_workers()
+    line.outbox.retry(delivery_id)
     return redirect(request, DELIVERIES, N_("It will be tried again."))

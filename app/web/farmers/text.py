@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, SkipValidation, ValidationError
 from app.answer.search_limiter import BusyError
 from app.line.intents import is_emergency
 from app.line.line import FarmersLine, clean
-from app.web.access import Bearer, TheSite, token_holder
+from app.web.dependencies import Bearer, TheSite, token_holder
 from app.web.errors import RETRY_AFTER
 from app.web.farmers.dependencies import TheLine
 from app.web.site import Site

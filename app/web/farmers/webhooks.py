@@ -39,7 +39,7 @@ def sms(
     digits = x_kannel_from.removeprefix("+")
     if digits.isascii() and digits.isdigit() and _MIN_NUMBER <= len(digits) <= _MAX_NUMBER:
         text = text_of(body, x_kannel_coding)
-        received = ReceivedMessage(channel="sms", address=x_kannel_from, at=line.services.now(), text=text)
+        received = ReceivedMessage(channel="sms", address=x_kannel_from, time=line.services.now(), text=text)
         receive(line, message_id or secrets.token_hex(), received)
     return PlainTextResponse("")
 
@@ -87,7 +87,7 @@ def _take(line: FarmersLine, message: IncomingMessage) -> None:
         received = ReceivedMessage(
             channel="whatsapp",
             address=address,
-            at=message.timestamp,
+            time=message.timestamp,
             text=message.words,
             media_id=message.audio.id,
             unreadable=not (message.words or message.audio.id),

@@ -3,26 +3,34 @@
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import Form, HTTPException, Query, Request
+from fastapi import Depends, Form, HTTPException, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel
 
+from app.accounts.access import collections_in, scope_for
 from app.answer.finder import MAX_QUESTION
-from app.answer.log import AskedQuestion
-from app.learning.marks import mark_of, mark_reply
-from app.standing.staff_notices import mark_read, unread_notices
+from app.answer.log import AskedQuestion, ReplyRecord, latest_replies, load_reply
+from app.answer.question.question import Question
+from app.answer.service import Answer
+from app.learning.marks import Mark, mark_of, mark_reply
+from app.standing.staff_notices import mark_notices_read, unread_notices
 from app.translating import N_
-from app.web.access import Staff, TheSite, act_of, collections_for, in_force_for, scope_for, staff_router
+from app.web.dependencies import (
+    Staff,
+    TheSite,
+    View,
+    in_force_for,
+    reply_for,
+    staff_router,
+)
 from app.web.forms import Day
 from app.web.rendering import redirect, render
 from app.web.site import Site
 from app.web.staff.highlighting import phrases_of, pieces
-from app.web.staff.reply_page import lay_out, visible_reply
-from index.catalogue.collections import collection_sizes
+from app.web.staff.reply_page import lay_out
 from index.catalogue.in_force import Scope
-from index.catalogue.schema import replies
 from index.catalogue.tokens import Caller
 from index.errors import NotFoundError
 
@@ -53,26 +61,33 @@ class Search(BaseModel):
         return replace(scope, as_of=self.as_of)
 
 
+def _answer(caller: Staff, site: TheSite, asked: Annotated[Search, Query()]) -> tuple[Search, Answer | None]:
+    """A dependency, so that no view of the catalogue is held while the question waits its turn."""
+    if not asked.q.strip():
+        return asked, None
+    scope = asked.within(scope_for(site.services, caller))
+    return asked, site.answer_service.ask(AskedQuestion(asked.q, caller.name, scope))
+
+
 @router.get("/")
-def search(request: Request, caller: Staff, site: TheSite, asked: Annotated[Search, Query()]) -> Response:
-    answer: dict[str, Any] = {"layout": None}
-    if asked.q.strip():
-        reply = site.answer_service.ask(
-            AskedQuestion(asked.q, caller.name, asked.within(scope_for(site, caller)))
-        )
-        answer = _drawn(site, caller, reply.id)
-    in_force = in_force_for(site, caller)
-    with site.services.catalogue.reading() as db:
-        notices = unread_notices(db, caller.name, in_force, site.services.now())
+def search(
+    request: Request,
+    caller: Staff,
+    site: TheSite,
+    searched: Annotated[tuple[Search, Answer | None], Depends(_answer)],
+    db: View,
+) -> Response:
+    asked, answer = searched
+    in_force = in_force_for(site, db, caller)
     return render(
         request,
         "pages/search.html",
         asked=asked,
-        collections=collections_open_to(site, caller),
+        collections=collections_in(db, scope_for(site.services, caller)),
         in_force=sum(standing.state == "in_force" for standing in in_force.standings.values()),
-        notices=notices,
+        notices=unread_notices(db, caller.name, in_force, site.services.now()),
         longest=MAX_QUESTION,
-        **answer,
+        **(_drawn(site, db, caller, answer.record, answer.question) if answer else {"layout": None}),
     )
 
 
@@ -80,38 +95,34 @@ def search(request: Request, caller: Staff, site: TheSite, asked: Annotated[Sear
 def read_notices(
     request: Request, caller: Staff, site: TheSite, seen: Annotated[list[str], Form()]
 ) -> Response:
-    in_force = in_force_for(site, caller)
-    with site.services.catalogue.writing() as db:
-        for notice in unread_notices(db, caller.name, in_force, site.services.now()):
-            if notice.key in seen:
-                mark_read(db, notice)
+    in_force = site.answer_service.in_force_now(scope_for(site.services, caller))
+    mark_notices_read(site.services, caller.name, in_force, seen)
     return redirect(request, "/")
 
 
 @router.get("/replies")
-def find_reply(request: Request, caller: Staff, site: TheSite, typed: str = "") -> Response:
+def find_reply(request: Request, caller: Staff, site: TheSite, db: View, typed: str = "") -> Response:
     try:
         if typed.strip():
-            return redirect(request, f"/replies/{visible_reply(site, caller, typed).id}")
+            found = reply_for(site, db, caller, load_reply(db, typed))
+            return redirect(request, f"/replies/{found.record.fields.id}")
         fault = ""
     except NotFoundError:
         fault = N_("No reply has that id. It has six letters and digits, and never 0, 1, I, L or O.")
-    latest = replies.select().filter_by(asker=caller.name).order_by(replies.c.made_at.desc())
-    with site.services.catalogue.reading() as db:
-        recent = db.execute(latest.limit(_RECENT_REPLIES)).all()
+    recent = latest_replies(db, caller.name, _RECENT_REPLIES)
     return render(
         request, "pages/replies.html", 404 if fault else 200, typed=typed, fault=fault, recent=recent
     )
 
 
 @router.get("/replies/{reply_id}")
-def show_reply(request: Request, reply_id: str, caller: Staff, site: TheSite) -> Response:
-    return render(request, "pages/reply.html", **_drawn(site, caller, reply_id))
+def show_reply(request: Request, reply_id: str, caller: Staff, site: TheSite, db: View) -> Response:
+    return render(request, "pages/reply.html", **_reopened(site, db, caller, reply_id))
 
 
 @router.get("/replies/{reply_id}/slip")
-def slip(request: Request, reply_id: str, caller: Staff, site: TheSite) -> Response:
-    drawn = _drawn(site, caller, reply_id)
+def slip(request: Request, reply_id: str, caller: Staff, site: TheSite, db: View) -> Response:
+    drawn = _reopened(site, db, caller, reply_id)
     if not drawn["layout"].quotes:
         raise HTTPException(404, N_("That reply has no answer to print."))
     if any(quote.withdrawn for quote in drawn["layout"].quotes):
@@ -125,33 +136,24 @@ def mark(
     reply_id: str,
     caller: Staff,
     site: TheSite,
-    verdict: Annotated[Literal["right", "wrong", "picked", "absent"], Form()],
+    db: View,
+    verdict: Annotated[Mark, Form()],
     position: Annotated[int | None, Form()] = None,
 ) -> Response:
-    layout = lay_out(site, caller, reply_id)
-    if verdict == "right" and layout.leading:
-        position = layout.leading[0].position
-    elif verdict != "picked":
-        position = None
-    if verdict in ("right", "picked") and position not in [
-        s.position for s in (*layout.quotes, *layout.nearest)
-    ]:
-        raise HTTPException(422, N_("That passage is not part of the reply."))
-    with site.services.catalogue.writing() as db:
-        mark_reply(db, layout.reply.id, verdict, position, act_of(site, caller))
-    return redirect(request, f"/replies/{layout.reply.id}#mark")
+    reply = reply_for(site, db, caller, load_reply(db, reply_id))
+    mark_reply(site.services, reply, verdict, position, caller.name)
+    return redirect(request, f"/replies/{reply.record.fields.id}#mark")
 
 
-def collections_open_to(site: Site, caller: Caller) -> list[str]:
-    allowed = collections_for(site, caller)
-    with site.services.catalogue.reading() as db:
-        return [name for name in collection_sizes(db) if allowed is None or name in allowed]
+def _reopened(site: Site, db: View, caller: Caller, reply_id: str) -> dict[str, Any]:
+    record = load_reply(db, reply_id)
+    return _drawn(site, db, caller, record, site.answer_service.finder.understand(record.fields.question))
 
 
-def _drawn(site: Site, caller: Caller, reply_id: str) -> dict[str, Any]:
-    layout, finder = lay_out(site, caller, reply_id), site.answer_service.finder
-    scoped_search = finder.scoped_search(in_force_for(site, caller))
-    phrases = phrases_of(finder.understand(layout.reply.question, scoped_search).concepts)
-    with site.services.catalogue.reading() as db:
-        marked = mark_of(db, layout.reply.id, caller.name)
-    return {"layout": layout, "pieces": partial(pieces, phrases=phrases), "marked": marked}
+def _drawn(site: Site, db: View, caller: Caller, record: ReplyRecord, question: Question) -> dict[str, Any]:
+    """What pages/quotes.html needs."""
+    return {
+        "layout": lay_out(reply_for(site, db, caller, record)),
+        "pieces": partial(pieces, phrases=phrases_of(question.concepts)),
+        "marked": mark_of(db, record.fields.id, caller.name),
+    }

@@ -1,21 +1,17 @@
 """The list of documents, and one document with its history."""
 
-from datetime import date
-
 from fastapi import Request
 from fastapi.responses import Response
-from sqlalchemy import Connection
 
-from app.web.access import Staff, TheSite, in_force_for, staff_router
+from app.accounts.access import collections_in, scope_for
+from app.library.listing import latest_first, search_library
+from app.standing.link_decisions import replacement_history
+from app.web.dependencies import Staff, TheSite, View, in_force_for, staff_router
 from app.web.forms import Number, Screen, Screenful
 from app.web.rendering import redirect, render
-from app.web.staff.asking import collections_open_to
 from app.web.staff.pages import TheDocument
 from index.catalogue.collections import collections_of
-from index.catalogue.documents import Document, documents_by_id, load_documents
-from index.catalogue.in_force import InForce
-from index.catalogue.links import COUNTING, Link, load_links
-from index.language.folding import fold
+from index.catalogue.documents import documents_by_id
 
 router = staff_router()
 
@@ -25,40 +21,32 @@ def library(
     request: Request,
     caller: Staff,
     site: TheSite,
+    db: View,
     words: str = "",
     collection: str = "",
     standing: str = "",
     screen: Screen = 1,
 ) -> Response:
-    standings, open_to = in_force_for(site, caller).standings, collections_open_to(site, caller)
-    with site.services.catalogue.reading() as db:
-        collections = collections_of(db)
-        found = [
-            document
-            for document in load_documents(db)
-            if document.id in standings
-            and (document.passages or caller.role == "admin")
-            and standing in ("", standings[document.id].state)
-            and (not collection or (collection in open_to and collection in collections[document.id]))
-            and _mentions(document, words)
-        ]
+    in_force, open_to = in_force_for(site, db, caller), collections_in(db, scope_for(site.services, caller))
+    chosen = {"words": words, "collection": collection, "standing": standing}
+    may_search = collection in ("", *open_to)
+    found = search_library(db, in_force, **chosen, unread_too=caller.role == "admin") if may_search else []
     return render(
         request,
         "pages/library.html",
-        screenful=Screenful.of(request, sorted(found, key=_issued, reverse=True), screen),
-        standings=standings,
+        screenful=Screenful.of(request, found, screen),
+        standings=in_force.standings,
         collections=open_to,
-        chosen={"words": words, "collection": collection, "standing": standing},
+        chosen=chosen,
     )
 
 
 @router.get("/documents/{document_id}")
-def document_page(request: Request, opened: TheDocument, caller: Staff, site: TheSite) -> Response:
+def document_page(request: Request, opened: TheDocument, caller: Staff, site: TheSite, db: View) -> Response:
     document, in_force = opened.document, opened.in_force
-    with site.services.catalogue.reading() as db:
-        links = _history(db, document.id, in_force)
-        related = documents_by_id(db, (at for link in links for at in link.ends))
-        collections = collections_of(db, [document.id])[document.id]
+    links = replacement_history(db, document.id, in_force.standings)
+    related = documents_by_id(db, (at for link in links for at in link.ends))
+    collections = collections_of(db, [document.id])[document.id]
     return render(
         request,
         "pages/document.html",
@@ -66,8 +54,10 @@ def document_page(request: Request, opened: TheDocument, caller: Staff, site: Th
         document=document,
         links=links,
         related=related,
-        chain=sorted(related.values(), key=_issued, reverse=True),
-        collections=[name for name in collections_open_to(site, caller) if name in collections],
+        chain=latest_first(related.values()),
+        collections=[
+            name for name in collections_in(db, scope_for(site.services, caller)) if name in collections
+        ],
     )
 
 
@@ -76,26 +66,3 @@ def go_to_page(request: Request, opened: TheDocument, to: Number = 1) -> Respons
     return redirect(
         request, f"/documents/{opened.document.id}/pages/{max(1, min(to, opened.document.pages))}"
     )
-
-
-def _history(db: Connection, document_id: int, in_force: InForce) -> list[Link]:
-    """Its forebears and successors, and whatever amends or copies it. Not its successors' other forebears."""
-    links = [link for link in load_links(db, COUNTING) if all(at in in_force.standings for at in link.ends)]
-    found = [link for link in links if document_id in link.ends]
-    for near, far in ((0, 1), (1, 0)):
-        reached, edge = {document_id}, {document_id}
-        while edge:
-            steps = [link for link in links if link.kind == "replaces" and link.ends[near] in edge]
-            edge = {link.ends[far] for link in steps} - reached
-            reached |= edge
-            found += steps
-    return list(dict.fromkeys(found))
-
-
-def _mentions(document: Document, words: str) -> bool:
-    named = fold(" ".join((document.facts.title, document.file, *document.facts.numbers))) if words else ""
-    return all(word in named for word in fold(words).split())
-
-
-def _issued(document: Document) -> tuple[date, int]:
-    return document.facts.date or date.min, document.id

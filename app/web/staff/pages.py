@@ -10,14 +10,13 @@ from fastapi.responses import Response
 from app.answer.outcome import Quote
 from app.standing.changes import ChangeFinder
 from app.translating import N_
-from app.web.access import TheSite, Visitor, in_force_for, open_router
+from app.web.dependencies import TheSite, View, Visitor, in_force_for, open_router
 from app.web.forms import PER_SCREEN, Id, Number, Screenful
 from app.web.page_image import as_jpeg, crop, has_image, page_picture
 from app.web.rendering import render
 from index.catalogue.documents import Document, load_document, load_original, load_pages
 from index.catalogue.in_force import InForce
-from index.catalogue.passages import StoredPassage, load_passages, passages_by_id
-from index.catalogue.schema import passages
+from index.catalogue.passages import StoredPassage, passages_by_id, passages_on_page
 from index.catalogue.standing import Standing
 from index.reading import Region
 
@@ -45,12 +44,11 @@ class OpenedDocument:
         return self.sees_withdrawn or not (self.standing.state == "withdrawn" or self.withdrawn_in_part)
 
 
-def _opened(document_id: Id, caller: Visitor, site: TheSite) -> OpenedDocument:
-    in_force = in_force_for(site, caller)
+def _opened(document_id: Id, caller: Visitor, site: TheSite, db: View) -> OpenedDocument:
+    in_force = in_force_for(site, db, caller)
     if document_id not in in_force.standings:
         raise HTTPException(404, N_("There is no such document."))
-    with site.services.catalogue.reading() as db:
-        return OpenedDocument(load_document(db, document_id), in_force, caller.role == "admin")
+    return OpenedDocument(load_document(db, document_id), in_force, caller.role == "admin")
 
 
 TheDocument = Annotated[OpenedDocument, Depends(_opened)]
@@ -105,17 +103,14 @@ class OpenedPage:
 
 
 def _leaf(
-    opened: TheDocument, number: Id, site: TheSite, passage: Number = 0, start: Number = 0, end: Number = 0
+    opened: TheDocument, number: Id, db: View, passage: Number = 0, start: Number = 0, end: Number = 0
 ) -> OpenedPage:
     document = opened.document
     if number > document.pages:
         raise HTTPException(404, N_("There is no such page."))
-    current = passages.c.id.between(document.passages.start, document.passages.stop - 1)
-    here = (current, passages.c.page <= number, passages.c.last_page >= number)
-    with site.services.catalogue.reading() as db:
-        # A format with no pages may have 100,000 rows, and they are loaded a screen at a time.
-        found = load_passages(db, *here) if has_image(document.file) else []
-        stored = passages_by_id(db, [passage]).get(passage)
+    # A format with no pages may have 100,000 rows, and they are loaded a screen at a time.
+    found = passages_on_page(db, document, number) if has_image(document.file) else []
+    stored = passages_by_id(db, [passage]).get(passage)
     ours = stored and stored.document.id == document.id
     return OpenedPage(
         opened,
@@ -129,19 +124,16 @@ TheLeaf = Annotated[OpenedPage, Depends(_leaf)]
 
 
 @router.get("/documents/{document_id}/pages/{number}")
-def printed_page(request: Request, leaf: TheLeaf, site: TheSite, screen: Number = 0) -> Response:
+def printed_page(request: Request, leaf: TheLeaf, db: View, screen: Number = 0) -> Response:
     document, in_force, quote = leaf.opened.document, leaf.opened.in_force, leaf.quote
     listed, screenful = leaf.passages, None
-    with site.services.catalogue.reading() as db:
-        if not has_image(document.file):
-            at = quote.source.id - document.passages.start if quote else 0
-            screenful = Screenful.of(request, document.passages, screen or max(at, 0) // PER_SCREEN + 1)
-            listed = list(passages_by_id(db, screenful.rows).values())
-        changes_of, (page,) = ChangeFinder(db, in_force), load_pages(db, document.id, leaf.number)
-        concerned = [*listed, *([quote.source] if quote else [])]
-        changes = {
-            stored.id: since for stored in concerned if (since := changes_of.since(stored, [document.id]))
-        }
+    if not has_image(document.file):
+        at = quote.source.id - document.passages.start if quote else 0
+        screenful = Screenful.of(request, document.passages, screen or max(at, 0) // PER_SCREEN + 1)
+        listed = list(passages_by_id(db, screenful.rows).values())
+    changes_of, (page,) = ChangeFinder(db, in_force), load_pages(db, document.id, leaf.number)
+    concerned = [*listed, *([quote.source] if quote else [])]
+    changes = {stored.id: since for stored in concerned if (since := changes_of.since(stored, [document.id]))}
     return render(
         request,
         "pages/page.html",
@@ -172,14 +164,13 @@ def cropped_image(leaf: TheLeaf, site: TheSite) -> Response:
 
 
 @router.get("/documents/{document_id}/original")
-def original(opened: TheDocument, site: TheSite) -> Response:
+def original(opened: TheDocument, db: View) -> Response:
     """Always as a download of no particular type, so that an uploaded HTML file never runs as a page."""
     if not opened.downloadable:
         raise HTTPException(
             410, N_("All or part of this document has been withdrawn, so it cannot be downloaded.")
         )
-    with site.services.catalogue.reading() as db:
-        data = load_original(db, opened.document.id)
+    data = load_original(db, opened.document.id)
     state = opened.standing.state
     # The file will be passed on without the notice that stood above it.
     name = (

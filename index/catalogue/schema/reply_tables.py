@@ -1,6 +1,6 @@
 """The log of replies, and what staff said of them."""
 
-from sqlalchemy import JSON, Boolean, Column, Date, DateTime, Float, ForeignKey, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Date, DateTime, Float, ForeignKey, Table, Text, false
 
 from index.catalogue.schema.base import INT64, metadata
 
@@ -17,6 +17,7 @@ replies = Table(
     Column("confidence", Float, nullable=False),
     # The models and calibration behind the reply.
     Column("basis", JSON, nullable=False),
+    Column("understood", JSON, nullable=False, server_default="{}"),
 )
 
 quotations = Table(
@@ -32,6 +33,8 @@ quotations = Table(
     Column("end", INT64, nullable=False),
     # False for a passage that was only listed as near.
     Column("answered", Boolean, nullable=False),
+    # Whether its asker has been given it as an answer. A phone gets a long one only a part at a time.
+    Column("delivered", Boolean, nullable=False, server_default=false()),
 )
 
 marks = Table(

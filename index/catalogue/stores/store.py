@@ -5,13 +5,13 @@ from typing import Protocol
 
 from sqlalchemy import Engine
 
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 # Every write is short, so waiting this long for one means that something is stuck.
 WAIT_SECONDS = 30
 
 
-class CatalogueError(SandarbhError):
+class CatalogueError(UnavailableError):
     """The catalogue could not be used. This is an outage, never a "not found"."""
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from app.answer.reference_index import ReferenceIndex
 from app.answer.scoped_search import ScopedSearch
-from index.catalogue.documents import correct, references
+from index.catalogue.documents import register, save_corrections
 from index.language.references import names_number, same_number
 from tests.library import add_document
 
@@ -50,9 +50,9 @@ def test_it_follows_corrections_even_to_a_file_that_was_never_read(services):
     read = add_document(services, "read.pdf", "Text.", numbers=("HO/2024/1",), signatory="A. Patil")
     assert [document.id for document in register_of(services).signed_by("patil")] == [read.id]
     with services.catalogue.writing() as db:
-        unread = references(db, "unread.pdf", b"unread", services.now())
-        correct(db, read.id, {"numbers": ["HO/2024/2"], "signatory": "B. Joshi"})
-        correct(db, unread.id, {"numbers": ["HO/2024/3"]})
+        unread = register(db, "unread.pdf", b"unread", services.now())
+        save_corrections(db, read.id, {"numbers": ["HO/2024/2"], "signatory": "B. Joshi"})
+        save_corrections(db, unread.id, {"numbers": ["HO/2024/3"]})
     owners = [[d.id for d, _ in register_of(services).named_in(f"HO/2024/{serial}")] for serial in (1, 2, 3)]
     assert owners == [[], [read.id], [unread.id]]
     assert [len(register_of(services).signed_by(surname)) for surname in ("patil", "joshi")] == [0, 1]

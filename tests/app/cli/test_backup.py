@@ -7,7 +7,7 @@ def test_backup_and_restore_say_what_they_did(services, sandarbh, tmp_path):
     assert "Backed up 1 documents" in sandarbh("backup", file).output
     withdraw(services, rules)
     add_document(services, "late.pdf", "Lockers are let by the year.")
-    assert "give --force" in sandarbh("restore", file, status=1).output
+    assert "give --force" in sandarbh("restore", file, status=2).output
     said = sandarbh("restore", file, "--force").output
     assert "1 withdrawals, 0 purges" in said
     assert "no longer answering: late.pdf" in said

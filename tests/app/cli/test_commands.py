@@ -1,6 +1,8 @@
 import json
 import os
 
+from index.catalogue.audit import audit_entries
+from index.catalogue.collections import collections_of
 from tests.app.standing.circulars import RULES, answering, circular, dose, states, supersedes
 from tests.library import add_document
 
@@ -25,11 +27,11 @@ def test_add_reports_a_bad_file_and_takes_odd_names(sandarbh, tmp_path):
 def test_a_name_that_fits_two_changes_nothing(sandarbh, services):
     for year in (2023, 2024):
         circular(services, year, RULES[year % 2], file="rules.pdf")
-    said = sandarbh("withdraw", "rules.pdf", "--reason", "Wrong", status=1).stderr
+    said = sandarbh("withdraw", "rules.pdf", "--reason", "Wrong", status=2).stderr
     assert "KCB/AGR/2023/01" in said
     assert "KCB/AGR/2024/01" in said
-    sandarbh("withdraw", "absent.pdf", "--reason", "Wrong", status=1)
-    sandarbh("withdraw", 1, "--reason", " ", status=1)
+    sandarbh("withdraw", "absent.pdf", "--reason", "Wrong", status=3)
+    sandarbh("withdraw", 1, "--reason", " ", status=2)
     sandarbh("withdraw", 1, status=2)
     sandarbh("withdraw", 1, "--preview")
     assert states(services) == ["in_force", "in_force"]
@@ -83,3 +85,13 @@ def test_a_reply_is_found_again(sandarbh, services):
     assert [told["id"] for told in json.loads(sandarbh("told", "2023.pdf", "--json").stdout)] == [sent["id"]]
     assert sent["id"] in sandarbh("withdraw", 1, "--page", 1, "--reason", "Wrong").stdout
     assert len(json.loads(sandarbh("passages", 1, "--json").stdout)) == 4
+
+
+def test_moving_names_the_collections_that_a_document_is_left_in(sandarbh, services):
+    document = add_document(services, "rules.pdf", "The limit is ₹ 40,000.")
+    sandarbh("collection", "branch", "--private")
+    assert "no collection named brnch" in sandarbh("move", "rules.pdf", "brnch", status=3).stderr
+    sandarbh("move", "rules.pdf", "branch")
+    with services.catalogue.reading() as db:
+        assert collections_of(db)[document.id] == {"branch"}
+        assert [entry.action for entry in audit_entries(db, document.id)] == ["added", "removed"]

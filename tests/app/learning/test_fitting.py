@@ -14,8 +14,9 @@ def test_odds_match_scikit_learns_logistic_regression() -> None:
     assert list(fit_odds(cases, "ab", {}, 2).values()) == pytest.approx(expected, abs=2e-3)
 
 
-def test_a_signal_that_says_nothing_keeps_its_prior_and_a_telling_one_gains() -> None:
-    choices = [[({"telling": 1, "flat": 1}, True), ({"flat": 1}, False)]] * 20 + [[({"telling": 1}, False)]]
+def test_a_feature_that_says_nothing_keeps_its_prior_and_a_telling_one_gains() -> None:
+    choices = [[({"telling": 1, "flat": 1}, True), ({"telling": 0, "flat": 1}, False)]] * 20
+    choices += [[({"telling": 1, "flat": 0}, False)]]
     weights = fit_choices(choices, ["telling", "flat"], {"flat": 0.7}, 1)
     assert weights["flat"] == 0.7
     assert weights["telling"] > 1.5

@@ -8,7 +8,8 @@ import pytest
 from app.library.adding import add_files, take_file
 from app.library.files import files_under, load, name_of
 from app.library.listing import list_documents
-from app.library.reading import read_again
+from app.library.reading_tasks import finish_tasks
+from app.library.rereading import reread_documents
 from app.library.sheet import read_sheet
 from index.catalogue.in_force import Scope
 from index.catalogue.schema import originals
@@ -79,7 +80,7 @@ def test_a_file_that_was_only_half_stored_is_never_read(services, tmp_path, monk
     document = take_file(services, file.name, file.read_bytes(), "main", "asha")
     with services.catalogue.writing() as db:
         db.execute(originals.delete().filter_by(part=1))
-    ((_, cause),) = read_again(services, [document], "asha")
+    (cause,) = (task.cause for task in failed_to_reread(services, [document]))
     assert "Only part of its file" in cause
     add_files(services, [file], "main")
     assert listed(services) == [("rules.txt", "in_force")]
@@ -110,7 +111,7 @@ def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(services, tmp_pat
     sheet = "file,title,replaces\nlocker-rules.pdf,Lockers,kcb/agr/2024/3\nabsent.pdf,Nothing,\n"
     summary = add_files(services, files, "main", read_sheet(write(tmp_path / "sheet.csv", sheet)))
     assert [what for what, _ in summary.failed] == ["Row 3 of the sheet"]
-    assert [cause for _, cause in read_again(services, summary.added, "registrar")] == [None, None]
+    assert failed_to_reread(services, summary.added) == []
     assert listed(services) == [("locker-rules.pdf", "in_force"), ("crop-loans-2024.pdf", "replaced")]
     assert list_documents(services, Scope())[0].title == "Lockers"
 
@@ -147,3 +148,9 @@ def test_too_large_a_file_is_not_loaded(tmp_path):
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(OverLimitError, match="200 MB"):
         load(tmp_path / "huge.pdf")
+
+
+def failed_to_reread(services, documents):
+    ids = [document.id for document in documents]
+    reread_documents(services, ids, "registrar")
+    return finish_tasks(services, ids, "read again")

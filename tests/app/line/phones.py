@@ -16,8 +16,8 @@ from app.line.gateways.gateway import OutgoingMessage
 from app.line.inbox import ReceivedMessage, answer_next, receive
 from app.line.line import FarmersLine
 from app.services import Services
-from app.standing.withdrawing import Target, withdraw
-from index.catalogue.audit import Act
+from app.standing.targets import Target
+from app.standing.withdrawing import withdraw
 from index.catalogue.schema import outbox
 from index.reading import Cell, Passage
 
@@ -33,12 +33,12 @@ HEADINGS = (
 )
 
 
-def row(band: str, *texts: str, headings: tuple[str, ...] = HEADINGS, **more: object) -> Passage:
+def row(product: str, *texts: str, headings: tuple[str, ...] = HEADINGS, **more: object) -> Passage:
     cells = tuple(Cell(*cell) for cell in zip(headings, texts, strict=False))
     text = "; ".join(f"{cell.heading}: {cell.text}" for cell in cells)
     return Passage(
-        **{"kind": "row", "text": text, "context": band, "page": 2, "last_page": 2, **more},
-        group_heading=band,
+        **{"kind": "row", "text": text, "context": product, "page": 2, "last_page": 2, **more},
+        group_heading=product,
         cells=cells,
     )
 
@@ -73,7 +73,7 @@ def say(line: FarmersLine, text: str, phone: str = PHONE) -> str:
 
 
 def sms(line: FarmersLine, text: str, message_id: str = "") -> None:
-    received = ReceivedMessage(channel="sms", address=PHONE, at=line.services.now(), text=text)
+    received = ReceivedMessage(channel="sms", address=PHONE, time=line.services.now(), text=text)
     receive(line, message_id or str(time.monotonic_ns()), received)
 
 
@@ -83,8 +83,7 @@ def work(line: FarmersLine) -> None:
 
 
 def take_back(services: Services, reason: str = "Residues were found", **target: object) -> None:
-    with services.catalogue.writing() as db:
-        withdraw(db, Target(**target), reason, Act("admin", services.now()))
+    withdraw(services, Target(**target), reason, "admin")
 
 
 def notices(line: FarmersLine) -> dict:

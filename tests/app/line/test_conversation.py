@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from app.answer.log import load_reply
 from app.line.privacy import forget_old
 from app.line.staff_queue import list_waiting
-from app.standing.recipients import look_up_reply
 from index.catalogue.audit import Act
 from index.catalogue.collections import set_public
 from index.catalogue.schema import people, replies
@@ -61,7 +61,9 @@ def test_a_long_list_comes_in_parts_and_the_log_shows_only_what_was_sent(line):
     first = say(line, "aphids on cotton")
     with line.services.catalogue.reading() as db:
         assert (
-            len(look_up_reply(db, re.search(r"no\. (\w+)", first)[1]).quotes) == first.count("Product:") == 3
+            len(load_reply(db, re.search(r"no\. (\w+)", first)[1]).as_json().quotes)
+            == first.count("Product:")
+            == 3
         )
     second = say(line, "More please")
     assert ("Send MORE" in first, "Send MORE" in second, "Source: KAC" in second) == (True, False, True)

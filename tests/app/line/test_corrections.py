@@ -6,10 +6,11 @@ import pytest
 from app.library.purging import purge
 from app.line.corrections.notices import send_notices
 from app.line.staff_queue import UnsendableError, candidates, list_waiting, send_passage, send_written
+from app.standing.targets import Target
+from app.standing.withdrawing import reinstate
 from index.catalogue.audit import Act
 from index.catalogue.links import state_link
 from index.catalogue.schema import amended
-from index.catalogue.withdrawals import reinstate
 from index.errors import NotFoundError
 from tests.app.line.phones import PINK_BOLLWORM, notices, say, sms, states, take_back, work
 from tests.library import add_document
@@ -91,8 +92,7 @@ def test_a_notice_is_dropped_if_the_withdrawal_is_undone_first(line):
     say(line, PINK_BOLLWORM)
     take_back(line.services, document_id=1)
     confirm(line)
-    with line.services.catalogue.writing() as db:
-        reinstate(db, 1, "admin", line.services.now())
+    reinstate(line.services, Target(1), "", "admin")
     assert "दुरुस्ती" not in say(line, "hello")
     assert states(line) == ["dropped"]
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.answer.doses.request import dose_request
 from app.answer.outcome import Quote
 from app.line.dose_layout import DoseLayout
 from app.line.layout import PhoneLayout
@@ -80,7 +81,7 @@ def test_segments(text, count):
 
 def test_a_row_whose_band_lost_its_name_is_not_fit_to_send():
     bands = ("36% SL", "25 % w/w EC", "Zentrofos 36% SL", "NPV 2% AS")
-    assert [names_its_product(row(band, "Cotton", "Aphids", "1", "2")) for band in bands] == [
+    assert [names_its_product(row(product, "Cotton", "Aphids", "1", "2")) for product in bands] == [
         False,
         False,
         True,
@@ -95,7 +96,9 @@ def test_an_advisorys_sprays_are_only_for_the_crop_in_its_title(line, crop, othe
     passage = Passage("prose", "Sow maize as a border, and spray sulphur as its label says.", "", 1, 1)
     quote, request = (
         Quote.whole(StoredPassage(1, document, passage)),
-        line.library.request_in(f"spray for {crop}"),
+        dose_request(
+            line.library.answer_service.finder.understand(f"spray for {crop}"), line.library.glossary
+        ),
     )
     assert is_for_another_crop(quote, request, line.library.glossary) == other
 

@@ -22,8 +22,7 @@ def test_retries_back_off_and_end(line, carrier, clock):
             clock.wait(seconds=waits[-1])
     assert (waits[:3], waits[-1], delivery.state, delivery.fault) == ([30, 60, 120], 3600, "failed", "Down.")
     carrier.fault = None
-    with line.services.catalogue.writing() as db:
-        line.outbox.retry(db, delivery.id)
+    line.outbox.retry(delivery.id)
     work(line)
     assert states(line) == ["sent"]
 

@@ -9,7 +9,9 @@ import pytest
 
 from app.library import reading, reading_queue
 from app.library.adding import take_file
-from app.library.reading_tasks import MAX_ATTEMPTS, work_through
+from app.library.reading_queue import MAX_ATTEMPTS
+from app.library.reading_tasks import work_through
+from index.catalogue import schema
 from index.catalogue.audit import Act
 from index.catalogue.stores.store import CatalogueError
 from tests.app.line.phones import eventually
@@ -19,6 +21,7 @@ from tests.postgres import on_both_databases, on_postgresql
 # The real command, which says when it has a file in hand and then takes for ever over it.
 STALLING = """
 import os, time
+from index.catalogue import schema
 from app.library import reading
 from app.cli.main import main
 os.setsid()
@@ -89,7 +92,11 @@ def test_a_file_that_kills_every_worker_is_given_up_and_its_neighbours_are_not(m
     services = make_services(threads=1)
     upload(services, "a.txt", "fatal.txt", "b.txt")
     with services.catalogue.writing() as db:  # A worker has died once already, with two in hand.
-        assert all(reading_queue.begin(db, task) for task in reading_queue.load_tasks(db)[:2])
+        db.execute(
+            schema.reading_queue.update()
+            .where(schema.reading_queue.c.id <= 2)
+            .values(state="working", attempts=1)
+        )
     storing["fatal.txt"] = raising(Death())
     for _ in range(MAX_ATTEMPTS - 1):
         with pytest.raises(Death):
@@ -110,4 +117,4 @@ def test_an_outage_fails_no_file_and_a_stop_costs_no_attempt(make_services, stor
     assert tasks(services) == [("working", 1)]
     monkeypatch.setattr(reading, "load_original", lambda *_: stopping.set() or b"")
     work_through(services, stopping)
-    assert tasks(services) == [("waiting", 1)]
+    assert tasks(services) == [("working", 1)]  # As the outage left it.

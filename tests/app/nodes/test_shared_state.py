@@ -10,7 +10,6 @@ from app.learning.recalibrating import try_if_wanted
 from app.line.inbox import ReceivedMessage, answer_next, receive
 from app.line.key import adopt_key
 from app.line.line import FarmersLine
-from index.catalogue.audit import Act
 from index.search.calibration import FILE_NAME, shipped_calibration
 from tests.app.line.phones import PHONE, Carrier, say, sms
 from tests.app.standing.circulars import circular, dose
@@ -61,14 +60,14 @@ def test_a_sender_has_one_limit_and_a_node_with_another_key_keeps_off_the_line(n
     assert (refused.status_code, "line.key is not the catalogue's" in refused.text) == (503, True)
     assert send(stranger, "he swallowed insecticide").text.startswith("EMERGENCY")
     assert stranger.post("/api/v1/ask", json={"question": "Who?"}, headers=gateway).status_code == 200
-    adopt_key(stranger.services, Act("asha", stranger.services.now()))
+    adopt_key(stranger.services, "asha")
     assert send(node("stranger", line_key_file=None), "hello").status_code == 200
 
 
 @pytest.fixture
 def lines(make_services, tmp_path):
-    offices = [make_services(data=tmp_path / name, line_key_file=tmp_path / "line.key") for name in "ab"]
-    made, carrier = [FarmersLine(services, AnswerService(services)) for services in offices], Carrier()
+    nodes = [make_services(data=tmp_path / name, line_key_file=tmp_path / "line.key") for name in "ab"]
+    made, carrier = [FarmersLine(services, AnswerService(services)) for services in nodes], Carrier()
     for line in made:
         line.gateways["sms"] = carrier
     return made
@@ -101,7 +100,7 @@ def test_two_nodes_answer_and_send_each_message_once_and_in_order(lines):
         receive(
             other,
             "x",
-            ReceivedMessage(channel="sms", address="919000000002", at=one.services.now(), text="help"),
+            ReceivedMessage(channel="sms", address="919000000002", time=one.services.now(), text="help"),
         )
         assert answer_next(other, spoken=False)
         go_on.set()

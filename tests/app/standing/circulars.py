@@ -4,6 +4,7 @@ from datetime import date
 
 from app.library.reading import store_reading
 from app.standing import link_decisions, withdrawing
+from app.standing.targets import Target
 from index.catalogue.audit import Act
 from index.catalogue.documents import load_document, load_pages
 from index.catalogue.in_force import Scope, load_in_force
@@ -44,7 +45,7 @@ def states(services, **scope):
 
 
 def answering(services, **scope):
-    """The band and text of each passage that may answer, headings apart."""
+    """The group heading and text of each passage that may answer, headings apart."""
     with services.catalogue.reading() as db:
         found = passages_by_id(db, in_force(services, **scope).answering.nonzero()[0].tolist()).values()
     return [
@@ -64,13 +65,11 @@ def do(services, function, *arguments):
 
 
 def withdraw(services, document=None, **part):
-    return do(services, withdrawing.withdraw, withdrawing.Target(document and document.id, **part), "Wrong")
+    return withdrawing.withdraw(services, Target(document and document.id, **part), "Wrong", "registrar")
 
 
 def reinstate(services, document=None, **part):
-    return do(
-        services, withdrawing.reinstate_target, withdrawing.Target(document and document.id, **part), ""
-    )
+    return withdrawing.reinstate(services, Target(document and document.id, **part), "", "registrar")
 
 
 def read_again(services, document, *passages):

@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from app.answer.service import AnswerService
-from app.web import standing_api
+from app.web.api import standing as standing_api
 from app.web.server import make_app
 from app.web.site import Site
 from index.catalogue.tokens import Caller, issue_token

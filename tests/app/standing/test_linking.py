@@ -3,7 +3,8 @@ from itertools import permutations
 
 import pytest
 
-from app.standing.link_decisions import correct_facts, decide_link, make_link
+from app.library.correcting import correct_facts
+from app.standing.link_decisions import decide_link, make_link
 from app.standing.on_publish import refresh_standing
 from index.catalogue.collections import add_to_collection
 from index.errors import SandarbhError
@@ -96,7 +97,7 @@ def test_decisions_survive_reading_again(services):
     new = circular(services, 2024, "The rebate allowed in circular KCB/AGR/2023/01 is withdrawn.")
     assert states(services) == ["in_force", "in_force"]
     for confirmed, state in ((True, "replaced"), (False, "in_force")):
-        assert "rebate" in do(services, decide_link, 1, confirmed, "").evidence
+        assert "rebate" in decide_link(services, 1, confirmed, "", "registrar").evidence
         read_again(services, new)
         read_again(services, old)
         assert states(services) == [state, "in_force"]
@@ -107,7 +108,7 @@ def test_no_circle_and_no_link_across_collections(services):
     apart = circular(services, 2025, "Lockers are let by the year.", collection="other")
     for later, earlier, cause in ((old, new, "cannot replace"), (apart, new, "no collection together")):
         with pytest.raises(SandarbhError, match=cause):
-            do(services, make_link, later.id, "replaces", earlier.id, "")
+            make_link(services, later.id, "replaces", earlier.id, "", "registrar")
 
 
 def test_links_count_in_each_collection_by_itself(services):
@@ -179,7 +180,7 @@ def test_an_amended_passage_never_answers_alone(services):
     assert in_force(services).amendments == {old.passages[2]: (new.passages[1],)}
     withdraw(services, new)
     assert answering(services) == [RULES[0], RULES[2]]
-    do(services, decide_link, 1, False, "")
+    decide_link(services, 1, False, "", "registrar")
     assert answering(services) == list(RULES)
 
 

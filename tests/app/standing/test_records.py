@@ -4,13 +4,15 @@ from contextlib import closing
 
 import pytest
 
+from app.answer.log import load_reply
 from app.answer.outcome import Answered, Quote
 from app.answer.service import AnswerService
+from app.library.correcting import correct_facts
 from app.library.purging import purge
-from app.standing.audit_export import audit_csv
-from app.standing.link_decisions import correct_facts, find_link
-from app.standing.recipients import look_up_reply, recipients_of_link
-from app.standing.withdrawing import affected_by_withdrawal
+from app.standing.link_decisions import find_link
+from app.standing.recipients import recipients_of_link
+from app.standing.withdrawal_reports import affected_by_withdrawal
+from app.upkeep.audit_export import audit_csv
 from index.catalogue.audit import AuditEntry, audit_entries
 from index.catalogue.documents import store_original
 from index.catalogue.passages import passages_by_id
@@ -33,7 +35,7 @@ def quote(services, passage_id):
     with services.catalogue.reading() as db:
         source = passages_by_id(db, [passage_id])[passage_id]
     with closing(AnswerService(services)) as answer_service:
-        answer_service.finder.find = lambda *_: Answered((Quote(source, 3, 30),), 0.9, (source,))
+        answer_service.finder.find = lambda *_: Answered((Quote(source, 3, 30),), 0.9, (Quote.whole(source),))
         return ask(answer_service, "What is the rule?")
 
 
@@ -43,7 +45,7 @@ def test_a_reply_is_shown_as_it_was_sent(services):
     do(services, correct_facts, document.id, {"date": "2020-01-01"}, "")
     read_again(services, document)
     with services.catalogue.reading() as db:
-        logged = look_up_reply(db, f"{sent.id[:3]}-{sent.id[3:]}".lower())
+        logged = load_reply(db, f"{sent.id[:3]}-{sent.id[3:]}".lower()).as_json()
     assert logged.asker == "tester"
     assert logged.quotes == [{"passage_id": document.passages[2], **sent.quotes[0].model_dump(mode="json")}]
 
@@ -93,7 +95,7 @@ def test_a_purge_leaves_no_byte_of_the_text(services, database, request):
     assert (purged.back_in_force, [reply.id for reply in purged.told]) == (["2023.pdf"], [sent.id])
     assert len(services.indexes.current().words) == 4
     with services.catalogue.reading() as db:
-        assert look_up_reply(db, sent.id).quotes == [{"purged": True}]
+        assert load_reply(db, sent.id).as_json().quotes == [{"purged": True}]
         assert ("registrar", "purged", "2024.pdf", "Private") in [
             (e.by, e.action, e.subject, e.why) for e in audit_entries(db)
         ]

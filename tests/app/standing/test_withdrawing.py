@@ -5,7 +5,9 @@ import pytest
 from app.library.purging import purge
 from app.library.reading import store_reading
 from app.standing.link_decisions import decide_link
-from app.standing.withdrawing import Target, decide_ban, list_withdrawals, preview
+from app.standing.targets import Target
+from app.standing.withdrawal_reports import list_withdrawals, preview
+from app.standing.withdrawing import decide_withdrawal
 from index.catalogue.collections import add_to_collection
 from index.catalogue.documents import register
 from index.errors import SandarbhError
@@ -13,7 +15,6 @@ from index.reading import Cell, Facts, PageText, Passage, Reading
 from tests.app.standing.circulars import (
     RULES,
     answering,
-    do,
     dose,
     in_force,
     links,
@@ -110,7 +111,9 @@ def test_a_ban_is_proposed_on_its_own_terms_until_decided(services, list_first):
     with services.catalogue.reading() as db:
         (proposed,) = list_withdrawals(db, "proposed", services.today())
     for confirmed in (False, True):
-        do(services, decide_ban, proposed.id, confirmed, "Checked")
+        decide_withdrawal(
+            services, proposed.id, "confirm" if confirmed else "dismiss", "Checked", "registrar"
+        )
         read_again(services, bans)
         assert in_force(services).bans == {}
         assert in_force(services, for_farmers=True).answers(doses.passages[0]) != confirmed
@@ -151,7 +154,7 @@ def test_copies_answer_once_and_go_together(services):
     withdraw(services, second)
     assert states(services) == ["withdrawn", "withdrawn"]
     assert reinstate(services, first)
-    do(services, decide_link, 1, False, "")
+    decide_link(services, 1, False, "", "registrar")
     assert len(answering(services)) == 6
 
 

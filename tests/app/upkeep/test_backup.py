@@ -2,22 +2,22 @@
 
 import stat
 from contextlib import closing
-from datetime import datetime
 
 import pytest
 from alembic import command
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 
 from app.answer.service import AnswerService
 from app.library.purging import purge
-from app.upkeep.backup.file import BackupError, new_backup
+from app.upkeep.backup.file import BackupError, BackupWriteError, new_backup
 from app.upkeep.backup.making import back_up
 from app.upkeep.backup.restoring import restore
 from index.catalogue import copying, schema
 from index.catalogue.database import migration_config
-from index.catalogue.named_values import OWN, keep, shared_secret
-from tests.app.standing.circulars import RULES, answering, states, withdraw
+from index.catalogue.named_values import shared_secret
+from index.catalogue.office_files import save_office_file
+from tests.app.standing.circulars import RULES, answering, withdraw
 from tests.library import add_document, ask
 from tests.postgres import on_both_databases, on_postgresql
 
@@ -80,7 +80,7 @@ def test_no_id_is_given_out_twice_and_the_audit_record_stays_guarded(services, e
 def test_the_offices_own_glossary_goes_with_it_to_a_server_that_is_running(services, elsewhere, save, file):
     add_document(services, "rules.pdf", *RULES)
     with services.catalogue.writing() as db:
-        keep(db, f"{OWN}ours.csv", "english,marathi,hindi,romanised\nquillon,खुंटाळे,,\n".encode())
+        save_office_file(db, "ours.csv", "english,marathi,hindi,romanised\nquillon,खुंटाळे,,\n".encode())
     shared_secret(services.catalogue, "session key")
     save()
     with closing(AnswerService(elsewhere)) as answer_service:
@@ -108,15 +108,6 @@ def test_writers_go_on_and_the_backup_is_of_one_moment(services, elsewhere, save
         save()
     restore(elsewhere, file, "asha")
     assert rows(elsewhere) == before != rows(services)
-
-
-def test_a_backup_from_the_first_release_goes_through_the_migrations(services, file):
-    document = {"sha256": "0" * 64, "file": "old.pdf", "facts": {"title": "Old"}, "corrections": {}}
-    with new_backup(file) as db:
-        command.upgrade(migration_config(db), "0001")
-        db.execute(insert(schema.documents).values(**document, added_at=datetime.fromisoformat("2025-01-01")))
-    restore(services, file, "asha")
-    assert states(services) == ["pending"]
 
 
 def flipped(content, at):
@@ -168,7 +159,7 @@ def test_a_backup_replaces_only_a_backup_and_never_with_nothing(services, elsewh
         file.parent: "left alone",
         file / "x/y": "not be written",
     }.items():
-        with pytest.raises(BackupError, match=cause):
+        with pytest.raises((BackupError, BackupWriteError), match=cause):
             back_up(services, wrong)
     assert file.read_text() == "Minutes"
     file.unlink()

@@ -12,7 +12,8 @@ from app.library.listing import list_documents
 from app.library.purging import purge
 from app.library.reading import store_reading
 from app.standing.link_decisions import make_link
-from app.standing.withdrawing import decide_ban, list_withdrawals
+from app.standing.withdrawal_reports import list_withdrawals
+from app.standing.withdrawing import decide_withdrawal
 from app.upkeep.backup.file import BackupError
 from app.upkeep.backup.making import back_up
 from app.upkeep.backup.restoring import restore
@@ -118,7 +119,7 @@ def test_a_copy_that_the_backup_does_not_know_for_one_is_reached(services, save,
         )
         assert len(answering(services)) == 7
         save()
-        do(services, make_link, copy.id, "copies", rules.id, "")
+        make_link(services, copy.id, "copies", rules.id, "", "registrar")
     else:
         save()
         copy = add_document(services, "rules.pdf", *PAGES)
@@ -135,7 +136,7 @@ def test_products_and_confirmed_bans_stay_out_of_old_and_new_documents(services,
     ban_list(services, "Mavolidrin")
     save()
     withdraw(services, product="Zentrofos")
-    do(services, decide_ban, 1, True, "Checked")
+    decide_withdrawal(services, 1, "confirm", "Checked", "registrar")
     assert force().withdrawals == len(holding(services)) == 2
     add_document(services, "more.pdf", *(dose(product, "Okra") for product in products))
     assert [text.split()[0] for text in answering(services) if "Dose" in text] == ["Korvathrin"] * 2
@@ -212,7 +213,7 @@ def test_access_that_was_taken_away_is_not_given_back(services, save, force):
     do(services, set_public, "main", True)
     with services.catalogue.writing() as db:
         add_to_collection(db, rules.id, "branch")
-        session = begin_session(db, "asha", services.now())
+    session = begin_session(services, "asha")
     save()
     do(services, change_user, User("vijay", "admin", active=False))
     do(services, set_password, "meena", "a new hash")
@@ -230,7 +231,7 @@ def test_access_that_was_taken_away_is_not_given_back(services, save, force):
         assert [find_user(db, name).active for name in ("asha", "vijay", "ravi")] == [True, False, True]
         assert db.scalar(select(users.c.password_hash).filter_by(name="meena")) == "a new hash"
         assert (public_collections(db), collections_of(db)[rules.id]) == (set(), {"main"})
-        assert user_of_session(db, session, services.now()) is None
+        assert user_of_session(services, session) is None
 
 
 def test_a_reading_that_a_restore_cuts_in_two_is_not_published(services, save, force, monkeypatch):

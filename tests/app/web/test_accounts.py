@@ -29,7 +29,7 @@ def test_the_first_link_makes_one_administrator(site, services, visit):
     assert "no administrator yet" in text(first.get("/"))
     assert post(first, "/setup", code="wrong", **fields).status_code == 403
     assert "not the same" in text(post(first, "/setup", code=site.first_code, **fields | {"again": NEW}))
-    home = post(first, "/setup", code=site.first_code, services="Kalpanapur Bank", **fields)
+    home = post(first, "/setup", code=site.first_code, office="Kalpanapur Bank", **fields)
     assert "Kalpanapur Bank" in text(home, ".brand")
     assert first.get("/admin").status_code == 200
     assert post(visit(), "/setup", code=site.first_code, **fields | {"name": "b"}).status_code == 403
@@ -112,7 +112,7 @@ def test_the_command_adds_a_user_and_resets_a_password(services):
         return CliRunner().invoke(main, ["user", *arguments], input=f"{password}\n" * 2, env=data)
 
     assert run(PASSWORD, "Seema", "--collection", "loans").stdout.endswith("Added seema as officer.\n")
-    assert run("short", "seema").exit_code == 1
+    assert run("short", "seema").exit_code == 2
     assert run(NEW, "seema").exit_code == 0
     assert password_fits(services.catalogue, "seema", NEW)
     with services.catalogue.reading() as db:

@@ -1,9 +1,9 @@
 import pytest
 
+from app.background import BackgroundJobs, Job
 from app.learning.calibrating.scoring import Share
 from app.learning.recalibrating import Recalibration, try_if_wanted
 from app.library import reading_tasks as reading
-from app.upkeep.jobs import BackgroundJobs
 from index.catalogue.documents import load_document
 from index.catalogue.schema import reading_queue
 from index.search.calibration import shipped_calibration
@@ -49,7 +49,7 @@ def test_a_job_that_fails_is_reported_and_run_again():
             raise OSError("The disk is full")
         worker.stopping.set()
 
-    worker.start("job", 0, job)
+    worker.start(Job("job", 0, lambda _stopping: job()))
     assert worker.stopping.wait(30)
     worker.stop()
     assert (seen, worker.faults) == ([{}, {"job": "The disk is full"}], {})
@@ -125,7 +125,7 @@ def test_a_new_term_answers_at_once_and_clears_the_unanswered_question(services,
     assert "whitegold" not in text(admin.get("/admin/unanswered"))
     post(admin, "/admin/glossary", remove=True, **term)
     assert not nodes(search(admin, "Zentrofos on whitegold"), ".quote")
-    assert post(admin, "/admin/glossary", kind="../crops", english="a; b").status_code == 422
+    assert "not valid" in text(post(admin, "/admin/glossary", kind="../crops", english="a; b"))
     assert "at least two" in text(post(admin, "/admin/glossary", kind="crops", english="=1+1; b"))
     assert "कापूस" in text(admin.get("/admin/glossary?term=Cotton"), "tbody")
 

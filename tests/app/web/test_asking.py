@@ -5,26 +5,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.answer.log import AskedQuestion, log_reply
-from app.answer.outcome import Answered, Quote
 from app.answer.reply import Reply
 from app.learning.calibrating.labels import GoldPage, read_labels
 from app.learning.calibrating.scoring import holds
-from app.standing.link_decisions import make_link
+from app.standing.link_decisions import decide_link, make_link
 from app.web.staff.highlighting import pieces
 from index.catalogue.in_force import Scope
-from index.catalogue.passages import passages_of
 from index.language.tokens import terms
 from index.reading import Passage
+from tests.app.answer.test_conflicts import QUESTION, add_both
 from tests.app.standing.circulars import (
     RULES,
     circular,
-    do,
     dose,
     read_again,
     reinstate,
     supersedes,
     withdraw,
 )
+from tests.app.standing.test_linking import CHANGE
 from tests.app.web.clients import bearer, post, reply_id, search, text, texts
 from tests.library import add_document
 
@@ -58,11 +57,11 @@ def test_a_row_is_a_table_with_its_source_and_matching_words(bulletin, officer):
 
 def test_a_list_of_doses_is_one_card_and_a_table(services, bulletin, officer):
     page = search(officer, "fruit borer on cotton")
-    assert texts(page, ".quote .group_heading") == ["Zentrofos 25% EC"]
+    assert texts(page, ".quote .group-heading") == ["Zentrofos 25% EC"]
     assert texts(page, ".scroll tbody th") == ["Mavolidrin 10% SC", "Quorin 5% SG"]
     withdraw(services, product="Quorin")
     assert "Quorin 5% SG: Withdrawn." in text(officer.get("/"), ".notices")
-    assert texts(officer.get(f"/replies/{reply_id(page)}"), ".struck .group_heading") == ["Quorin 5% SG"]
+    assert texts(officer.get(f"/replies/{reply_id(page)}"), ".struck .group-heading") == ["Quorin 5% SG"]
 
 
 def test_a_refusal_has_no_quote_and_labels_the_nearest(services, officer):
@@ -92,20 +91,27 @@ def test_an_amendment_leads_and_those_told_the_old_text_hear_of_it(services, off
     later = circular(
         services, 2024, "No collateral is taken on a crop loan of up to ₹ 2,00,000 per borrower."
     )
-    do(services, make_link, later.id, "amends", 1, "")
+    make_link(services, later.id, "amends", 1, "", "registrar")
     page = search(officer, question, issued_to="2023-12-31")
     assert "2,00,000" in texts(page, ".quote blockquote")[0]
     assert texts(page, ".notices li strong") == ["Amended."]
     assert "Amended. See KCB/AGR/2024/01" in text(officer.get("/documents/1/pages/1"))
 
 
-def test_rules_that_differ_are_told_apart_by_date(services, site, officer, monkeypatch):
-    documents = [circular(services, year, f"The limit is ₹ {year - 2000},000.") for year in (2024, 2017)]
-    with services.catalogue.reading() as db:
-        quotes = tuple(Quote.whole(passages_of(db, document)[1]) for document in documents)
-    monkeypatch.setattr(site.answer_service.finder, "find", lambda *_: Answered(quotes, 1))
-    headings = texts(search(officer, "What is the limit?"), ".quote h2")
-    assert headings == ["The later rule", "An earlier rule, with other figures"]
+def test_rules_that_differ_are_told_apart_by_date(services, officer):
+    add_both(services, "All banks")
+    page = search(officer, QUESTION)
+    for shown in (page, officer.get(f"/replies/{reply_id(page)}")):
+        assert texts(shown, ".quote h2") == ["The later rule", "An earlier rule, with other figures"]
+
+
+def test_a_reopened_reply_keeps_the_roles_that_it_was_sent_with(services, officer):
+    circular(services, 2023, *RULES)
+    circular(services, 2024, CHANGE)
+    page = search(officer, RULES[1])
+    decide_link(services, 1, False, "", "registrar")
+    for shown in (page, officer.get(f"/replies/{reply_id(page)}")):
+        assert texts(shown, ".quote h2") == ["Amendment: read this first", "Amended text"]
 
 
 def test_filters_narrow_the_search_and_blank_ones_do_not(services, bulletin, officer):
@@ -113,7 +119,7 @@ def test_filters_narrow_the_search_and_blank_ones_do_not(services, bulletin, off
     add_document(services, "other.pdf", *RULES, collection="loans")
 
     def found(**filters):
-        return texts(search(officer, DOSE, **filters), ".quote .group_heading")
+        return texts(search(officer, DOSE, **filters), ".quote .group-heading")
 
     assert found(collection="", issued_from="", issued_to="", as_of="") == ["Zentrofos 50% SC"]
     assert found(issued_from="2025-04-01", issued_to="2025-04-01") == ["Zentrofos 50% SC"]
@@ -178,7 +184,7 @@ def test_whoever_was_answered_is_told_of_a_change_until_they_have_read_it(
 
 def test_an_officers_own_words_are_shown_as_such_until_their_product_is_withdrawn(services, officer):
     written = {"message": "Spray Zentrofos at dusk.", "quotes": [], "passages": []}
-    reply = Reply(id="K7M2QD", status="answered", language="en", confidence=1, **written)
+    reply = Reply(id="K7M2QD", status="answered", language="en", confidence=1, understood={}, **written)
     with services.catalogue.writing() as db:
         log_reply(
             db, AskedQuestion("When?", "a farmer", Scope()), reply, (), {"officer": "seema"}, services.now()
@@ -204,7 +210,7 @@ def test_marks_become_labels_that_the_evaluation_reads(services, bulletin, offic
     mark("fruit borer on cotton", verdict="picked", position=1)
     mark("Who sells telescopes?", verdict="absent")
     assert "Marked wrong" in text(mark("Quorin on cotton", verdict="wrong"))
-    assert mark(DOSE, verdict="picked", position=99).status_code == 422
+    assert "not part of the reply" in text(mark(DOSE, verdict="picked", position=99))
     (file := tmp_path / "labels.jsonl").write_bytes(admin.get("/admin/labels.jsonl").content)
     right, picked, absent = read_labels(file)
     assert (right.question, right.gold, absent.gold) == (DOSE, (GoldPage(file="2023.pdf", page=1),), ())

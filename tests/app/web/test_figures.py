@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import pytest
 
+from app.library import reading as adding
 from app.library.adding import take_file
 from app.library.figure_edits import FigureCheck, spots_of, with_checks
-from eval.speed.cli import reading as adding
 from index.catalogue.documents import load_document
 from index.catalogue.passages import passages_of
 from index.reading import Cell, Facts, PageText, Passage, Reading, Region
 from tests.app.web.clients import nodes, post, search, text, texts, work
-from tests.ingest.tables.drawing import band
 
 FIGURES = "/admin/figures/1/1"
 
@@ -27,7 +26,15 @@ def row(crop, top, group_heading="Zentrofos 25% EC", dose="4000", water="500"):
         )
         written += cell.text
     return Passage(
-        "row", written, band, 1, 1, regions=tuple(regions), unchecked=(dose,), group_heading=band, cells=cells
+        "row",
+        written,
+        group_heading,
+        1,
+        1,
+        regions=tuple(regions),
+        unchecked=(dose,),
+        group_heading=group_heading,
+        cells=cells,
     )
 
 
@@ -52,11 +59,11 @@ def test_one_figure_twice_in_a_row_is_two_figures():
     assert [cell.text for cell in mended.cells[2:]] == ["50", "500"]
 
 
-def test_a_correction_to_a_band_reaches_its_rows_and_no_other_products():
+def test_a_correction_to_a_group_heading_reaches_its_rows_and_no_other_products():
     rows = (row("Cotton", 0.2), row("Onion", 0.3), row("Onion", 0.4, "Quorin 25% SG"))
     mended = corrected(scan(*rows), 0, "25%", "2.5%")
     assert [(one.group_heading, one.context) for one in mended] == [
-        (band, band) for band in ("Zentrofos 2.5% EC", "Zentrofos 2.5% EC", "Quorin 25% SG")
+        (product, product) for product in ("Zentrofos 2.5% EC", "Zentrofos 2.5% EC", "Quorin 25% SG")
     ]
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from index.catalogue.audit import Act
 from index.catalogue.database import Catalogue
 from index.catalogue.documents import Document, load_document, register
 from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.publishing import publish
-from index.catalogue.withdrawals import withdraw
+from index.catalogue.withdrawals import add_withdrawal
 from index.reading import Facts, PageText, Passage, Reading
 from index.search.indexes import Indexes, Searchers
 from index.search.vectors import VectorSettings
@@ -64,7 +65,7 @@ class Library:
 
     def withdraw(self, document: Document) -> None:
         with self.catalogue.writing() as db:
-            withdraw(db, document.id, "Issued in error", "tester", NOW)
+            add_withdrawal(db, "document", "Issued in error", Act("tester", NOW), document_id=document.id)
 
     def allowed(self) -> np.ndarray:
         with self.catalogue.reading() as db:

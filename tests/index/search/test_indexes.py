@@ -14,11 +14,12 @@ import pytest
 from click.testing import CliRunner
 
 from app.cli.main import main
-from index.catalogue.documents import correct
+from index.catalogue.audit import Act
+from index.catalogue.documents import save_corrections
 from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.passages import published_vectors
 from index.catalogue.stores.store import CatalogueError
-from index.catalogue.withdrawals import reinstate
+from index.catalogue.withdrawals import load_withdrawals, set_state
 from index.search import stamps, vector_cache, vectors, word_cache
 from index.search.indexes import EmbedderChangedError
 from index.search.nearest import nearest
@@ -63,7 +64,7 @@ def test_a_withdrawal_needs_no_work_on_the_indexes_and_outlasts_a_rebuild(librar
         assert library.holding(current, "loan") == []
         assert library.recall(current) >= 0.9
     with library.catalogue.writing() as db:
-        reinstate(db, loan.id, "tester", NOW)
+        set_state(db, load_withdrawals(db)[0], "lifted", "", Act("tester", NOW))
     assert_whole(library, indexes.current(), loan=loan, rent=rent)
 
 
@@ -196,7 +197,7 @@ def test_a_correction_reaches_the_words_and_adds_no_vector(library, kind):
     loan, rent, indexes = library.add("loan", 200), library.add("rent", 20), library.open(kind)
     indexes.current()
     with library.catalogue.writing() as db:
-        correct(db, rent.id, {"title": "Lockers"})
+        save_corrections(db, rent.id, {"title": "Lockers"})
     for searchers in (indexes.current(), library.open(kind).current()):
         assert_whole(library, searchers, loan=loan, locker=rent)
 

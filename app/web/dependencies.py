@@ -1,21 +1,22 @@
-"""Who is calling, and what they may see."""
+"""What a route is given: the site, a view of the catalogue, and who is calling."""
 
 import secrets
+from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy import Connection
 
+from app.accounts.access import scope_for
 from app.accounts.sessions import user_of_session
-from app.accounts.users import find_user, plain_name
+from app.accounts.tokens import caller_with_token
+from app.answer.log import ReplyRecord
+from app.answer.visible_reply import VisibleReply, visible_reply
 from app.translating import N_
 from app.web.site import Site
-from index.catalogue.audit import Act
-from index.catalogue.collections import public_collections
-from index.catalogue.in_force import InForce, Scope
-from index.catalogue.tokens import Caller, digest, holder_of
-
-__all__ = ["Site"]
+from index.catalogue.in_force import InForce
+from index.catalogue.tokens import Caller, digest
 
 SESSION_KEY = "key"
 _CSRF = "csrf"
@@ -40,9 +41,18 @@ async def _site(request: Request) -> Site:
 TheSite = Annotated[Site, Depends(_site)]
 
 
-def token_holder(bearer: Bearer, site: TheSite) -> Caller:
+def _view(site: TheSite) -> Iterator[Connection]:
     with site.services.catalogue.reading() as db:
-        caller = holder_of(db, digest(bearer.credentials.strip())) if bearer else None
+        yield db
+
+
+# One read-only view of the catalogue, which ends when the route returns. Routes open no transaction of their
+# own: whatever changes something is a function below app/web that opens one.
+View = Annotated[Connection, Depends(_view, scope="function")]
+
+
+def token_holder(bearer: Bearer, site: TheSite) -> Caller:
+    caller = caller_with_token(site.services, bearer.credentials) if bearer else None
     if caller is None:
         raise HTTPException(401, "A valid bearer token is needed.", {"WWW-Authenticate": "Bearer"})
     return caller
@@ -59,9 +69,7 @@ def _administrator(caller: TokenHolder) -> Caller:
 
 
 def signed_in(request: Request) -> Caller | None:
-    site = site_of(request)
-    with site.services.catalogue.reading() as db:
-        user = user_of_session(db, request.session.get(SESSION_KEY, ""), site.services.now())
+    user = user_of_session(site_of(request).services, request.session.get(SESSION_KEY, ""))
     return Caller(user.name, user.role) if user else None
 
 
@@ -118,27 +126,16 @@ def admin_router() -> APIRouter:
     return APIRouter(prefix="/admin", include_in_schema=False, dependencies=guards)
 
 
-def collections_for(site: Site, caller: Caller) -> frozenset[str] | None:
-    """None means all of them. An officer's token that bears a user's name has that user's limits."""
-    if caller.role == "admin":
-        return None
-    with site.services.catalogue.reading() as db:
-        if caller.role == "gateway":
-            return public_collections(db)
-        user = find_user(db, plain_name(caller.name))
-    return user.collections if user else None
+def in_force_for(site: Site, db: Connection, caller: Caller) -> InForce:
+    return site.answer_service.in_force(db, scope_for(site.services, caller))
 
 
-def scope_for(site: Site, caller: Caller) -> Scope:
-    """Whatever a gateway is given may reach a farmer."""
-    return Scope(collections=collections_for(site, caller), for_farmers=caller.role == "gateway")
+def reply_for(site: Site, db: Connection, caller: Caller, record: ReplyRecord) -> VisibleReply:
+    scope = scope_for(site.services, caller)
+    in_force = site.answer_service.in_force(db, scope)
+    return visible_reply(db, record, in_force, caller.name, limited=scope.collections is not None)
 
 
-def in_force_for(site: Site, caller: Caller) -> InForce:
-    scope = scope_for(site, caller)
-    with site.services.catalogue.reading() as db:
-        return site.answer_service.in_force(db, scope)
-
-
-def act_of(site: Site, caller: Caller) -> Act:
-    return Act(caller.name, site.services.now())
+def network_of(request: Request) -> str:
+    """The caller's network address, which has limits of its own, since a cookie can be thrown away."""
+    return request.client.host if request.client else ""

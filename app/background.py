@@ -4,11 +4,21 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 
 log = logging.getLogger(__name__)
 
 # A job's work is kept in the catalogue, so one that is cut off is taken up at the next start.
 _STOP_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    # The pause after each run, unless it is woken.
+    seconds: float
+    # It is given the event that tells it to stop.
+    run: Callable[[threading.Event], None]
 
 
 class BackgroundJobs:
@@ -19,10 +29,11 @@ class BackgroundJobs:
         self._alarms: dict[str, threading.Event] = defaultdict(threading.Event)
         self._threads: list[threading.Thread] = []
 
-    def start(self, name: str, seconds: float, job: Callable[[], None]) -> None:
-        """Runs the job now, and again `seconds` after each run, or sooner if it is woken."""
-        given = (name, seconds, job, self._alarms[name])
-        self._threads.append(thread := threading.Thread(None, self._repeat, name, given, daemon=True))
+    def start(self, job: Job) -> None:
+        """Runs the job now, and again and again until `stop`."""
+        given = (job, self._alarms[job.name])
+        thread = threading.Thread(None, self._repeat, job.name, given, daemon=True)
+        self._threads.append(thread)
         thread.start()
 
     def wake(self, name: str) -> None:
@@ -35,14 +46,15 @@ class BackgroundJobs:
         for thread in self._threads:
             thread.join(_STOP_SECONDS)
 
-    def _repeat(self, name: str, seconds: float, job: Callable[[], None], alarm: threading.Event) -> None:
+    def _repeat(self, job: Job, alarm: threading.Event) -> None:
         while not self.stopping.is_set():
             try:
-                job()
-                self.faults.pop(name, None)
+                job.run(self.stopping)
+                self.faults.pop(job.name, None)
             except Exception as error:  # It is logged and shown to administrators, and tried again.
-                if (fault := str(error) or type(error).__name__) != self.faults.get(name):
-                    log.exception("The background job '%s' failed.", name)
-                self.faults[name] = fault
-            alarm.wait(seconds)
+                fault = str(error) or type(error).__name__
+                if fault != self.faults.get(job.name):
+                    log.exception("The background job '%s' failed.", job.name)
+                self.faults[job.name] = fault
+            alarm.wait(job.seconds)
             alarm.clear()
