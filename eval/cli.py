@@ -9,6 +9,7 @@ import click
 from app.cli.terminal import Commands, open_services, operator, progress_bar, say
 from app.settings import load_settings
 from app.upkeep.office_files import change_office_files
+from eval.font_tables import font_tables
 from eval.speed.cli import speed
 
 _IN = click.Path(exists=True, path_type=Path)
@@ -126,4 +127,5 @@ def ocr(folder: Path) -> None:
         say(f"{errors.name:24}{errors.character_rate:12.1%}{errors.word_rate:8.1%}")
 
 
+main.add_command(font_tables)
 main.add_command(speed)

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.devanagari import derive
+from eval.font_tables import font_tables
 from ingest.devanagari.closure import letters_of
 from ingest.devanagari.order import logical
 from ingest.devanagari.program import Substitution
@@ -44,8 +44,8 @@ def test_glyphs_give_the_text_that_the_map_garbles(font, without):
 def test_derived_tables_read_a_stripped_font(tmp_path):
     (tmp_path / "intact.pdf").write_bytes(word_pdf(["क"], SERIF_DEVANAGARI))
     command = [str(tmp_path), "--output", str(tmp_path / "tables.json")]
-    assert "None of these" in CliRunner().invoke(derive.main, [*command, "--without", "intact.pdf"]).output
-    assert CliRunner().invoke(derive.main, command).exit_code == 0
+    assert "None of these" in CliRunner().invoke(font_tables, [*command, "--without", "intact.pdf"]).output
+    assert CliRunner().invoke(font_tables, command).exit_code == 0
     stripped = word_pdf(LINES[:1], SERIF_DEVANAGARI, ("cmap", "GSUB"))
     assert read(stripped, load_tables(tmp_path / "tables.json")) == ("glyphs", LINES[:1])
 

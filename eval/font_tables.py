@@ -1,4 +1,4 @@
-"""Derives the font tables: python -m ingest.devanagari.derive FOLDER..."""
+"""`sandarbh-eval font-tables`: derives the tables by which damaged Devanagari fonts are read."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -77,13 +77,13 @@ def _font_files(file: Path) -> Iterator[bytes]:
                         yield embedded.get_data()
 
 
-@click.command()
+@click.command("font-tables")
 @click.argument("sources", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--output", type=click.Path(path_type=Path), default=SHIPPED, help="Default: the shipped tables."
 )
 @click.option("--without", multiple=True, metavar="NAME", help="A file to leave out, so as to score on it.")
-def main(sources: tuple[Path, ...], output: Path, without: tuple[str, ...]) -> None:
+def font_tables(sources: tuple[Path, ...], output: Path, without: tuple[str, ...]) -> None:
     """Derive font tables from PDFs and font files, or folders of them."""
     found = sorted(file for source in sources for file in (source, *source.rglob("*")) if file.is_file())
     files = [file for file in found if file.suffix.lower() in _SUFFIXES and file.name not in without]
@@ -92,7 +92,3 @@ def main(sources: tuple[Path, ...], output: Path, without: tuple[str, ...]) -> N
         raise click.ClickException("None of these files holds a Devanagari font with its shaping rules.")
     tables.save(output)
     click.echo(f"{len(tables.characters)} fonts and {len(tables.outlines)} outlines, from {len(files)} files")
-
-
-if __name__ == "__main__":
-    main()
