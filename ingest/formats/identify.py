@@ -14,6 +14,7 @@ from ingest.errors import (
     OverLimitError,
     WrongFormatError,
 )
+from ingest.formats.text import UTF16_MARKS
 
 KINDS = {
     ".pdf": "pdf",
@@ -57,7 +58,6 @@ _SIGNATURES = [
     ),
 ]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # PDF readers accept a header anywhere in the first kilobyte.
 _OPENING = 1024
 
@@ -96,7 +96,7 @@ def _real_kind(data: bytes) -> tuple[str, str, str]:
     for signature, kind, called, remedy in _SIGNATURES:
         if regex.match(signature, opening, regex.DOTALL):
             return kind, called, remedy
-    if b"\0" in opening and not opening.startswith(_UTF16_MARKS):
+    if b"\0" in opening and not opening.startswith(UTF16_MARKS):
         return "unknown", "of no format that can be read", "It may be damaged: fetch or save it again."
     return "text", "plain text", "Fetch it again, or rename it to end in .txt or .csv."
 

@@ -1,19 +1,18 @@
 """Plain text, and the decoding that every text format shares."""
 
+import codecs
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import groupby
-from math import inf
 
 import regex
-from charset_normalizer import from_bytes
 
 from ingest.blocks import Block, Paragraph
 from ingest.errors import DamagedFileError
 from ingest.page import Word
 
-# What Notepad and Excel save in India. The first that fits is right: judged by looks, ₹ becomes "â‚¹".
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Text wrapped by an editor has no longer lines, and a line much shorter than its neighbours ends a paragraph.
 WIDEST_WRAP = 140
 NARROWEST_WRAP = 45
@@ -26,10 +25,15 @@ Run = tuple[str, bool, bool]
 
 
 def decode(data: bytes) -> str:
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    if not matches:
-        raise DamagedFileError("The text is damaged or in an unknown encoding. Save it again as UTF-8.")
-    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
+    """Decodes text as Notepad and Excel save it in India: UTF-8, UTF-16 with its mark, or Windows-1252.
+
+    The first that fits is right. A detector that judges by looks turns ₹ into "â‚¹".
+    """
+    marked = data.startswith(UTF16_MARKS) and not data.startswith(codecs.BOM_UTF32_LE)
+    for encoding in ("utf-16" if marked else "utf-8-sig", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).removeprefix("\ufeff")
+    raise DamagedFileError("The text is damaged or in an unknown encoding. Save it again as UTF-8.")
 
 
 def words_of(text: str, bold: bool = False, raised: bool = False) -> tuple[Word, ...]:

@@ -45,6 +45,7 @@ REFUSALS = [
     ("a.txt", b"\x89PNG\r\n", WrongFormatError, "a PNG picture"),
     ("a.jpg", b"\0\0\0\x18ftypheic", WrongFormatError, "HEIC"),
     ("a.txt", b"MZ\0\0\1", WrongFormatError, "no format"),
+    ("a.txt", b"Dose \x81", DamagedFileError, "unknown encoding"),
     ("a.doc", OLD_OFFICE, WrongFormatError, "save it as .docx"),
     ("a.xls", OLD_OFFICE, WrongFormatError, "save it as .xlsx"),
     ("a.docx", OLD_OFFICE + "WordDocument".encode("utf-16-le"), WrongFormatError, "old Word"),
