@@ -9,11 +9,11 @@ from pdfminer.pdftypes import PDFStream, dict_value, list_value, resolve1
 
 from index.language.folding import ascii_digits
 from ingest.devanagari.closure import glyph_texts, letters_of
-from ingest.devanagari.program import Program, open_program
+from ingest.devanagari.font_tables import SHIPPED, FontTables
+from ingest.devanagari.program import FontProgram, open_program
 from ingest.devanagari.proofreading import corrections
 from ingest.devanagari.script import has_devanagari
-from ingest.devanagari.tables import SHIPPED, Tables
-from ingest.pdf.opening import open_sheets
+from ingest.pdf.opening import open_pdf
 
 _DASHES = str.maketrans("\u00ad‐‑‒–", "-----")
 _SUFFIXES = (".pdf", ".ttf", ".otf")
@@ -21,12 +21,12 @@ _SUFFIXES = (".pdf", ".ttf", ".otf")
 _WANTED = (range(0x100), range(0x900, 0x980), range(0x2000, 0x20D0), range(0x25CC, 0x25CD))
 
 
-def derive(files: Iterable[Path]) -> Tables:
-    copies: dict[str, list[Program]] = defaultdict(list)
+def derive(files: Iterable[Path]) -> FontTables:
+    copies: dict[str, list[FontProgram]] = defaultdict(list)
     for data in dict.fromkeys(data for file in files for data in _font_files(file)):
         if (program := open_program(data)) and program.shaping_key:
             copies[program.shaping_key].append(program)
-    tables = Tables()
+    tables = FontTables()
     readings: dict[str, set[str]] = defaultdict(set)
     as_letter: dict[str, set[str]] = defaultdict(set)
     for key, programs in copies.items():
@@ -48,7 +48,7 @@ def derive(files: Iterable[Path]) -> Tables:
     return tables
 
 
-def _pooled(programs: list[Program]) -> dict[int, str]:
+def _pooled(programs: list[FontProgram]) -> dict[int, str]:
     readings: dict[int, set[str]] = defaultdict(set)
     for program in programs:
         for glyph, character in program.characters.items():
@@ -68,9 +68,11 @@ def _font_files(file: Path) -> Iterator[bytes]:
     if file.suffix.lower() != ".pdf":
         yield file.read_bytes()
         return
-    with open_sheets(file.read_bytes()) as sheets:
-        for sheet in sheets:
-            for font in map(dict_value, dict_value(dict_value(sheet.objects.resources).get("Font")).values()):
+    with open_pdf(file.read_bytes()) as pdf_pages:
+        for pdf_page in pdf_pages:
+            for font in map(
+                dict_value, dict_value(dict_value(pdf_page.objects.resources).get("Font")).values()
+            ):
                 for face in map(dict_value, [font, *list_value(font.get("DescendantFonts"))]):
                     embedded = resolve1(dict_value(face.get("FontDescriptor")).get("FontFile2"))
                     if isinstance(embedded, PDFStream):

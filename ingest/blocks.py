@@ -29,19 +29,19 @@ class RowCell:
 @dataclass(frozen=True, slots=True)
 class Row:
     cells: tuple[RowCell, ...]
-    # Where the row itself starts and ends, whatever pages its merged cells and band come from.
+    # Where the row itself starts and ends, whatever pages its merged cells and group heading come from.
     page: int = 1
     last_page: int = 1
     top: float = 0
     # The line across the table that governs this row: in a dose table, the product.
-    band: tuple[Word, ...] = ()
+    group_heading: tuple[Word, ...] = ()
     # The table's own title and the units printed above it.
     caption: str = ""
     # Cites the row in a format with no pages.
     place: str = ""
     # Figures in the caption and column headings that OCR is unsure of.
     unchecked: tuple[str, ...] = ()
-    # False for text in a table that could not be read as a row. It is quoted as prose, under its band.
+    # False for table text that could not be read as a row. It is quoted as prose under its group heading.
     sure: bool = True
 
 

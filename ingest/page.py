@@ -46,7 +46,10 @@ NOWHERE = Box(0, 0, 0, 0)
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """Text in logical order and NFC, with no space in it. It never straddles a vertical rule."""
+    """One word and its place on the page.
+
+    Text in logical order and NFC, with no space in it. It never straddles a vertical rule.
+    """
 
     text: str
     page: int = 1
@@ -90,6 +93,7 @@ class Page:
     watermarks: tuple[str, ...] = ()
 
     def in_view(self, box: Box) -> Box:
+        """A box as fractions of the page that a viewer shows."""
         a, b, c, d, e, f = self.to_view
         corners = [(x, y) for x in (box.left, box.right) for y in (box.top, box.bottom)]
         xs = [min(1, max(0, a * x + c * y + e)) for x, y in corners]

@@ -10,7 +10,7 @@ from ingest.errors import EmptyFileError
 from ingest.facts.gather import gather_facts, heading_lines
 from ingest.facts.labels import split_at_labels
 from ingest.facts.opening import read_opening
-from ingest.formats.kinds import read_content
+from ingest.formats.parsers import read_content
 from ingest.page import Page, Word
 from ingest.structure.closings import find_closings
 from ingest.structure.contents import contents_lines
@@ -27,14 +27,15 @@ from ingest.structure.wording import text_of, unchecked_in
 
 
 def read_file(name: str, data: bytes) -> Reading:
+    """Reads a file of any supported format, or raises a ReadError."""
     content = read_content(name, data)
     pages = [item for item in content if isinstance(item, Page)]
     if pages:
-        return read_pages(name, pages)
-    return read_blocks(name, [item for item in content if not isinstance(item, Page)])
+        return reading_from_pages(name, pages)
+    return reading_from_blocks(name, [item for item in content if not isinstance(item, Page)])
 
 
-def read_pages(name: str, pages: list[Page]) -> Reading:
+def reading_from_pages(name: str, pages: list[Page]) -> Reading:
     pages = list(map(with_raised_marks, pages))
     ordered = [reading_order(page.lines) for page in pages]
     texts = tuple(map(_page_text, pages, ordered))
@@ -49,7 +50,7 @@ def read_pages(name: str, pages: list[Page]) -> Reading:
     unquoted = [*furniture.values(), *opening.taken, *contents_lines(ordered)]
     flow, notes = flow_of(without(pages, (word for line in unquoted for word in line.words)), size)
     closings = find_closings(flow)
-    parts = [blocks_of([flow[at] for at in part]) for part in closings.parts]
+    parts = [blocks_of([flow[index] for index in part]) for part in closings.parts]
     text = _whole_text(chain(*parts, (Paragraph(note.words) for note in notes)))
     watermarks = tuple(dict.fromkeys(mark for page in pages for mark in page.watermarks))
     facts = replace(gather_facts(name, opening, text), signatory=closings.signatory, watermarks=watermarks)
@@ -57,7 +58,7 @@ def read_pages(name: str, pages: list[Page]) -> Reading:
     return Reading(facts, texts, _passages(heading_lines(opening, first), parts, notes, facts, numbered))
 
 
-def read_blocks(name: str, blocks: Sequence[Block]) -> Reading:
+def reading_from_blocks(name: str, blocks: Sequence[Block]) -> Reading:
     """Reads a format with no pages."""
     blocks = [block for block in split_at_labels(blocks) if isinstance(block, Row) or block.words]
     flow = [block if isinstance(block, Row) else _as_line(block) for block in blocks]
@@ -65,7 +66,7 @@ def read_blocks(name: str, blocks: Sequence[Block]) -> Reading:
     opening = read_opening(lines, size=0)
     taken = set(map(id, opening.taken))
     closings = find_closings(flow)
-    parts = [[blocks[at] for at in part if id(flow[at]) not in taken] for part in closings.parts]
+    parts = [[blocks[index] for index in part if id(flow[index]) not in taken] for part in closings.parts]
     facts = replace(gather_facts(name, opening, _whole_text(chain(*parts))), signatory=closings.signatory)
     heading = heading_lines(opening, lines)
     if blocks and not heading:

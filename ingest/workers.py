@@ -27,12 +27,14 @@ _SPAWN = multiprocessing.get_context("spawn")
 
 
 class Workers:
+    """A pool of processes that read files. Use it as a context manager."""
+
     def __init__(self, count: int, page_seconds: float, megabytes: int) -> None:
         self._limits = page_seconds, megabytes
         self._files: SimpleQueue[tuple[Future[Reading], str, bytes] | None] = SimpleQueue()
         # Closing our end ends every process at once. So does our death, by whatever cause.
         self._watched, self._lifeline = _SPAWN.Pipe(duplex=False)
-        self._threads = [threading.Thread(target=self._tend, daemon=True) for _ in range(count)]
+        self._threads = [threading.Thread(target=self._run_worker, daemon=True) for _ in range(count)]
 
     def __enter__(self) -> "Workers":
         for thread in self._threads:
@@ -48,11 +50,12 @@ class Workers:
         self._watched.close()
 
     def start(self, name: str, data: bytes) -> "Future[Reading]":
+        """Queues a file. The future gives its reading, or raises a ReadError."""
         work: Future[Reading] = Future()
         self._files.put((work, name, data))
         return work
 
-    def _tend(self) -> None:
+    def _run_worker(self) -> None:
         """Keeps one process at work, and starts another when it has died."""
         worker = None
         while (file := self._files.get()) and not self._lifeline.closed:
@@ -87,13 +90,13 @@ class _Worker:
             outcome: Reading | ReadError = self._pipe.recv()
         except (EOFError, OSError):
             self.process.join()
-            outcome = _death(self.process.exitcode)
+            outcome = _error_for_exit(self.process.exitcode)
         if isinstance(outcome, ReadError):
             raise outcome
         return outcome
 
 
-def _death(status: int | None) -> ReadError:
+def _error_for_exit(status: int | None) -> ReadError:
     if status == -signal.SIGALRM:
         return OverLimitError("Reading it took longer than SANDARBH_PAGE_SECONDS allows.")
     return ReadError(
@@ -105,7 +108,7 @@ def _death(status: int | None) -> ReadError:
 def _serve(pipe: Connection, lifeline: Connection, page_seconds: float, megabytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends us.
     threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
-    _restrain(megabytes)
+    _limit_resources(megabytes)
     with suppress(EOFError, ConnectionError):
         while True:
             name, data = pipe.recv()
@@ -120,7 +123,7 @@ def _end_with(lifeline: Connection) -> None:
     os._exit(1)
 
 
-def _restrain(megabytes: int) -> None:
+def _limit_resources(megabytes: int) -> None:
     os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     os.nice(10)  # Someone at a counter comes before a batch.
     resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)

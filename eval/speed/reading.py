@@ -10,7 +10,7 @@ from pathlib import Path
 from index.errors import SandarbhError
 from ingest.ocr.tesseract import PROGRAM, TIME_OUT_SECONDS
 from ingest.pdf.draft import OCR_DPI
-from ingest.pdf.opening import open_sheets
+from ingest.pdf.opening import open_pdf
 from ingest.pdf.pages import read_pages
 
 
@@ -39,7 +39,7 @@ def compare(files: list[Path], most_pages: int) -> ReadingSpeed:
         if pages >= most_pages:
             break
         data = file.read_bytes()
-        with open_sheets(data) as sheets:
+        with open_pdf(data) as sheets:
             if pages + len(sheets) > most_pages:
                 continue
         start = _cpu_seconds()
@@ -58,7 +58,7 @@ def compare(files: list[Path], most_pages: int) -> ReadingSpeed:
 def _tesseract_seconds(data: bytes) -> float:
     """Plain Tesseract, reading Marathi once. Rendering the page for it is not counted."""
     spent = 0.0
-    with open_sheets(data) as sheets:
+    with open_pdf(data) as sheets:
         for sheet in sheets:
             picture = io.BytesIO()
             sheet.render(OCR_DPI)[0].save(picture, "TIFF", dpi=(OCR_DPI, OCR_DPI))

@@ -14,7 +14,7 @@ _MAX_ROUNDS = 30
 
 
 def letters_of(characters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
-    """A pruned cmap, with what can be inferred of the letters that it lost."""
+    """Completes a pruned cmap with the letters that can be inferred."""
     implied = {
         glyph: letter for glyph, letter in _implied(rules).items() if letter not in characters.values()
     }
@@ -22,6 +22,7 @@ def letters_of(characters: dict[int, str], rules: list[Substitution]) -> dict[in
 
 
 def glyph_texts(letters: dict[int, str], rules: list[Substitution]) -> dict[int, str]:
+    """The text of each glyph that the shaping rules lead to from the letters."""
     known = {glyph: text.replace(SHORT_I, DRAWN_I) for glyph, text in letters.items()}
     for _ in range(_MAX_ROUNDS):
         rules = [rule for rule in rules if not all(glyph in known for glyph in rule.inputs + rule.outputs)]
@@ -31,7 +32,10 @@ def glyph_texts(letters: dict[int, str], rules: list[Substitution]) -> dict[int,
 
 
 def _implied(rules: list[Substitution]) -> dict[int, str]:
-    """Word prunes from the cmap what occurs only in conjuncts, but the rules give three letters away."""
+    """The glyphs of the virama, ra and nukta, as the rules imply them.
+
+    Word prunes from the cmap what occurs only in conjuncts, but the rules give three letters away.
+    """
     implied = {}
     for feature, position, letter in ("half", 1, VIRAMA), ("rphf", 0, RA), ("nukt", 1, NUKTA):
         inputs = Counter(r.inputs[position] for r in rules if feature in r.features and len(r.inputs) == 2)
@@ -40,7 +44,10 @@ def _implied(rules: list[Substitution]) -> dict[int, str]:
 
 
 def _filled(seeds: dict[int, str]) -> dict[int, str]:
-    """Where two letters are as far apart in the font as in Unicode, those between are in order too."""
+    """Fills gaps in the cmap from the order of glyph ids.
+
+    Where two letters are as far apart in the font as in Unicode, those between are in order too.
+    """
     letters = sorted((glyph, ord(text)) for glyph, text in seeds.items() if "\u0900" <= text <= "\u097f")
     taken = set(seeds.values())
     filled = dict(seeds)
@@ -54,6 +61,7 @@ def _filled(seeds: dict[int, str]) -> dict[int, str]:
 
 
 def _forwards(known: dict[int, str], rules: list[Substitution]) -> bool:
+    """Names the glyphs that rules make from known ones. True if it named any."""
     before = len(known)
     for rule in rules:
         if len(rule.outputs) == 1 and rule.outputs[0] not in known and all(g in known for g in rule.inputs):
@@ -74,16 +82,19 @@ def _joined(parts: list[str], features: frozenset[str]) -> str:
 
 
 def _backwards(known: dict[int, str], rules: list[Substitution]) -> bool:
-    """A variant means what its source does, and so do the pieces that a glyph is split into."""
+    """Names glyphs by the rules that have one input. True if it named any.
+
+    A variant means what its source does, and so do the pieces that a glyph is split into.
+    """
     before = len(known)
     for rule in (rule for rule in rules if len(rule.inputs) == 1):
         source, missing = rule.inputs[0], [glyph for glyph in rule.outputs if glyph not in known]
         if source not in known and not missing and rule.outputs:
             known[source] = "".join(known[glyph] for glyph in rule.outputs)
         elif source in known and len(missing) == 1:
-            at = rule.outputs.index(missing[0])
-            head = "".join(known[glyph] for glyph in rule.outputs[:at])
-            tail = "".join(known[glyph] for glyph in rule.outputs[at + 1 :])
+            position = rule.outputs.index(missing[0])
+            head = "".join(known[glyph] for glyph in rule.outputs[:position])
+            tail = "".join(known[glyph] for glyph in rule.outputs[position + 1 :])
             whole = known[source]
             if whole.startswith(head) and whole[len(head) :].endswith(tail):
                 known[missing[0]] = whole[len(head) : len(whole) - len(tail)]

@@ -53,7 +53,8 @@ _NUMBER = re.compile(r"\d+(?:[-.,/:]\d+)*")
 _TO_DEVANAGARI = str.maketrans("0123456789", "०१२३४५६७८९")
 
 
-def logical(drawn: str) -> str:
+def in_logical_order(drawn: str) -> str:
+    """Reorders one word from drawn to typed order, in NFC."""
     word = drawn if drawn.isascii() else unicodedata.normalize("NFD", drawn)
     if has_devanagari(word):
         word = word.replace(_EYELASH_RA, RA + NUKTA + VIRAMA)
@@ -66,5 +67,8 @@ def logical(drawn: str) -> str:
 
 
 def _in_one_script(number: re.Match[str]) -> str:
-    """Some fonts draw ASCII digits in Devanagari shapes, so typists mix the two without seeing it."""
+    """Writes a number of mixed digits wholly in Devanagari.
+
+    Some fonts draw ASCII digits in Devanagari shapes, so typists mix the two without seeing it.
+    """
     return number[0] if number[0].isascii() else number[0].translate(_TO_DEVANAGARI)

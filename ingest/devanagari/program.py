@@ -31,8 +31,8 @@ class Substitution:
     features: frozenset[str]
 
 
-class Program:
-    """A table that cannot be parsed counts as missing, as it is in a stripped font."""
+class FontProgram:
+    """An embedded font file. A table that cannot be parsed counts as missing, as it is in a stripped font."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -47,11 +47,14 @@ class Program:
 
     @cached_property
     def shaping_key(self) -> str | None:
-        """Names the font and its version, if it shapes Devanagari. Word's subsets keep GSUB whole."""
+        """A hash that names the font and its version, if it shapes Devanagari.
+
+        Word's subsets keep GSUB whole.
+        """
         table = _unless_malformed(lambda: self._font.reader["GSUB"], b"")
         start = int.from_bytes(table[4:6])
         count = int.from_bytes(table[start : start + 2])
-        scripts = [table[at : at + 4] for at in range(start + 2, start + 2 + 6 * count, 6)]
+        scripts = [table[offset : offset + 4] for offset in range(start + 2, start + 2 + 6 * count, 6)]
         return _digest(table) if any(script in _SCRIPTS for script in scripts) else None
 
     @cached_property
@@ -80,7 +83,7 @@ class Program:
         return _unless_malformed(lambda: list(_substitutions(self._font["GSUB"].table)), [])
 
     def drawn_glyphs(self) -> list[int]:
-        """Those that have an outline. A subset empties the rest."""
+        """The ids of the glyphs that have an outline. A subset empties the rest."""
         starts = self._outlines[1]
         return [glyph for glyph in range(1, len(starts) - 1) if starts[glyph + 1] > starts[glyph]]
 
@@ -89,7 +92,7 @@ class Program:
         return 0 < glyph < len(starts) - 1 and starts[glyph + 1] == starts[glyph]
 
     def outline_key(self, glyph: int) -> str | None:
-        """The same for a shape in any subset of the font, whatever was done to its id and hinting."""
+        """A hash of a glyph's outline: the same in any subset of the font, whatever its id and hinting."""
 
         def read() -> str | None:
             table = self._font["glyf"]
@@ -107,9 +110,9 @@ class Program:
         )
 
 
-def open_program(data: bytes) -> Program | None:
-    """None for Type 1 and bare CFF fonts, which hold nothing that names a Devanagari glyph."""
-    return _unless_malformed(lambda: Program(data), None)
+def open_program(data: bytes) -> FontProgram | None:
+    """Parses a font file. None for Type 1 and bare CFF fonts, which name no Devanagari glyph."""
+    return _unless_malformed(lambda: FontProgram(data), None)
 
 
 def _unless_malformed(read: Callable[[], T], missing: T) -> T:
@@ -137,7 +140,7 @@ def _substitutions(gsub: Any) -> Iterator[Substitution]:
 
 
 def _rules(table: Any) -> Iterator[tuple[list[str], list[str]]]:
-    """Contextual lookups only call these, so they add nothing."""
+    """The inputs and outputs of a lookup's substitutions. Contextual lookups only call these."""
     if table.LookupType == _SINGLE:
         yield from (([source], [target]) for source, target in table.mapping.items())
     elif table.LookupType == _MULTIPLE:

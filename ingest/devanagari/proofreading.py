@@ -10,8 +10,8 @@ from itertools import combinations, product
 
 import uharfbuzz
 
-from ingest.devanagari.order import logical
-from ingest.devanagari.program import Program
+from ingest.devanagari.order import in_logical_order
+from ingest.devanagari.program import FontProgram
 from ingest.devanagari.script import DRAWN_I, RA, REPH, SHORT_I, UNKNOWN, VIRAMA
 
 _CONSONANTS = "कखगघचछजझञटठडढणतथदधनपफबभमयरलळवशषसह"
@@ -23,14 +23,17 @@ _NASALS = ("", "ं", "ँ")
 _IN_PARTS = str.maketrans({"ो": "ाे", "ौ": "ाै", "ॉ": "ाॅ", SHORT_I: DRAWN_I})
 
 
-def corrections(program: Program, texts: dict[int, str], letters: dict[int, str]) -> dict[int, str]:
-    """`letters` are the glyphs that the font's cmap gives, or gave before it was pruned."""
+def corrections(program: FontProgram, texts: dict[int, str], letters: dict[int, str]) -> dict[int, str]:
+    """The right text of each glyph that `texts` has wrong.
+
+    `letters` are the glyphs that the font's cmap gives, or gave before it was pruned.
+    """
     fixed = dict.fromkeys(_placeholders(program, texts) - letters.keys(), "")
     texts = texts | fixed
     sure = set(fixed) | set(letters)
     misread = []
     for syllable, parts, glyphs in _shaped(program, letters):
-        if logical("".join(texts.get(glyph, UNKNOWN) for glyph in glyphs)) == syllable:
+        if in_logical_order("".join(texts.get(glyph, UNKNOWN) for glyph in glyphs)) == syllable:
             sure.update(glyphs)
         else:
             misread.append((syllable, parts, glyphs))
@@ -39,7 +42,10 @@ def corrections(program: Program, texts: dict[int, str], letters: dict[int, str]
         if len(unsure) != 1:
             continue
         for guess in _guesses(parts):
-            if logical("".join(guess if glyph in unsure else texts[glyph] for glyph in glyphs)) == syllable:
+            if (
+                in_logical_order("".join(guess if glyph in unsure else texts[glyph] for glyph in glyphs))
+                == syllable
+            ):
                 (glyph,) = unsure
                 fixed[glyph] = texts[glyph] = guess
                 sure.add(glyph)
@@ -47,7 +53,7 @@ def corrections(program: Program, texts: dict[int, str], letters: dict[int, str]
     return fixed
 
 
-def _placeholders(program: Program, texts: dict[int, str]) -> set[int]:
+def _placeholders(program: FontProgram, texts: dict[int, str]) -> set[int]:
     """Blank glyphs that stand in for several different signs."""
     replaced: dict[int, set[str]] = defaultdict(set)
     for rule in program.substitutions:
@@ -56,7 +62,7 @@ def _placeholders(program: Program, texts: dict[int, str]) -> set[int]:
     return {glyph for glyph, signs in replaced.items() if len(signs) > 1 and program.is_blank(glyph)}
 
 
-def _shaped(program: Program, letters: dict[int, str]) -> Iterator[tuple[str, str, list[int]]]:
+def _shaped(program: FontProgram, letters: dict[int, str]) -> Iterator[tuple[str, str, list[int]]]:
     """Each syllable that the font has letters for, its parts in drawn order, and its glyphs."""
     cmap = {ord(letter): glyph for glyph, letter in letters.items() if len(letter) == 1}
     lookups = uharfbuzz.FontFuncs()

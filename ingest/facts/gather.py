@@ -28,7 +28,10 @@ _LANGUAGE_SAMPLE = 20_000
 
 
 def gather_facts(name: str, opening: Opening, text: str) -> Facts:
-    """`text` is the whole document's, a paragraph to a line."""
+    """A document's title, numbers, dates, addressees and language.
+
+    `text` is the whole document's, a paragraph to a line.
+    """
     identities = [identity for _, identity in opening.identities]
     numbers = [number for identity in identities for number in identity.numbers][:2]
     if code := _CODE.search(ascii_digits(text)):
@@ -48,7 +51,7 @@ def gather_facts(name: str, opening: Opening, text: str) -> Facts:
 
 
 def heading_lines(opening: Opening, first_page: Sequence[TextLine]) -> list[Sequence[Word]]:
-    """What identifies the document, or failing that its first line. Only the latest update is kept."""
+    """The lines that identify the document, or else its first line. Only the latest update is kept."""
     updates = {identity.updated_on: line for line, identity in opening.identities if identity.updated_on}
     dated = [line for line, identity in opening.identities if not identity.updated_on]
     latest = [updates[max(updates)]] if updates else []

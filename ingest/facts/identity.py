@@ -29,7 +29,7 @@ _PREFIX = regex.compile(
 )
 # The number of the electronic file, which some offices print after their own.
 _FILE_NUMBER = regex.compile(r"[ ,]+ई\.? ?ऑ\.? ?क्र[ .:]*\d+$")
-_MAX_LINE = 160
+_MAX_LINE_CHARS = 160
 # Words that may stand beside a date, such as the place of issue.
 _MAX_STRAY_WORDS = 3
 
@@ -42,7 +42,8 @@ class Identity:
 
 
 def identity_of(text: str) -> Identity | None:
-    if len(text) > _MAX_LINE:
+    """The numbers and dates on a line, or None if the line says anything else."""
+    if len(text) > _MAX_LINE_CHARS:
         return None
     dates = [found for found in find_dates(text) if not regex.search(r"[\w.]/ ?$", text[: found.start])]
     if not dates:

@@ -18,15 +18,15 @@ from ingest.facts.roles import (
     opens_address,
     starts_body,
 )
-from ingest.facts.titles import Run, displayed_title, notice_title, title_run
+from ingest.facts.titles import TitleLines, displayed_title, notice_title, title_run
 from ingest.structure.headings import PART_LABEL
 from ingest.structure.layout import TextLine
 
 _GOVERNMENT = regex.compile(r"\W*(?:महारा\S+ ?शासन|government of maharashtra)\W*")
 # In lines: how far down an opening is looked for, and a resolution's subject and its address block.
-_REACH = 45
-_MAX_SUBJECT = 14
-_MAX_ADDRESS = 9
+_MAX_OPENING_LINES = 45
+_MAX_SUBJECT_LINES = 14
+_MAX_ADDRESS_LINES = 9
 # A cover has few words, and most of its lines are centred or displayed.
 _MAX_COVER_WORDS = 160
 
@@ -38,12 +38,15 @@ class Opening:
     identities: tuple[tuple[TextLine, Identity], ...] = ()
     addressees: tuple[TextLine, ...] = ()
     # A cover may give its title in several runs of lines.
-    subject: tuple[Run, ...] = ()
+    subject: tuple[TitleLines, ...] = ()
 
 
 def read_opening(first_page: Sequence[TextLine], size: float, *, more_pages: bool = False) -> Opening:
-    """`size` is that of the document's text."""
-    lines = list(first_page[:_REACH])
+    """Reads the first page as a resolution, a letter or a notice, whichever fits first.
+
+    `size` is that of the document's text.
+    """
+    lines = list(first_page[:_MAX_OPENING_LINES])
     cover = more_pages and _is_cover(first_page)
     return _resolution(lines) or _letter(lines) or _notice(lines, size, cover)
 
@@ -57,31 +60,35 @@ def _head(lines: Sequence[TextLine]) -> list[TextLine]:
 
 
 def _resolution(lines: list[TextLine]) -> Opening | None:
-    """A state resolution puts its subject above the government's name, and its number and date below."""
-    names = (at for at, line in enumerate(lines[:_MAX_SUBJECT]) if _GOVERNMENT.fullmatch(fold(line.text)))
-    at = next(names, 0)
-    address = lines[at + 1 : at + 1 + _MAX_ADDRESS]
+    """Reads a state resolution: its subject is above the government's name, its number and date below."""
+    names = (
+        index
+        for index, line in enumerate(lines[:_MAX_SUBJECT_LINES])
+        if _GOVERNMENT.fullmatch(fold(line.text))
+    )
+    index = next(names, 0)
+    address = lines[index + 1 : index + 1 + _MAX_ADDRESS_LINES]
     below = list(takewhile(lambda line: not PART_LABEL.match(line.text) and not is_prose(line), address))
     identities = _identities(below)
-    if not at or not identities or any(SUBJECT_LABEL.match(line.text) for line in lines[at:]):
+    if not index or not identities or any(SUBJECT_LABEL.match(line.text) for line in lines[index:]):
         return None
     if len(below) == len(address) or is_prose(address[len(below)]):
         dated = next((line for line, identity in identities if identity.date), identities[0][0])
         numbered = next((line for line, identity in identities if identity.numbers), dated)
         below = below[: max(below.index(dated), below.index(numbered)) + 1]
-    return Opening((*lines[: at + 1], *below), _identities(below), (), (tuple(lines[:at]),))
+    return Opening((*lines[: index + 1], *below), _identities(below), (), (tuple(lines[:index]),))
 
 
 def _letter(lines: list[TextLine]) -> Opening | None:
-    """A letter's subject is labelled, or else follows the salutation."""
+    """Reads a letter, whose subject is labelled or else follows the salutation."""
     top = list(takewhile(lambda line: not is_prose(line), lines))
-    greeted = next((at for at, line in enumerate(top) if is_salutation(line)), None)
-    labelled = next((at for at, line in enumerate(top) if SUBJECT_LABEL.match(line.text)), None)
+    greeted = next((index for index, line in enumerate(top) if is_salutation(line)), None)
+    labelled = next((index for index, line in enumerate(top) if SUBJECT_LABEL.match(line.text)), None)
     if greeted is None and labelled is None:
         return None
-    before = top[: min(at for at in (greeted, labelled) if at is not None)]
+    before = top[: min(index for index in (greeted, labelled) if index is not None)]
     identities = _identities(before)
-    subject: Run = ()
+    subject: TitleLines = ()
     if labelled is not None:
         subject = title_run(lines, labelled, labelled=True)
         identities = identities or _identities(top[labelled + len(subject) :][:2])
@@ -95,7 +102,7 @@ def _letter(lines: list[TextLine]) -> Opening | None:
 
 
 def _notice(lines: list[TextLine], size: float, cover: bool) -> Opening:
-    """A direction, a notification or a publication, whose title is known only by its type."""
+    """Reads a direction, a notification or a publication, whose title is known only by its type."""
     head = lines if cover else _head(lines)
     identities = _identities(head)
     known = [line for line, _ in identities]
@@ -126,14 +133,20 @@ def _is_cover(lines: Sequence[TextLine]) -> bool:
 
 
 def _with_letterhead(head: list[TextLine], own: list[TextLine]) -> tuple[TextLine, ...]:
-    """What stands above the opening is the office's letter paper, unless it is a title or a sentence."""
+    """Adds the letterhead to the opening's own lines.
+
+    What stands above the opening is the office's letter paper, unless it is a title or a sentence.
+    """
     places = [head.index(line) for line in own if line in head]
-    above = [line for line in head[: min(places)] if not starts_body(line)][:_MAX_ADDRESS]
+    above = [line for line in head[: min(places)] if not starts_body(line)][:_MAX_ADDRESS_LINES]
     return (*above, *own, *(line for line in head[: max(places)] if is_form(line) or is_letterhead(line)))
 
 
 def _addressees(lines: list[TextLine], known: list[TextLine], *, greeted: bool) -> tuple[TextLine, ...]:
-    """They follow "To", or else the number and date. Without a salutation they must look the part."""
+    """The lines that say whom a document is addressed to.
+
+    They follow "To", or else the number and date. Without a salutation they must look the part.
+    """
     rest = [line for line in lines if line not in known]
     starts = [line for line in rest if opens_address(line)] or [line for line in rest if is_addressee(line)]
     if greeted and known and known[-1] in lines and not any(map(opens_address, rest)):

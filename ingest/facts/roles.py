@@ -27,7 +27,7 @@ _KIND = regex.compile(
 _SENTENCE = regex.compile(
     r"\b(?:is|are|was|has|have|shall|will|should|please|hereby|refer)\b|(?:आहे|आहेत|होत[ािे]|ाव[ािे]|है|हैं)[.।]"
 )
-_PROSE_WORDS = 11
+_MIN_PROSE_WORDS = 11
 
 
 def is_salutation(line: TextLine) -> bool:
@@ -47,7 +47,7 @@ def is_addressee(line: TextLine) -> bool:
 
 
 def is_form(line: TextLine) -> bool:
-    """A bare "To," or "Circular", which says nothing of this document."""
+    """Whether a line is a bare "To," or "Circular", which says nothing of this document."""
     text = fold(line.text)
     return bool(_TO.fullmatch(text) or _KIND.fullmatch(text))
 
@@ -65,5 +65,5 @@ def starts_body(line: TextLine) -> bool:
     if len(line.segments(gap=2)) > 2:
         return True
     lower = sum(word.text.islower() or not word.text.isascii() for word in line.words)
-    wordy = len(line.words) >= _PROSE_WORDS and lower > 0.6 * len(line.words)
+    wordy = len(line.words) >= _MIN_PROSE_WORDS and lower > 0.6 * len(line.words)
     return wordy and not line.bold and not is_addressee(line) and not is_letterhead(line)

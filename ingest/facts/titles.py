@@ -21,19 +21,19 @@ from ingest.structure.headings import PART_LABEL
 from ingest.structure.layout import TextLine
 from ingest.structure.markers import marker_of
 
-Run = tuple[TextLine, ...]
+TitleLines = tuple[TextLine, ...]
 
 _MAX_LINES = 6
-_MAX_TITLE = 400
+_MAX_TITLE_CHARS = 400
 # A cover's lines are strung together up to this length, since "Operational Guidelines" alone names nothing.
-_MAX_COVER_TITLE = 150
+_MAX_COVER_TITLE_CHARS = 150
 _MIN_WORDS = 4
 # Lines of one title lie within this many times their type size of each other.
 _BOLD_LEADING, _PLAIN_LEADING = 1.3, 0.6
 _DISCLAIMER = regex.compile(r"(?i)disclaimer|note ?:|.*\bpage (?:no|\d)")
 
 
-def title_run(lines: Sequence[TextLine], start: int, *, labelled: bool = False) -> Run:
+def title_run(lines: Sequence[TextLine], start: int, *, labelled: bool = False) -> TitleLines:
     """The lines of one title: set alike and close together."""
     run = [lines[start]]
     for line in lines[start + 1 : start + _MAX_LINES]:
@@ -43,20 +43,22 @@ def title_run(lines: Sequence[TextLine], start: int, *, labelled: bool = False) 
     return tuple(run)
 
 
-def notice_title(head: Sequence[TextLine], numbered: TextLine, size: float) -> list[Run]:
-    """In a numbered document the title is the most prominent text after the number, or else before it."""
-    at = head.index(numbered)
-    for lines in (head[at:], head[:at]):
+def notice_title(head: Sequence[TextLine], numbered: TextLine, size: float) -> list[TitleLines]:
+    """The title of a numbered document: the most prominent text after the number, or else before it."""
+    index = head.index(numbered)
+    for lines in (head[index:], head[:index]):
         runs = _runs(lines)
         standing = [run for run in runs if _stands_out(run[0], size)]
-        if standing := standing or [run for run in runs[:1] if run[0].text.istitle()]:
+        standing = standing or [run for run in runs[:1] if run[0].text.istitle()]
+        if standing:
             return [_most_prominent(standing)]
     return []
 
 
-def displayed_title(head: Sequence[TextLine], size: float, *, cover: bool) -> list[Run]:
+def displayed_title(head: Sequence[TextLine], size: float, *, cover: bool) -> list[TitleLines]:
+    """The title of a document with no number, known by how it is set."""
     if not cover:
-        first = next((at for at, line in enumerate(head) if _could_be_title(line)), len(head))
+        first = next((index for index, line in enumerate(head) if _could_be_title(line)), len(head))
         head = [*head[first : first + 1], *takewhile(_is_no_label, head[first + 1 :])]
     runs = _runs(head)
     standing = [run for run in runs if _stands_out(run[0], size)]
@@ -69,13 +71,13 @@ def displayed_title(head: Sequence[TextLine], size: float, *, cover: bool) -> li
             run for run in standing[standing.index(main) + 1 :][:1] if run[0].text.isupper() and named
         ]
         return [*standing[: standing.index(main) + 1], *following]
-    chosen: list[Run] = []
+    chosen: list[TitleLines] = []
     said: list[str] = []
     for run in standing:
         text = fold(" ".join(line.text for line in run))
         repeated = any(earlier.startswith(text) for earlier in said)
         if not chosen or not (
-            repeated or is_letterhead(run[-1]) or len("".join(said) + text) > _MAX_COVER_TITLE
+            repeated or is_letterhead(run[-1]) or len("".join(said) + text) > _MAX_COVER_TITLE_CHARS
         ):
             chosen.append(run)
             said.append(text)
@@ -86,12 +88,12 @@ def _is_no_label(line: TextLine) -> bool:
     return not line.text.endswith(":") or line.text.isupper()
 
 
-def _runs(lines: Sequence[TextLine]) -> list[Run]:
-    runs: list[Run] = []
-    at = 0
-    while at < len(lines):
-        run = title_run(lines, at) if _could_be_title(lines[at]) else ()
-        at += len(run) or 1
+def _runs(lines: Sequence[TextLine]) -> list[TitleLines]:
+    runs: list[TitleLines] = []
+    index = 0
+    while index < len(lines):
+        run = title_run(lines, index) if _could_be_title(lines[index]) else ()
+        index += len(run) or 1
         if run and not _DISCLAIMER.match(run[0].text) and not (runs and _is_aside(run[0])):
             runs.append(run)
     return runs
@@ -105,14 +107,14 @@ def _stands_out(line: TextLine, size: float) -> bool:
     return line.bold or line.size > 1.1 * size or line.text.isupper()
 
 
-def _most_prominent(runs: list[Run]) -> Run:
+def _most_prominent(runs: list[TitleLines]) -> TitleLines:
     largest = max(run[0].size for run in runs)
     return next(run for run in runs if run[0].size >= 0.85 * largest)
 
 
 def _could_be_title(line: TextLine) -> bool:
     letters = len(regex.findall(r"[\p{L}\p{M}]", line.text))
-    if letters < max(4, 0.55 * len(line.text)) or len(line.text) > _MAX_TITLE or line.text[0].islower():
+    if letters < max(4, 0.55 * len(line.text)) or len(line.text) > _MAX_TITLE_CHARS or line.text[0].islower():
         return False
     other = is_letterhead(line) or is_form(line) or (is_addressee(line) and not line.bold)
     return not (other or identity_of(line.text) or marker_of(line.text) or is_contents_title(line.text))

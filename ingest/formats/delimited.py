@@ -8,7 +8,7 @@ from itertools import islice
 import regex
 
 from ingest.errors import DamagedFileError
-from ingest.formats.flow import check_size
+from ingest.formats.collector import check_size
 from ingest.formats.text import decode
 
 SEPARATORS = "\t;,|"
@@ -45,7 +45,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
 
 
 def _check_quotes(text: str, rows: list[list[str]]) -> None:
-    """An open quotation swallows the rest of the file into one cell."""
+    """Refuses a file with an open quotation, which swallows the rest of it into one cell."""
     last = rows[-1][-1] if rows and rows[-1] else ""
     before = text.rstrip().removesuffix(last.replace('"', '""')).rstrip()
     if last and before != text.rstrip() and before.endswith('"') and text.count('"') % 2:
@@ -55,7 +55,10 @@ def _check_quotes(text: str, rows: list[list[str]]) -> None:
 
 
 def _check_widths(rows: list[list[str]], separator: str) -> None:
-    """A stray separator moves every later value of its row under the wrong heading."""
+    """Refuses a row with more cells than the table has columns.
+
+    A stray separator moves every later value of its row under the wrong heading.
+    """
     widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1 and not row[0].endswith(":"))
     if not widths:
         return

@@ -1,4 +1,4 @@
-"""Checks that a file is what its name says, and of a size that can be read, before any reader opens it."""
+"""Checks that a file is what its name says, and of a size that can be read, before any parser opens it."""
 
 from io import BytesIO
 from pathlib import PurePath
@@ -58,7 +58,7 @@ _SIGNATURES = [
     ),
 ]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-# PDF readers accept a header anywhere in the first kilobyte.
+# PDF parsers accept a header anywhere in the first kilobyte.
 _OPENING = 1024
 
 
@@ -72,9 +72,11 @@ def identify(name: str, data: bytes) -> str:
     kind = KINDS[suffix]
     if not data or data.isspace():
         raise EmptyFileError("The file is empty.")
-    most = limits.MAX_TEXT_BYTES if kind in _TEXT_KINDS else limits.MAX_BYTES
-    if len(data) > most:
-        raise OverLimitError(f"The file is larger than the limit of {most >> 20} MB. Split it into parts.")
+    max_bytes = limits.MAX_TEXT_BYTES if kind in _TEXT_KINDS else limits.MAX_BYTES
+    if len(data) > max_bytes:
+        raise OverLimitError(
+            f"The file is larger than the limit of {max_bytes >> 20} MB. Split it into parts."
+        )
     real, called, remedy = _real_kind(data)
     if real == kind or (real == "text" and kind in _TEXT_KINDS) or (real == "html" and kind == "markdown"):
         return kind
@@ -109,8 +111,8 @@ def _zipped_kind(data: bytes) -> tuple[str, str, str]:
         raise DamagedFileError("The file is cut short or damaged. Fetch or save it again.") from error
     # zipfile never unpacks more than the size declared here.
     if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
-        most = limits.MAX_UNPACKED_BYTES >> 20
-        raise OverLimitError(f"The file unpacks to more than the limit of {most} MB. Split it into parts.")
+        max_mb = limits.MAX_UNPACKED_BYTES >> 20
+        raise OverLimitError(f"The file unpacks to more than the limit of {max_mb} MB. Split it into parts.")
     if any(member.flag_bits & 1 for member in members):
         raise EncryptedFileError("The file is protected by a password. Save a copy without one.")
     folders = {member.filename.partition("/")[0] for member in members}

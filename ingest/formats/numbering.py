@@ -24,7 +24,7 @@ _MAX_SPELLED = 3_999
 
 
 def numeral(number: int, style: str) -> str:
-    """`style` is one of Word's names for a number format."""
+    """Writes a list item's number in `style`, one of Word's names for a number format."""
     if style in _ALPHABETS and 0 < number <= _MAX_SPELLED:
         rounds, letter = divmod(number - 1, len(_ALPHABETS[style]))
         return _ALPHABETS[style][letter] * (rounds + 1)
@@ -39,7 +39,7 @@ def numeral(number: int, style: str) -> str:
     return {"decimalZero": f"{number:02}", "none": ""}.get(style, str(number))
 
 
-def setting(element: Element | None, path: str) -> str | None:
+def word_property(element: Element | None, path: str) -> str | None:
     """The value of a Word property such as "pPr/pStyle": "1" if it is present with none."""
     found = None if element is None else element.find("/".join(W + step for step in path.split("/")))
     return None if found is None else found.get(W + "val", "1")
@@ -62,48 +62,53 @@ class Numbering:
 
     def level_of_style(self, list_id: str, style: str) -> int:
         levels = self._lists[list_id].levels if list_id in self._lists else {}
-        return next((depth for depth, level in levels.items() if setting(level, "pStyle") == style), 0)
+        return next((depth for depth, level in levels.items() if word_property(level, "pStyle") == style), 0)
 
     def label(self, list_id: str, depth: int) -> str:
+        """Counts the next item of a list, and gives the number or bullet printed before it."""
         found = self._lists.get(list_id)
         if found is None or depth not in found.levels:
             return ""
         counters = self._counters.setdefault(found.definition, {})
-        starts = {n: int(setting(level, "start") or 0) for n, level in found.levels.items()}
+        starts = {n: int(word_property(level, "start") or 0) for n, level in found.levels.items()}
         following = counters[depth] + 1 if depth in counters else starts[depth]
         counters[depth] = found.restarts.pop(depth, following)
         for n, level in found.levels.items():
             if n < depth:
                 counters.setdefault(n, starts[n])
-            elif n > depth and depth < int(setting(level, "lvlRestart") or n):
+            elif n > depth and depth < int(word_property(level, "lvlRestart") or n):
                 counters.pop(n, None)
         level = found.levels[depth]
-        if setting(level, "numFmt") == "bullet":
+        if word_property(level, "numFmt") == "bullet":
             return BULLET
 
         def written(match: regex.Match[str]) -> str:
             n = int(match[1]) - 1
-            style = None if setting(level, "isLgl") == "1" else setting(found.levels.get(n), "numFmt")
+            style = (
+                None if word_property(level, "isLgl") == "1" else word_property(found.levels.get(n), "numFmt")
+            )
             return numeral(counters.get(n, 1), style or "decimal")
 
-        return regex.sub(r"%(\d)", written, setting(level, "lvlText") or "")
+        return regex.sub(r"%(\d)", written, word_property(level, "lvlText") or "")
 
 
 def _lists(part: Element) -> dict[str, _List]:
     definitions = {item.get(W + "abstractNumId", ""): item for item in part.findall(W + "abstractNum")}
     by_style = {
-        setting(item, "styleLink"): key for key, item in definitions.items() if setting(item, "styleLink")
+        word_property(item, "styleLink"): key
+        for key, item in definitions.items()
+        if word_property(item, "styleLink")
     }
     lists = {}
     for item in part.findall(W + "num"):
-        key = setting(item, "abstractNumId") or ""
-        key = by_style.get(setting(definitions.get(key), "numStyleLink"), key)
+        key = word_property(item, "abstractNumId") or ""
+        key = by_style.get(word_property(definitions.get(key), "numStyleLink"), key)
         if key in definitions:
             levels = [*definitions[key].findall(W + "lvl"), *item.iter(W + "lvl")]
             restarts = {
                 int(override.get(W + "ilvl", 0)): int(start)
                 for override in item.findall(W + "lvlOverride")
-                if (start := setting(override, "startOverride"))
+                if (start := word_property(override, "startOverride"))
             }
             by_depth = {int(level.get(W + "ilvl", 0)): level for level in levels}
             lists[item.get(W + "numId", "")] = _List(key, by_depth, restarts)

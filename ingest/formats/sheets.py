@@ -6,26 +6,26 @@ from dataclasses import replace
 
 from ingest.blocks import Block
 from ingest.errors import EmptyFileError, WrongFormatError
+from ingest.formats.collector import BlockCollector, check_size, grid_cell
 from ingest.formats.delimited import csv_rows
-from ingest.formats.flow import Flow, check_size, grid_cell
 from ingest.formats.identify import identify
 from ingest.formats.text import words_of
-from ingest.formats.workbook import Sheet, Value, sheets
+from ingest.formats.workbook import CellValue, Worksheet, visible_sheets
+from ingest.tables.grid_rows import GridCell, GridRow
 from ingest.tables.headings import could_head, plainly_heads
-from ingest.tables.strips import GridCell, Strip
 
 
 def read_xlsx(data: bytes) -> list[Block]:
-    return [block for sheet in sheets(data) for block in _blocks(sheet)]
+    return [block for sheet in visible_sheets(data) for block in _blocks(sheet)]
 
 
 def read_csv(data: bytes) -> list[Block]:
     rows = {
-        number: {column: Value(text) for column, text in enumerate(row, 1) if text}
+        number: {column: CellValue(text) for column, text in enumerate(row, 1) if text}
         for number, row in enumerate(csv_rows(data), 1)
         if any(row)
     }
-    return _blocks(Sheet("", rows))
+    return _blocks(Worksheet("", rows))
 
 
 def read_grid(name: str, data: bytes) -> list[list[str]]:
@@ -44,7 +44,7 @@ def read_grid(name: str, data: bytes) -> list[list[str]]:
 
 
 def _first_sheet(data: bytes) -> list[list[str]]:
-    sheet = next((sheet for sheet in sheets(data) if sheet.rows), None)
+    sheet = next((sheet for sheet in visible_sheets(data) if sheet.rows), None)
     if sheet is None:
         return []
     height, width = max(sheet.rows), max(map(max, sheet.rows.values()))
@@ -60,47 +60,47 @@ def _first_sheet(data: bytes) -> list[list[str]]:
     return grid
 
 
-def _blocks(sheet: Sheet) -> list[Block]:
+def _blocks(sheet: Worksheet) -> list[Block]:
     blocks: list[Block] = []
     for numbers in _tables(sheet):
-        flow = Flow()
-        strips = list(_strips(sheet, numbers))
-        start = _headings_start(strips, numbers)
-        flow.add_table([*map(_as_title, strips[:start]), *strips[start:]], headed=True)
-        blocks += flow.blocks
+        collector = BlockCollector()
+        grid_rows = list(_grid_rows(sheet, numbers))
+        start = _headings_start(grid_rows, numbers)
+        collector.add_table([*map(_as_title, grid_rows[:start]), *grid_rows[start:]], headed=True)
+        blocks += collector.blocks
     return blocks
 
 
-def _headings_start(strips: list[Strip], numbers: list[int]) -> int:
-    """Rows such as "Office: | Akola" may stand above the column headings."""
-    start = next((i for i, strip in enumerate(strips) if len(strip.filled) > 2), 0)
-    if not start or not could_head(strips[start]) or not strips[start].cells[0].lines:
+def _headings_start(grid_rows: list[GridRow], numbers: list[int]) -> int:
+    """The index of the column headings. Rows such as "Office: | Akola" may stand above them."""
+    start = next((i for i, grid_row in enumerate(grid_rows) if len(grid_row.filled) > 2), 0)
+    if not start or not could_head(grid_rows[start]) or not grid_rows[start].cells[0].lines:
         return 0
-    above = strips[start - 1]
+    above = grid_rows[start - 1]
     apart = numbers[start] - numbers[start - 1] > 1 or above.cells[0].text.endswith(":")
     return start if apart else 0
 
 
-def _as_title(strip: Strip) -> Strip:
-    return replace(strip, cells=(grid_cell(0, len(strip.cells), [tuple(strip.words)]),))
+def _as_title(grid_row: GridRow) -> GridRow:
+    return replace(grid_row, cells=(grid_cell(0, len(grid_row.cells), [tuple(grid_row.words)]),))
 
 
-def _tables(sheet: Sheet) -> list[list[int]]:
+def _tables(sheet: Worksheet) -> list[list[int]]:
     """The row numbers of each table. A blank row ends one only if new column headings follow."""
     numbers = [number for number in sheet.rows if number not in sheet.hidden_rows]
     starts, gap, has_rows = [0], None, False
-    for i, strip in enumerate(_strips(sheet, numbers)):
+    for i, grid_row in enumerate(_grid_rows(sheet, numbers)):
         if gap is None and has_rows and numbers[i] - 1 not in sheet.rows:
             gap = i
-        if len(strip.filled) > 1:
-            bold = could_head(strip) and all(cell.bold for cell in strip.filled)
-            if gap is not None and (bold or plainly_heads(strip)):
+        if len(grid_row.filled) > 1:
+            bold = could_head(grid_row) and all(cell.bold for cell in grid_row.filled)
+            if gap is not None and (bold or plainly_heads(grid_row)):
                 starts.append(gap)
             gap, has_rows = None, True
     return [numbers[start:end] for start, end in zip(starts, [*starts[1:], len(numbers)], strict=True)]
 
 
-def _strips(sheet: Sheet, numbers: list[int]) -> Iterator[Strip]:
+def _grid_rows(sheet: Worksheet, numbers: list[int]) -> Iterator[GridRow]:
     columns = sorted({column for number in numbers for column in sheet.rows[number]} - sheet.hidden_columns)
     check_size(len(numbers), len(numbers) * len(columns))
     merged = _merged_cells(sheet, numbers, columns)
@@ -108,10 +108,12 @@ def _strips(sheet: Sheet, numbers: list[int]) -> Iterator[Strip]:
         row = sheet.rows[number]
         cells = (merged.get((number, i)) or _cell(row.get(column), i, 1) for i, column in enumerate(columns))
         place = f"{sheet.name}, row {number}" if sheet.name else f"row {number}"
-        yield Strip(tuple(dict.fromkeys(cells)), place=place)
+        yield GridRow(tuple(dict.fromkeys(cells)), place=place)
 
 
-def _merged_cells(sheet: Sheet, numbers: list[int], columns: list[int]) -> dict[tuple[int, int], GridCell]:
+def _merged_cells(
+    sheet: Worksheet, numbers: list[int], columns: list[int]
+) -> dict[tuple[int, int], GridCell]:
     merged = {}
     for area in sheet.merged:
         across = range(bisect_left(columns, area.min_col), bisect_right(columns, area.max_col))
@@ -121,6 +123,6 @@ def _merged_cells(sheet: Sheet, numbers: list[int], columns: list[int]) -> dict[
     return merged
 
 
-def _cell(value: Value | None, column: int, span: int) -> GridCell:
+def _cell(value: CellValue | None, column: int, span: int) -> GridCell:
     lines = [words_of(line, value.bold) for line in value.text.splitlines()] if value else []
     return grid_cell(column, span, lines)

@@ -14,14 +14,14 @@ from ingest.page import Word
 
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Text wrapped by an editor has no longer lines, and a line much shorter than its neighbours ends a paragraph.
-WIDEST_WRAP = 140
-NARROWEST_WRAP = 45
+MAX_WRAP_CHARS = 140
+MIN_WRAP_CHARS = 45
 
 _UNPRINTED = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _ITEM = regex.compile(r"\s*(?:[-*•]|\(?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+)[.)]|\p{Lu}[\p{L} .]{1,15}:)\s")
 
 # A stretch of text, and whether it is bold and whether raised.
-Run = tuple[str, bool, bool]
+TextRun = tuple[str, bool, bool]
 
 
 def decode(data: bytes) -> str:
@@ -41,8 +41,11 @@ def words_of(text: str, bold: bool = False, raised: bool = False) -> tuple[Word,
     return tuple(Word(word, bold=bold, raised=raised) for word in text.split())
 
 
-def words_of_runs(runs: Iterable[Run]) -> tuple[Word, ...]:
-    """A change of type inside a word does not divide it, unless the rest is raised."""
+def words_of_runs(runs: Iterable[TextRun]) -> tuple[Word, ...]:
+    """Splits runs of text into words.
+
+    A change of type inside a word does not divide it, unless the rest is raised.
+    """
     words: list[Word] = []
     for raised, group in groupby(runs, key=lambda run: run[2]):
         stretch = list(group)
@@ -65,7 +68,7 @@ def read_text(data: bytes) -> list[Block]:
 
 def _paragraphs(lines: list[str]) -> list[str]:
     width = max(map(len, lines))
-    wrapped = NARROWEST_WRAP <= width <= WIDEST_WRAP
+    wrapped = MIN_WRAP_CHARS <= width <= MAX_WRAP_CHARS
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
         full = wrapped and len(paragraphs[-1][-1]) + len(line.split()[0]) >= 0.8 * width

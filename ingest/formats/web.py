@@ -9,11 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ingest.blocks import Block, Heading, Paragraph
 from ingest.errors import OverLimitError
-from ingest.formats.flow import Flow, check_size, grid_cell
+from ingest.formats.collector import BlockCollector, check_size, grid_cell
 from ingest.formats.numbering import BULLET, numeral
-from ingest.formats.text import Run, decode, words_of_runs
+from ingest.formats.text import TextRun, decode, words_of_runs
 from ingest.page import Word
-from ingest.tables.strips import GridCell, Strip
+from ingest.tables.grid_rows import GridCell, GridRow
 
 _NOT_CONTENT = (
     "script, style, noscript, template, nav, select, button, textarea, svg, iframe, object, dialog, "
@@ -39,8 +39,8 @@ _BOLD_STYLE = regex.compile(r"(?i)font-weight\s*:\s*(?:bold|[6-9]00)")
 _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _FRONT_MATTER = regex.compile(r"---\r?\n\w+:.{0,4000}?\n---\r?\n", regex.DOTALL)
 # The widest span that browsers honour.
-WIDEST_SPAN = 1_000
-MAX_UNCLOSED = 5_000
+MAX_COLUMN_SPAN = 1_000
+MAX_UNCLOSED_TAGS = 5_000
 _CONTAINER = regex.compile(r"(?i)<(/?)(?:div|section|blockquote|ul|ol|table)\b")
 _TOO_DEEP = "The page's tags are nested too deeply to read. Print it to PDF."
 
@@ -58,21 +58,21 @@ def read_html(data: bytes) -> list[Block]:
 
 def _read(html: str) -> list[Block]:
     # The parser's time grows with the square of the depth.
-    if sum(-1 if closes else 1 for closes in _CONTAINER.findall(html)) > MAX_UNCLOSED:
+    if sum(-1 if closes else 1 for closes in _CONTAINER.findall(html)) > MAX_UNCLOSED_TAGS:
         raise OverLimitError(_TOO_DEEP)
     tree = LexborHTMLParser(html)
     if tree.body is None:
         return []
     hidden = [node for node in tree.css("[style]") if _HIDING.search(node.attributes["style"] or "")]
     hidden += tree.css(", ".join([_NOT_CONTENT, *_hiding_selectors(tree)]))
-    flow = Flow()
+    collector = BlockCollector()
     # A page that is hidden whole is waiting for a script to show it.
-    walker = _Walker(flow, {node.mem_id for node in hidden} - {tree.body.mem_id})
+    walker = _Walker(collector, {node.mem_id for node in hidden} - {tree.body.mem_id})
     try:
         walker.walk(tree.body)
     except RecursionError as error:
         raise OverLimitError(_TOO_DEEP) from error
-    return flow.blocks
+    return collector.blocks
 
 
 def _hiding_selectors(tree: LexborHTMLParser) -> Iterator[str]:
@@ -95,11 +95,11 @@ def _whole_number(node: LexborNode, attribute: str, default: int) -> int:
 class _Walker:
     """Adds a node's text to the flow or, inside a table's cell, gathers it as lines."""
 
-    def __init__(self, flow: Flow | None, hidden: set[int]) -> None:
+    def __init__(self, collector: BlockCollector | None, hidden: set[int]) -> None:
         self.lines: list[tuple[Word, ...]] = []
-        self._flow = flow
+        self._collector = collector
         self._hidden = hidden
-        self._runs: list[Run] = []
+        self._runs: list[TextRun] = []
         self._label = ""
         self._level = 0
 
@@ -113,8 +113,8 @@ class _Walker:
             if tag in _BREAKS:
                 self._end_paragraph(tag)
             bold = bold or tag in _BOLD or bool(_BOLD_STYLE.search(node.attributes.get("style") or ""))
-            if tag == "table" and self._flow and _holds_data(node):
-                self._add_table(node, self._flow)
+            if tag == "table" and self._collector and _holds_data(node):
+                self._add_table(node, self._collector)
                 return
             outer = self._level
             self._level = int(tag[1]) if regex.fullmatch(r"h[1-6]", tag) else outer
@@ -138,14 +138,14 @@ class _Walker:
 
     def _line_break(self) -> None:
         so_far = next((text.strip() for text, _, _ in reversed(self._runs) if text.strip()), "")
-        if self._flow and (self._level or so_far[-1:].islower() or so_far[-1:] == ","):
+        if self._collector and (self._level or so_far[-1:].islower() or so_far[-1:] == ","):
             self._runs.append((" ", False, False))
         else:
             self._end_paragraph("br")
 
     def _end_paragraph(self, tag: str) -> None:
         # A table inside a cell is read a row to a line.
-        if not self._flow and tag in {"td", "th"}:
+        if not self._collector and tag in {"td", "th"}:
             self._runs.append((" ", False, False))
             return
         words = words_of_runs(self._runs)
@@ -154,19 +154,19 @@ class _Walker:
             return
         if self._label:
             words, self._label = (Word(self._label, bold=words[0].bold), *words), ""
-        if self._flow:
-            self._flow.add(Heading(words, self._level) if self._level else Paragraph(words))
+        if self._collector:
+            self._collector.add(Heading(words, self._level) if self._level else Paragraph(words))
         else:
             self.lines.append(words)
 
-    def _add_table(self, table: LexborNode, flow: Flow) -> None:
+    def _add_table(self, table: LexborNode, collector: BlockCollector) -> None:
         for caption in _children(table, "caption"):
             self.walk(caption)
         rows = [
             row for row in _rows(table) if self._hidden.isdisjoint({row.mem_id, (row.parent or row).mem_id})
         ]
-        name = flow.next_table()
-        strips = []
+        name = collector.next_table()
+        grid_rows = []
         # Cells that reach down from the rows above: by first column, the cell, its span and its last row.
         hanging: dict[int, tuple[GridCell, int, int]] = {}
         count = 0
@@ -177,24 +177,24 @@ class _Walker:
                 while column in hanging:
                     column += hanging[column][1]
                 if node.mem_id not in self._hidden:
-                    span = min(max(_whole_number(node, "colspan", 1), 1), WIDEST_SPAN)
+                    span = min(max(_whole_number(node, "colspan", 1), 1), MAX_COLUMN_SPAN)
                     last = number + (_whole_number(node, "rowspan", 1) or len(rows)) - 1
                     hanging[column] = (grid_cell(column, span, self._cell_lines(node, row)), span, last)
             count += len(hanging)
             check_size(number, count)
-            strips.append(Strip(tuple(hanging[c][0] for c in sorted(hanging)), place=f"{name}, row {number}"))
+            grid_rows.append(
+                GridRow(tuple(hanging[c][0] for c in sorted(hanging)), place=f"{name}, row {number}")
+            )
         headed = bool(rows) and (_in_head(rows[0]) or not _children(rows[0], "td"))
-        flow.add_table(strips, headed)
+        collector.add_table(grid_rows, headed)
 
     def _cell_lines(self, node: LexborNode, row: LexborNode) -> list[tuple[Word, ...]]:
         walker = _Walker(None, self._hidden)
         walker.walk(node)
         walker._end_paragraph("tr")
-        return (
-            [tuple(replace(w, bold=True) for w in line) for line in walker.lines]
-            if _in_head(row)
-            else walker.lines
-        )
+        if not _in_head(row):
+            return walker.lines
+        return [tuple(replace(word, bold=True) for word in line) for line in walker.lines]
 
 
 def _children(node: LexborNode, *tags: str) -> list[LexborNode]:
@@ -211,7 +211,7 @@ def _in_head(row: LexborNode) -> bool:
 
 
 def _holds_data(table: LexborNode) -> bool:
-    """Older sites lay out whole pages in tables."""
+    """Whether a table holds data. Older sites lay out whole pages in tables."""
     rows = _rows(table)
     if any(_children(row, "th") for row in rows[:2]):
         return True
@@ -223,7 +223,7 @@ def _holds_data(table: LexborNode) -> bool:
 
 
 def _only_a_link(item: LexborNode) -> bool:
-    """An entry of a menu or of a list of contents."""
+    """Whether a list item is only a short link, as in a menu or a list of contents."""
     links = _children(item, "a")
     text = item.text(strip=True)
     return len(links) == 1 and text == links[0].text(strip=True) and len(text.split()) <= 4

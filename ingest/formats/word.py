@@ -12,12 +12,12 @@ from docx.package import Package
 
 from ingest.blocks import Block, Heading, Paragraph
 from ingest.errors import DamagedFileError, WrongFormatError
-from ingest.formats.flow import Flow, check_size, grid_cell
-from ingest.formats.numbering import Numbering, W, setting
-from ingest.formats.text import Run, words_of, words_of_runs
+from ingest.formats.collector import BlockCollector, check_size, grid_cell
+from ingest.formats.numbering import Numbering, W, word_property
+from ingest.formats.text import TextRun, words_of, words_of_runs
 from ingest.formats.workbook import PACKAGE_FAULTS
 from ingest.page import Word
-from ingest.tables.strips import GridCell, Strip
+from ingest.tables.grid_rows import GridCell, GridRow
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _NOT_SHOWN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", _FALLBACK}
@@ -43,7 +43,7 @@ _LEGACY_FONT = regex.compile(
 # A letterhead in such a font is left out; a document written in one is refused.
 MAX_LEGACY_SHARE = 0.1
 _BODY_LEVEL = 9
-_DEEPEST_STYLE = 20
+_MAX_STYLE_DEPTH = 20
 
 
 def read_docx(data: bytes) -> list[Block]:
@@ -55,7 +55,7 @@ def read_docx(data: bytes) -> list[Block]:
             if rel.reltype.endswith(("/styles", "/numbering", "/footnotes", "/endnotes"))
             and not rel.is_external
         }
-        return _Document(parts).read(fromstring(main.blob))
+        return _DocxParser(parts).read(fromstring(main.blob))
     except (*PACKAGE_FAULTS, RecursionError) as error:
         raise DamagedFileError(
             "The document is damaged. Open it in Word and save it again as .docx."
@@ -67,11 +67,11 @@ def _within(parent: Element, *names: str) -> Iterator[Element]:
     for child in parent:
         if child.tag.removeprefix(W) in names:
             yield child
-        elif child.tag not in _NOT_SHOWN and setting(child, "sdtPr/showingPlcHdr") in _OFF:
+        elif child.tag not in _NOT_SHOWN and word_property(child, "sdtPr/showingPlcHdr") in _OFF:
             yield from _within(child, *names)
 
 
-class _Document:
+class _DocxParser:
     def __init__(self, parts: dict[str, Element]) -> None:
         styles = parts.get(RELATIONSHIP_TYPE.STYLES, Element(""))
         self._styles = {style.get(W + "styleId"): style for style in styles.findall(W + "style")}
@@ -83,18 +83,18 @@ class _Document:
         }
         self._cited: list[Element] = []
         self._letters: Counter[bool] = Counter()
-        self._flow = Flow()
+        self._collector = BlockCollector()
 
     def read(self, root: Element) -> list[Block]:
         self._add(root)
         for number, note in enumerate(list(self._cited), 1):
-            self._flow.add(Paragraph(words_of(str(number)) + sum(self._lines(note), ()), "footnote"))
+            self._collector.add(Paragraph(words_of(str(number)) + sum(self._lines(note), ()), "footnote"))
         if self._letters[True] > MAX_LEGACY_SHARE * self._letters.total():
             raise WrongFormatError(
                 "The document is typed in a Devanagari font that is not Unicode. "
                 "Save it as PDF, which is read from how the page looks."
             )
-        return self._flow.blocks
+        return self._collector.blocks
 
     def _add(self, parent: Element) -> None:
         for element, runs in self._contents(parent):
@@ -103,19 +103,19 @@ class _Document:
             elif not (self._property(element, "name") or "").lower().startswith("toc "):
                 level = self._heading_level(element)
                 words = words_of_runs(runs)
-                self._flow.add(Heading(words, level) if level else Paragraph(words))
+                self._collector.add(Heading(words, level) if level else Paragraph(words))
 
-    def _contents(self, parent: Element) -> Iterator[tuple[Element, list[Run]]]:
+    def _contents(self, parent: Element) -> Iterator[tuple[Element, list[TextRun]]]:
         """Tables, and paragraphs with their numbers. A text box follows the paragraph it hangs on."""
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for element in _within(parent, "p", "tbl"):
             if element.tag == W + "tbl":
                 yield element, []
                 continue
             runs += (part for run in _within(element, "r") for part in self._runs(run, element))
             # Where the end of a paragraph was deleted, its text runs on into the next.
-            if not any(setting(element, f"pPr/rPr/{change}") for change in ("del", "moveFrom")):
-                hidden = not runs and setting(element, "pPr/rPr/vanish") not in _OFF
+            if not any(word_property(element, f"pPr/rPr/{change}") for change in ("del", "moveFrom")):
+                hidden = not runs and word_property(element, "pPr/rPr/vanish") not in _OFF
                 label = "" if hidden else self._label(element)
                 yield element, [(label + " ", runs[0][1], False), *runs] if runs else []
                 runs = []
@@ -123,15 +123,15 @@ class _Document:
                 yield from self._contents(box)
 
     def _style_chain(self, style_id: str | None) -> Iterator[Element]:
-        for _ in range(_DEEPEST_STYLE):
+        for _ in range(_MAX_STYLE_DEPTH):
             if style_id not in self._styles:
                 return
             yield self._styles[style_id]
-            style_id = setting(self._styles[style_id], "basedOn")
+            style_id = word_property(self._styles[style_id], "basedOn")
 
     def _property(self, paragraph: Element, path: str) -> str | None:
-        owners = [paragraph, *self._style_chain(setting(paragraph, "pPr/pStyle"))]
-        return next((value for owner in owners if (value := setting(owner, path)) is not None), None)
+        owners = [paragraph, *self._style_chain(word_property(paragraph, "pPr/pStyle"))]
+        return next((value for owner in owners if (value := word_property(owner, path)) is not None), None)
 
     def _heading_level(self, paragraph: Element) -> int:
         if named := regex.fullmatch(r"(?i)title|heading ([1-9])", self._property(paragraph, "name") or ""):
@@ -142,15 +142,15 @@ class _Document:
     def _label(self, paragraph: Element) -> str:
         list_id = self._property(paragraph, "pPr/numPr/numId") or ""
         depth = self._property(paragraph, "pPr/numPr/ilvl")
-        style = setting(paragraph, "pPr/pStyle") or ""
+        style = word_property(paragraph, "pPr/pStyle") or ""
         return self._numbering.label(
             list_id, int(depth) if depth else self._numbering.level_of_style(list_id, style)
         )
 
-    def _runs(self, run: Element, paragraph: Element) -> Iterator[Run]:
+    def _runs(self, run: Element, paragraph: Element) -> Iterator[TextRun]:
         styles = [
-            *self._style_chain(setting(run, "rPr/rStyle")),
-            *self._style_chain(setting(paragraph, "pPr/pStyle")),
+            *self._style_chain(word_property(run, "rPr/rStyle")),
+            *self._style_chain(word_property(paragraph, "pPr/pStyle")),
         ]
         looks: dict[str, Element] = {}
         for owner in (run, *styles):
@@ -177,7 +177,7 @@ class _Document:
                     yield tuple(
                         word for cell in _within(row, "tc") for line in self._lines(cell) for word in line
                     )
-            line: list[Run] = []
+            line: list[TextRun] = []
             for run in runs:
                 if run[0] == "\n":
                     yield words_of_runs(line)
@@ -193,29 +193,29 @@ class _Document:
             for (cell,) in cells:
                 self._add(cell)
             return
-        name = self._flow.next_table()
-        strips: list[Strip] = []
+        name = self._collector.next_table()
+        grid_rows: list[GridRow] = []
         for number, row in enumerate(rows, 1):
-            above = {cell.left: cell for cell in strips[-1].cells} if strips else {}
-            strips.append(Strip(tuple(self._cells(row, above)), place=f"{name}, row {number}"))
-        self._flow.add_table(strips, headed=setting(rows[0], "trPr/tblHeader") not in _OFF)
+            above = {cell.left: cell for cell in grid_rows[-1].cells} if grid_rows else {}
+            grid_rows.append(GridRow(tuple(self._cells(row, above)), place=f"{name}, row {number}"))
+        self._collector.add_table(grid_rows, headed=word_property(rows[0], "trPr/tblHeader") not in _OFF)
 
     def _cells(self, row: Element, above: dict[float, GridCell]) -> Iterator[GridCell]:
-        column = int(setting(row, "trPr/gridBefore") or 0)
-        heads = setting(row, "trPr/tblHeader") not in _OFF
+        column = int(word_property(row, "trPr/gridBefore") or 0)
+        heads = word_property(row, "trPr/tblHeader") not in _OFF
         for element in _within(row, "tc"):
-            span = int(setting(element, "tcPr/gridSpan") or 1)
+            span = int(word_property(element, "tcPr/gridSpan") or 1)
             lines = [
                 tuple(replace(w, bold=True) for w in line) if heads else line for line in self._lines(element)
             ]
             cell = grid_cell(column, span, lines)
-            continues = setting(element, "tcPr/vMerge") not in {None, "restart"}
+            continues = word_property(element, "tcPr/vMerge") not in {None, "restart"}
             yield above.get(cell.left, cell) if continues else cell
             column += span
 
 
 def _rows(table: Element) -> list[Element]:
-    return [row for row in _within(table, "tr") if setting(row, "trPr/del") is None]
+    return [row for row in _within(table, "tr") if word_property(row, "trPr/del") is None]
 
 
 def _text(child: Element) -> str:

@@ -14,8 +14,8 @@ from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 
 from ingest.errors import DamagedFileError
-from ingest.formats.flow import check_size
-from ingest.formats.shown import shown
+from ingest.formats.collector import check_size
+from ingest.formats.number_formats import format_value
 
 # What zipfile, the XML parsers and openpyxl's own checks raise on a broken package.
 PACKAGE_FAULTS = (
@@ -34,23 +34,23 @@ LAST_COLUMN = 16_384
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class CellValue:
     text: str
     bold: bool = False
     date: datetime.date | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class Worksheet:
     name: str
     # By row and then column, both counted from 1. Blank cells and rows are left out.
-    rows: dict[int, dict[int, Value]] = field(default_factory=dict)
+    rows: dict[int, dict[int, CellValue]] = field(default_factory=dict)
     merged: list[CellRange] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
 
 
-def sheets(data: bytes) -> list[Sheet]:
+def visible_sheets(data: bytes) -> list[Worksheet]:
     try:
         with warnings.catch_warnings():
             # openpyxl warns of each feature that it could not write back, and nothing is written here.
@@ -63,27 +63,35 @@ def sheets(data: bytes) -> list[Sheet]:
         ) from error
 
 
-def _read(source: Any) -> Sheet:
-    sheet = Sheet(source.title)
+def _read(source: Any) -> Worksheet:
+    sheet = Worksheet(source.title)
     with source._get_source() as xml:
         _read_layout(xml, sheet)
     # The size that a sheet declares is often wrong.
     source.reset_dimensions()
     for number, row in enumerate(source.iter_rows(), 1):
-        if values := {column: value for column, cell in enumerate(row, 1) if (value := _value(cell))}:
+        cells = enumerate(map(_value, row), 1)
+        values = {column: value for column, value in cells if value}
+        if values:
             sheet.rows[number] = values
     return sheet
 
 
-def _value(cell: Any) -> Value | None:
-    if cell.value is None or not (text := shown(cell.value, cell.number_format or "General")).strip():
+def _value(cell: Any) -> CellValue | None:
+    if cell.value is None:
+        return None
+    text = format_value(cell.value, cell.number_format or "General")
+    if not text.strip():
         return None
     date = cell.value.date() if isinstance(cell.value, datetime.datetime) else None
-    return Value(text, bool(cell.font and cell.font.b), date)
+    return CellValue(text, bool(cell.font and cell.font.b), date)
 
 
-def _read_layout(xml: IO[bytes], sheet: Sheet) -> None:
-    """What openpyxl's streaming mode leaves out. Its other mode makes an object for each merged blank."""
+def _read_layout(xml: IO[bytes], sheet: Worksheet) -> None:
+    """Reads the merged cells and the hidden rows and columns into `sheet`.
+
+    openpyxl's streaming mode leaves them out, and its other mode makes an object for each merged blank.
+    """
     rows = cells = 0
     for tag, element in _elements(xml):
         hidden = element.get("hidden") in {"1", "true"}

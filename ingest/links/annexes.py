@@ -26,12 +26,13 @@ _CAPTION = regex.compile(r"(?i)[^.]{0,40}\b(?:list of|the following)\b[^.]{0,160
 _OF_ANOTHER = regex.compile(r"(?i) (?:of|to) (?!this|these)")
 _ITEM = regex.compile(r"(?i)\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)] |[•–-] ")
 # An entry begins with its number. A sentence that gets to one later is about something else.
-_NUMBER_WITHIN = 60
+_MAX_NUMBER_OFFSET = 60
 
 
 def annex_claims(passages: Sequence[Passage], sentences: Sequence[Sentence]) -> Iterator[Claim]:
+    """One claim for each entry in a list of repealed or consolidated documents."""
     repealing = {annex: effect for sentence in sentences for annex, effect in _annexes_ended(sentence.text)}
-    for at, passage, above in _with_captions(passages):
+    for position, passage, above in _with_captions(passages):
         lead = _effect_under(above, repealing)
         for line in [passage.text] if passage.kind == "row" else passage.text.split("\n"):
             if passage.kind == "prose" and line.endswith((":", ":-", "-")):
@@ -40,13 +41,13 @@ def annex_claims(passages: Sequence[Passage], sentences: Sequence[Sentence]) -> 
                 scope = _without_subject(passage, line)
                 effect = "amends" if lead == "replaces" and PART.search(scope) else lead
                 if not _KEPT.search(scope) or effect == "amends":
-                    yield Sentence(at, passage.page, line).claim(effect, cited, listed=True)
+                    yield Sentence(position, passage.page, line).claim(effect, cited, listed=True)
 
 
 def _with_captions(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage, str]]:
     """Each passage of the body with its headings, and for a row any caption that was read as text."""
     caption, table = "", None
-    for at, passage in enumerate(passages):
+    for position, passage in enumerate(passages):
         if passage.part != "body":
             continue
         if passage.kind == "prose":
@@ -54,7 +55,11 @@ def _with_captions(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage, 
             caption, table = last if _CAPTION.fullmatch(last) else "", None
         elif table is None:
             table = passage.context
-        yield at, passage, f"{passage.context}\n{caption}" if passage.context == table else passage.context
+        yield (
+            position,
+            passage,
+            f"{passage.context}\n{caption}" if passage.context == table else passage.context,
+        )
 
 
 def _annexes_ended(sentence: str) -> Iterator[tuple[tuple[str, str], Effect]]:
@@ -88,14 +93,17 @@ def _is_entry(passage: Passage, line: str) -> bool:
     sentence = regex.search(r"\b(?:shall|is|are|was|were|may|vide)\b", line)
     return (
         bool(references)
-        and references[0].start <= _NUMBER_WITHIN
+        and references[0].start <= _MAX_NUMBER_OFFSET
         and not sentence
-        and (bool(_ITEM.match(line)) or references[0].start < _NUMBER_WITHIN // 3)
+        and (bool(_ITEM.match(line)) or references[0].start < _MAX_NUMBER_OFFSET // 3)
     )
 
 
 def _without_subject(passage: Passage, line: str) -> str:
-    """A circular's own title may well hold "certain" or "Section 24". What is in brackets is the list's."""
+    """An entry's text without the listed circular's title.
+
+    A circular's own title may well hold "certain" or "Section 24". What is in brackets is the list's.
+    """
     if not passage.cells:
         return line
     return " ".join(

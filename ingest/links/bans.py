@@ -42,11 +42,11 @@ _MAX_NAME_WORDS = 5
 
 
 def ban_entries(title: str, passages: Sequence[Passage]) -> Iterator[tuple[int, ProductUse]]:
-    """Each entry's position in the reading, and what it forbids."""
-    for at, passage in enumerate(passages):
+    """The entries of a ban list: each one's position in the reading, and what it forbids."""
+    for position, passage in enumerate(passages):
         if _is_on_ban_list(title, passage) and not _EXPORT_ALONE.search(passage.context):
             for name, conditions in _entries(passage):
-                yield from ((at, use) for use in _forbidden(name, conditions))
+                yield from ((position, use) for use in _forbidden(name, conditions))
 
 
 def may_advise(title: str, passage: Passage) -> bool:
@@ -58,6 +58,7 @@ def may_advise(title: str, passage: Passage) -> bool:
 
 
 def only_forbids(sentence: str) -> bool:
+    """Whether a sentence forbids a use and gives no dose."""
     return bool(_FORBIDS.search(sentence)) and not DOSE.search(sentence)
 
 
@@ -71,7 +72,7 @@ def _is_on_ban_list(title: str, passage: Passage) -> bool:
 
 
 def _entries(passage: Passage) -> Iterator[tuple[str, str]]:
-    """The name, and the conditions printed after it."""
+    """Each product's name in a passage, with the conditions printed after it."""
     if passage.kind == "row":
         cells = [cell.text for cell in passage.cells if regex.search(r"[\p{L}\p{M}]{3}|\d-\p{L}", cell.text)]
         lines = [(cells[0], " ".join(cells[1:]))] if cells else []
@@ -89,9 +90,8 @@ def _forbidden(name: str, conditions: str) -> Iterator[ProductUse]:
     rules = [sentence for sentence in sentences if _FORBIDS.search(sentence) or _RESERVED.search(sentence)]
     if not rules and not regex.search(r"(?i)\b(?:may be|shall|permitted|allowed|lifted)\b", conditions):
         yield ProductUse(product, formulations_in(name), crop_names(conditions))
-    spared = tuple(
-        min(f.strengths) for rule in rules for f in formulations_in("".join(_EXCEPT.split(rule)[1:]))
-    )
+    exceptions = ["".join(_EXCEPT.split(rule)[1:]) for rule in rules]
+    spared = tuple(min(found.strengths) for text in exceptions for found in formulations_in(text))
     for rule in rules:
         if _EXPORT_ALONE.search(rule) or _LIFTED.search(rule):
             continue

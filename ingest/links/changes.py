@@ -29,7 +29,7 @@ _CLEARLY_ALIKE = 0.45
 _RELATED = 0.2
 # Words that stand in more passages than this do not say which one is meant.
 _MAX_PLACES = 3
-_MAX_PARAGRAPH = 30
+_MAX_PARAGRAPH_PASSAGES = 30
 _MAX_LATER_PASSAGES = 2
 
 Vector = dict[str, float]
@@ -38,32 +38,34 @@ Vector = dict[str, float]
 def changed_passages(
     later: Sequence[Passage], earlier: Sequence[Passage], entries: Collection[int] = ()
 ) -> dict[int, list[int]]:
-    """From a position in `earlier` to those in `later`, the closest first.
+    """Maps each changed passage in `earlier` to those in `later` that change it, the closest first.
 
-    `entries` are rows of a repeal list, when those are all that `later` says about `earlier`.
+    Passages are given by position. `entries` are rows of a repeal list, when those are all that `later` says
+    about `earlier`.
     """
-    texts = _Texts(later, earlier)
+    matcher = _PassageMatcher(later, earlier)
     obsolete = obsolete_quotations(later)
     scores: dict[int, dict[int, float]] = defaultdict(dict)
-    for at in entries or [at for at, passage in enumerate(later) if _is_substance(passage)]:
-        found = list(texts.by_paragraph(at, removal=bool(entries)))
+    for position in entries or [position for position, passage in enumerate(later) if _is_substance(passage)]:
+        found = list(matcher.by_paragraph(position, removal=bool(entries)))
         if not entries:
-            found += [*texts.by_quotation(at), *texts.by_likeness(at)]
+            found += [*matcher.by_quotation(position), *matcher.by_likeness(position)]
         for old, new in found:
-            scores[old][obsolete.get(new, new)] = texts.alike(new).get(old, 0)
+            scores[old][obsolete.get(new, new)] = matcher.alike(new).get(old, 0)
     return {
-        old: sorted(new, key=lambda at: -new[at])[:_MAX_LATER_PASSAGES] for old, new in sorted(scores.items())
+        old: sorted(new, key=lambda position: -new[position])[:_MAX_LATER_PASSAGES]
+        for old, new in sorted(scores.items())
     }
 
 
 def obsolete_quotations(passages: Sequence[Passage]) -> dict[int, int]:
-    """Where a corrigendum prints the old text as a passage of its own, that passage and the new one."""
+    """Maps each passage in which a corrigendum reprints old text to the passage with the new text."""
     if not any(_INSTEAD.search(f"{passage.context}\n{passage.text}") for passage in passages):
         return {}
     found: dict[int, int] = {}
     said = [set(words(passage.text)) for passage in passages]
     for old, passage in enumerate(passages):
-        for new in range(old + 1, min(len(passages), old + _MAX_PARAGRAPH)):
+        for new in range(old + 1, min(len(passages), old + _MAX_PARAGRAPH_PASSAGES)):
             alike = said[old] != said[new] and len(said[old] & said[new]) >= _CLEARLY_ALIKE * len(said[old])
             if alike and old not in found.values() and _restates(passage, passages[new], new - old):
                 found.setdefault(old, new)
@@ -89,37 +91,39 @@ def _is_substance(passage: Passage) -> bool:
     return passage.part == "body" and not formal
 
 
-class _Texts:
+class _PassageMatcher:
+    """Matches an amendment's passages with the earlier document's: by number, quotation or likeness."""
+
     def __init__(self, later: Sequence[Passage], earlier: Sequence[Passage]) -> None:
         self._later, self._earlier = later, earlier
         self._plain = [f" {' '.join(words(passage.text))} " for passage in earlier]
         counted = [set(terms(passage.text)) for passage in earlier]
         self._frequency = Counter(term for passage in counted for term in passage)
         self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        for at, passage in enumerate(counted):
-            if _is_substance(earlier[at]):
+        for position, passage in enumerate(counted):
+            if _is_substance(earlier[position]):
                 for term, weight in self._vector(passage).items():
-                    self._postings[term].append((at, weight))
+                    self._postings[term].append((position, weight))
         self._alike: dict[int, dict[int, float]] = {}
 
-    def alike(self, at: int) -> dict[int, float]:
-        if at not in self._alike:
+    def alike(self, position: int) -> dict[int, float]:
+        if position not in self._alike:
             scores: dict[int, float] = defaultdict(float)
-            for term, weight in self._vector(set(terms(self._later[at].text))).items():
+            for term, weight in self._vector(set(terms(self._later[position].text))).items():
                 for old, its_weight in self._postings.get(term, ()):
                     scores[old] += weight * its_weight
-            self._alike[at] = dict(scores)
-        return self._alike[at]
+            self._alike[position] = dict(scores)
+        return self._alike[position]
 
-    def by_likeness(self, at: int) -> Iterator[tuple[int, int]]:
-        scores = self.alike(at)
+    def by_likeness(self, position: int) -> Iterator[tuple[int, int]]:
+        scores = self.alike(position)
         best = max(scores.values(), default=0)
-        said = f" {' '.join(words(self._later[at].text))} "
+        said = f" {' '.join(words(self._later[position].text))} "
         if best >= _CLEARLY_ALIKE and said not in self._plain:
-            yield from ((old, at) for old, score in scores.items() if score >= 0.9 * best)
+            yield from ((old, position) for old, score in scores.items() if score >= 0.9 * best)
 
-    def by_quotation(self, at: int) -> Iterator[tuple[int, int]]:
-        text = self._later[at].text
+    def by_quotation(self, position: int) -> Iterator[tuple[int, int]]:
+        text = self._later[position].text
         if not _CHANGING.search(text):
             return
         for quoted in _QUOTED.finditer(text):
@@ -127,21 +131,21 @@ class _Texts:
                 said = f" {' '.join(words(quoted[1]))} "
                 places = [old for old, plain in enumerate(self._plain) if said in plain]
                 if len(places) <= _MAX_PLACES:
-                    yield from ((old, at) for old in places if self._earlier[old].part != "heading")
+                    yield from ((old, position) for old in places if self._earlier[old].part != "heading")
 
-    def by_paragraph(self, at: int, *, removal: bool) -> Iterator[tuple[int, int]]:
-        for line in ascii_digits(self._later[at].text).split("\n"):
+    def by_paragraph(self, position: int, *, removal: bool) -> Iterator[tuple[int, int]]:
+        for line in ascii_digits(self._later[position].text).split("\n"):
             changes = list(_CHANGING.finditer(line))
             removed = removal or any(change["removal"] for change in changes)
             for named in _PARAGRAPH.finditer(line) if changes or removal else ():
                 if not named["of_annex"]:
                     clauses = {a or b for a, b in _CLAUSE.findall(line, named.end())}
-                    yield from self._in_paragraph(at, named["number"], clauses, removed=removed)
+                    yield from self._in_paragraph(position, named["number"], clauses, removed=removed)
 
     def _in_paragraph(
-        self, at: int, number: str, clauses: set[str], *, removed: bool
+        self, position: int, number: str, clauses: set[str], *, removed: bool
     ) -> Iterator[tuple[int, int]]:
-        block = [at] if removed else self._new_text(at, number)
+        block = [position] if removed else self._new_text(position, number)
 
         def closest(old: int) -> tuple[float, int]:
             return max((self.alike(new).get(old, 0), new) for new in block)
@@ -162,11 +166,11 @@ class _Texts:
             score, new = closest(old)
             yield old, new if score >= _RELATED else block[min(1, len(block) - 1)]
 
-    def _new_text(self, at: int, number: str) -> list[int]:
+    def _new_text(self, position: int, number: str) -> list[int]:
         """The instruction, and what follows it up to the amendment's next paragraph."""
-        block = [at]
-        if self._later[at].text.rstrip(" -–").endswith((":", "follows.", "under.", "येत आहे.")):
-            for new in range(at + 1, min(len(self._later), at + _MAX_PARAGRAPH)):
+        block = [position]
+        if self._later[position].text.rstrip(" -–").endswith((":", "follows.", "under.", "येत आहे.")):
+            for new in range(position + 1, min(len(self._later), position + _MAX_PARAGRAPH_PASSAGES)):
                 begins = _NUMBERED.match(ascii_digits(self._later[new].text))
                 if begins and not _within(begins[1], number):
                     break
@@ -184,13 +188,13 @@ class _Texts:
 def _paragraphs(passages: Sequence[Passage], number: str) -> Iterator[list[int]]:
     """Each run of passages that a paragraph with this number may be."""
     span: list[int] = []
-    for at, passage in enumerate(passages):
+    for position, passage in enumerate(passages):
         own = _NUMBERED.findall(ascii_digits(passage.text)) if passage.kind == "prose" else []
         inherited = _NUMBERED.findall(ascii_digits(passage.context))
         inside = any(_within(found, number) for found in own + inherited)
         follows = bool(span) and not own and passage.context.startswith(passages[span[0]].context)
-        if passage.part == "body" and (inside or (follows and len(span) < _MAX_PARAGRAPH)):
-            span.append(at)
+        if passage.part == "body" and (inside or (follows and len(span) < _MAX_PARAGRAPH_PASSAGES)):
+            span.append(position)
         elif span:
             yield span
             span = []

@@ -17,13 +17,15 @@ _NAME_AND_YEAR = regex.compile(
     r"\b(?:Directions?|Regulations|Rules|Guidelines|Scheme|Policy)\W{1,4}(?P<year>(?:19|20)\d\d)(?![\d-])"
 )
 _SAME_NUMBER = regex.compile(r"(?i)सम ?क्रमांक|of even (?:no|number)")
-_MAX_NAME = 220
+_MAX_NAME_CHARS = 220
 # A name and year this close before a number or a date belong to the same citation.
-_NAME_REACH = 24
+_MAX_NAME_GAP_CHARS = 24
 
 
 @dataclass(frozen=True, slots=True)
 class Cited:
+    """Another document, as a text names it."""
+
     number: str = ""
     date: datetime.date | None = None
     # Without a number, the words that should hold its title.
@@ -35,6 +37,8 @@ class Cited:
 
 @dataclass(frozen=True, slots=True)
 class Citation:
+    """Where a text names another document."""
+
     start: int
     end: int
     cited: Cited
@@ -52,7 +56,7 @@ def find_citations(text: str) -> list[Citation]:
             cited = Cited(date=date.date, name=name, same_number=bool(_SAME_NUMBER.search(name)))
             found.append(Citation(date.start, date.end, cited))
     for match in _NAME_AND_YEAR.finditer(text):
-        if not any(0 <= citation.start - match.end() <= _NAME_REACH for citation in found):
+        if not any(0 <= citation.start - match.end() <= _MAX_NAME_GAP_CHARS for citation in found):
             cited = Cited(name=_name_before(text, match.end(), found), year=int(match["year"]))
             found.append(Citation(*match.span(), cited))
     return sorted(found, key=lambda citation: citation.start)
@@ -80,5 +84,5 @@ def _numbered(text: str, reference: Reference, dates: list[FoundDate]) -> Citati
 
 
 def _name_before(text: str, end: int, others: list[Citation]) -> str:
-    start = max([0, end - _MAX_NAME, *(other.end for other in others if other.end <= end)])
+    start = max([0, end - _MAX_NAME_CHARS, *(other.end for other in others if other.end <= end)])
     return text[start:end]

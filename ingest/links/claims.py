@@ -12,10 +12,12 @@ Effect = Literal["replaces", "updates", "consolidates", "amends", "cites"]
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """A document's statement that it replaces, amends or cites another."""
+
     effect: Effect
     cited: Cited
     # The passage that says so, by its position in the reading, with its page and its words.
-    at: int
+    at: int  # Stored under this name in the catalogue.
     page: int
     evidence: str
     sure: bool = True
@@ -25,11 +27,11 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    at: int
+    position: int
     page: int
     text: str
     # The one before it in its passage, where "the said order" is usually named.
     previous: str = ""
 
     def claim(self, effect: Effect, cited: Cited, *, sure: bool = True, listed: bool = False) -> Claim:
-        return Claim(effect, cited, self.at, self.page, self.text, sure, listed)
+        return Claim(effect, cited, self.position, self.page, self.text, sure, listed)

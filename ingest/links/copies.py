@@ -22,7 +22,7 @@ _MIXERS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 _PAGE_NUMBER = regex.compile(r"(?im)^\W*(?:page|पृष्ठ)?\W*\d{1,4}(?: ?(?:of|/|पैकी) ?\d{1,4})?\W*$")
 _NEGATIONS = frozenset(words("not no never except नाही नये नहीं"))
 # An inward stamp or a printer's header is no longer than this. More is a paragraph.
-_MAX_STAMP = 12
+_MAX_STAMP_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,14 @@ class Differences:
 
 
 def signature_of(pages: Sequence[PageText]) -> tuple[int, ...]:
-    """Of pairs of words: one misread word spoils fewer of those than of longer runs."""
+    """The MinHash signature of a text's word pairs. A misread word spoils fewer pairs than longer runs."""
     pairs = {zlib.crc32(f"{a} {b}".encode()) for a, b in pairwise(["", *_words_of(pages), ""])}
     hashes = np.fromiter(pairs, np.uint64)
     return tuple(int(_mixed(hashes ^ seed).min()) >> 32 for seed in _SEEDS)
 
 
 def bands_of(signature: Sequence[int]) -> list[int]:
+    """The signature's locality-sensitive hashes, under which near copies are looked up."""
     return [zlib.crc32(repr((n, *signature[n * _ROWS : (n + 1) * _ROWS])).encode()) for n in range(_BANDS)]
 
 
@@ -52,6 +53,7 @@ def likeness(one: Sequence[int], other: Sequence[int]) -> float:
 
 
 def differences(one: Sequence[PageText], other: Sequence[PageText]) -> Differences:
+    """Counts the places where two texts differ, by kind."""
     ours, theirs = _words_of(one), _words_of(other)
     unsure = {word for page in (*one, *other) for figure in page.unchecked for word in words(figure)}
     other_figures = other_words = additions = 0
@@ -60,7 +62,7 @@ def differences(one: Sequence[PageText], other: Sequence[PageText]) -> Differenc
             continue
         if _figures(here) and _figures(there) and sorted(_figures(here)) != sorted(_figures(there)):
             other_figures += unsure.isdisjoint(_figures(here + there))
-        elif abs(len(here) - len(there)) > _MAX_STAMP or _NEGATIONS & (set(here) ^ set(there)):
+        elif abs(len(here) - len(there)) > _MAX_STAMP_WORDS or _NEGATIONS & (set(here) ^ set(there)):
             additions += 1
         else:
             other_words += bool(here and there)
@@ -69,7 +71,7 @@ def differences(one: Sequence[PageText], other: Sequence[PageText]) -> Differenc
 
 def _unlike_runs(ours: list[str], theirs: list[str]) -> list[tuple[list[str], list[str]]]:
     runs: list[tuple[list[str], list[str]]] = [([], [])]
-    for step in Levenshtein.opcodes(ours, theirs, score_hint=_MAX_STAMP):
+    for step in Levenshtein.opcodes(ours, theirs, score_hint=_MAX_STAMP_WORDS):
         if step.tag == "equal":
             runs.append(([], []))
         else:

@@ -61,10 +61,11 @@ _DECIDING_PASSAGES = 7
 
 
 def english_claims(sentences: Sequence[Sentence], listed: Mapping[int, Cited]) -> Iterator[Claim]:
+    """The claims that English sentences make. `listed` is the document's reference list."""
     opening = [
         (sentence, citation.cited)
         for sentence in sentences
-        if sentence.at <= _OPENING_PASSAGES and _REFERS.search(sentence.text)
+        if sentence.position <= _OPENING_PASSAGES and _REFERS.search(sentence.text)
         for citation in find_citations(sentence.text)
     ]
     yield from (sentence.claim("cites", cited) for sentence, cited in opening)
@@ -72,7 +73,7 @@ def english_claims(sentences: Sequence[Sentence], listed: Mapping[int, Cited]) -
     for sentence in sentences:
         if ending := ended_by(sentence.text):
             yield from _endings(sentence, ending, referred, listed)
-        elif sentence.at <= _DECIDING_PASSAGES and _UPDATED.search(sentence.text):
+        elif sentence.position <= _DECIDING_PASSAGES and _UPDATED.search(sentence.text):
             yield from (sentence.claim("updates", cited) for cited in referred)
         yield from _changes(sentence, referred)
 
@@ -143,5 +144,5 @@ def _changes(sentence: Sentence, referred: Sequence[Cited]) -> Iterator[Claim]:
         return
     if changed:
         yield sentence.claim("amends", changed[0].cited)
-    elif sentence.at <= _DECIDING_PASSAGES:
+    elif sentence.position <= _DECIDING_PASSAGES:
         yield from (sentence.claim("amends", cited, sure=len(referred) == 1) for cited in referred)

@@ -30,6 +30,7 @@ _THE_SAID = regex.compile(rf"(?:उक्त|उपरोक्त|संदर�
 
 
 def marathi_claims(sentences: Sequence[Sentence], listed: Mapping[int, Cited]) -> Iterator[Claim]:
+    """The claims that Marathi sentences make. `listed` is the document's reference list."""
     for sentence in sentences:
         if _REPORTED.search(sentence.text):
             continue

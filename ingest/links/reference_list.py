@@ -22,14 +22,14 @@ _POINTER = regex.compile(
 )
 _RANGE = regex.compile(r"(\d+)\)? ?(?:ते|to|-)\D{0,8}(\d+)")
 # Enough for thirty entries, should the list's end not be recognised.
-_MAX_LIST = 5_000
+_MAX_LIST_CHARS = 5_000
 
 
 def reference_list(opening: str) -> dict[int, Cited]:
-    """From the text of the first pages. A list of one entry has no number, and counts as 1."""
+    """The documents listed in the text of the first pages, by number. A lone entry counts as 1."""
     if not (opens := _OPENS.search(opening)):
         return {}
-    text = opening[opens.end() :][:_MAX_LIST]
+    text = opening[opens.end() :][:_MAX_LIST_CHARS]
     text = text[: closes.start()] if (closes := _CLOSES.search(text)) else text
     starts: list[regex.Match[str]] = []
     for item in _ITEM.finditer(ascii_digits(text)):

@@ -32,11 +32,12 @@ _OFFICERS = "chairman chairmen chairperson managing director chief executive off
 
 
 def title_key(title: str) -> str:
-    """Empty for a title that says too little to tell one document from another."""
+    """A title's search terms as one key. Empty if it says too little to tell documents apart."""
     return " ".join(terms(title)) if subject_of(title) and len(words(title)) > 1 else ""
 
 
 def subject_of(title: str) -> frozenset[str]:
+    """A title's terms, without those that only say what kind of document it is."""
     return frozenset(terms(title)) - frozenset(terms(_KINDS))
 
 
@@ -54,11 +55,12 @@ def is_amendment(heading: str) -> bool:
 
 
 def is_consolidated(title: str) -> bool:
-    """A complete statement of the rules on its subject, which a later one of the same name renews."""
+    """Whether a title names a complete set of rules, which a later one of the same name renews."""
     return bool(_CONSOLIDATED.search(title))
 
 
 def is_recurring(text: str) -> bool:
+    """Whether a text is of a kind that is issued again and again, such as a release of funds."""
     return bool(_RECURRING.search(text))
 
 
@@ -70,7 +72,7 @@ def is_named(title: str, name: str) -> bool:
     """Whether words that end in a document's name hold this title, and not a longer one ("… for UCBs")."""
     subject = subject_of(title)
     printed = regex.sub(r"\([A-Z][\w-]{1,12}\)", "", name).split()
-    first = next((at for at, word in enumerate(printed) if subject & subject_of(word)), None)
+    first = next((position for position, word in enumerate(printed) if subject & subject_of(word)), None)
     if first is None:
         return False
     while first and printed[first - 1].lstrip("(")[:1].isupper():

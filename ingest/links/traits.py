@@ -23,6 +23,8 @@ _OPENING_PASSAGES = 8
 
 @dataclass(frozen=True)
 class Traits:
+    """What linking needs to know of a document. It is stored as JSON under these field names."""
+
     claims: tuple[Claim, ...]
     signature: tuple[int, ...]
     length: int
@@ -55,20 +57,27 @@ def traits_of(reading: Reading) -> Traits:
 
 
 def withdrawing_watermark(watermarks: Sequence[str]) -> str | None:
+    """The first watermark that says the document is withdrawn."""
     return next((mark for mark in watermarks if _WITHDRAWN.match(mark)), None)
 
 
 def _sentences(passages: Sequence[Passage]) -> Iterator[Sentence]:
-    """Of the body alone: a preamble or a footnote tells what others did, or what was only proposed."""
-    for at, passage in enumerate(passages):
+    """The sentences of the body's prose.
+
+    A preamble or a footnote tells what others did, or what was only proposed.
+    """
+    for position, passage in enumerate(passages):
         if passage.part == "body" and passage.kind == "prose":
             previous = ""
             for start, end in sentence_spans(passage.text):
-                yield Sentence(at, passage.page, passage.text[start:end], previous)
+                yield Sentence(position, passage.page, passage.text[start:end], previous)
                 previous = passage.text[start:end]
 
 
 def _corrected(heading: str, listed: Mapping[int, Cited]) -> Iterator[Claim]:
-    """A corrigendum is to the only order in its list, or else to the one whose number it bears."""
+    """A corrigendum's claims to amend the orders that it lists.
+
+    A corrigendum is to the only order in its list, or else to the one whose number it bears.
+    """
     for cited in listed.values():
         yield Sentence(0, 1, " ".join(heading.split())).claim("amends", cited, sure=len(listed) == 1)

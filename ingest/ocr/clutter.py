@@ -9,7 +9,7 @@ _CLUTTERED = 0.15
 # A line or a cell may be under a stamp, so it is given up only for more.
 _VERY_CLUTTERED = 0.35
 # In heights.
-_MIN_LINE = 5
+_MIN_LINE_ASPECT = 5
 # In letter heights: a short strip this near to two cluttered ones is in the same photograph.
 _NEAR = 3
 
@@ -21,7 +21,7 @@ def without_photographs(strips: list[Strip], shape: tuple[int, ...], letter: flo
         nearby[top : int(box.bottom / letter) + _NEAR + 1, left : int(box.right / letter) + _NEAR + 1] += 1
 
     def is_print(strip: Strip) -> bool:
-        if strip.cell or strip.box.width > _MIN_LINE * strip.box.height:
+        if strip.cell or strip.box.width > _MIN_LINE_ASPECT * strip.box.height:
             return strip.clutter < _VERY_CLUTTERED
         x, y = strip.box.centre
         return strip.clutter <= _CLUTTERED and bool(nearby[int(y / letter), int(x / letter)] < 2)

@@ -7,14 +7,14 @@ import regex
 
 from index.language.folding import ascii_digits
 from ingest.ocr.ink import Mask, runs
-from ingest.ocr.shapes import has_flagged_stem, headline_share, outline
+from ingest.ocr.shapes import has_flagged_stem, headline_share, word_shape
 
 # Both of the readings that agree must be this confident.
-_SURE = 80
+_MIN_SURE_CONFIDENCE = 80
 # A reading that gives another figure this confidently is a doubt that agreement does not settle.
-_DISSENT = 75
+_MIN_DISSENT_CONFIDENCE = 75
 # A reading less confident than this is noise.
-_CREDIBLE = 40
+_MIN_CREDIBLE_CONFIDENCE = 40
 
 _DIGIT = regex.compile(r"\d")
 _FIGURE = regex.compile(r"(?:(?<![\w.])\.)?\d+(?:[.,:/-]\d+)*%?")
@@ -54,7 +54,7 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class WordVerdict:
     text: str
     unchecked: bool
     # The reading that prevailed.
@@ -73,15 +73,20 @@ def usual_digits(words: Sequence[Sequence[Attempt]]) -> str:
     """The script of a page's figures, "latin" or "devanagari", or "" where neither prevails."""
     # The Devanagari models know both scripts of digits, so theirs is the reading that tells.
     telling = [next((a for a in attempts if a.model != "eng"), attempts[0]) for attempts in words]
-    scripts = [_script(a.text) for a in telling if a.confidence >= _SURE and len(_DIGIT.findall(a.text)) > 1]
+    scripts = [
+        _script(a.text)
+        for a in telling
+        if a.confidence >= _MIN_SURE_CONFIDENCE and len(_DIGIT.findall(a.text)) > 1
+    ]
     latin, devanagari = scripts.count("latin"), scripts.count("devanagari")
     return "latin" if latin > 3 * devanagari else "devanagari" if devanagari > 2 * latin else ""
 
 
-def judge(attempts: Sequence[Attempt], ink: Mask, usual: str) -> Verdict:
+def judge_word(attempts: Sequence[Attempt], ink: Mask, usual: str) -> WordVerdict:
+    """Chooses the best reading of a word. `usual` is the script of the page's digits."""
     if len(attempts) == 1:
         (only,) = attempts
-        return Verdict(only.text, has_digit(only.text), only)
+        return WordVerdict(only.text, has_digit(only.text), only)
     headline = headline_share(ink)
     weights = [_weight(attempt, ink, usual, headline) for attempt in attempts]
     weights = [
@@ -94,10 +99,10 @@ def judge(attempts: Sequence[Attempt], ink: Mask, usual: str) -> Verdict:
 
     best = attempts[max(range(len(attempts)), key=support)]
     if not has_digit(best.text):
-        return Verdict(best.text, _may_be_figure(best, attempts, headline), best)
-    if _COMMA_FOR_POINT.fullmatch(best.text) and outline(ink).separators != ",":
-        return Verdict(best.text.replace(",", "."), True, best)
-    return Verdict(
+        return WordVerdict(best.text, _may_be_figure(best, attempts, headline), best)
+    if _COMMA_FOR_POINT.fullmatch(best.text) and word_shape(ink).separators != ",":
+        return WordVerdict(best.text.replace(",", "."), True, best)
+    return WordVerdict(
         best.text, not (_is_plain(best.text, ink, usual) and _is_agreed(best, attempts, ink, usual)), best
     )
 
@@ -118,15 +123,18 @@ def _is_misplaced(attempt: Attempt, attempts: Sequence[Attempt], usual: str) -> 
         return False
     if usual != "latin" and any(map(_is_devanagari_figure, attempts)):
         return True
-    weak = attempt.confidence < (_SURE if len(attempt.text) > 2 else 90)
+    weak = attempt.confidence < (_MIN_SURE_CONFIDENCE if len(attempt.text) > 2 else 90)
     return weak and _DEVANAGARI_WORD.fullmatch(attempts[0].text) is not None
 
 
 def _is_devanagari_figure(attempt: Attempt) -> bool:
-    """The English model reads such a figure as some other, often with more confidence."""
+    """Whether this is a credible reading of a figure in Devanagari digits.
+
+    The English model reads such a figure as some other, often with more confidence.
+    """
     text = attempt.text
     return (
-        attempt.confidence >= _CREDIBLE
+        attempt.confidence >= _MIN_CREDIBLE_CONFIDENCE
         and has_digit(text)
         and not regex.search(r"[0-9]", text)
         and not _DEBRIS.search(text)
@@ -174,7 +182,9 @@ def _is_plain(text: str, ink: Mask, usual: str) -> bool:
 
 def _is_agreed(best: Attempt, attempts: Sequence[Attempt], ink: Mask, usual: str) -> bool:
     sure = [
-        attempt for attempt in attempts if attempt.confidence >= _SURE and _agree(attempt.text, best.text)
+        attempt
+        for attempt in attempts
+        if attempt.confidence >= _MIN_SURE_CONFIDENCE and _agree(attempt.text, best.text)
     ]
     # Latin digits need the English model's word: the others give 8 for A, and 44 for 11.
     if len(sure) < 2 or (_script(best.text) == "latin" and all(attempt.model != "eng" for attempt in sure)):
@@ -190,7 +200,10 @@ def _is_agreed(best: Attempt, attempts: Sequence[Attempt], ink: Mask, usual: str
 
 
 def _is_surely_latin(text: str, attempts: Sequence[Attempt]) -> bool:
-    """Among Devanagari print, a model that knows both scripts must have seen Latin digits too."""
+    """Whether a figure's digits are Latin beyond doubt.
+
+    Among Devanagari print, a model that knows both scripts must have seen Latin digits too.
+    """
     seen = [attempt.text for attempt in attempts if attempt.model != "eng"]
     return not seen or (
         len(_DIGIT.findall(text)) > 1 and any(regex.search("[0-9]{2}|[0-9].[0-9]", s) for s in seen)
@@ -202,7 +215,7 @@ def _dissents(attempt: Attempt, best: Attempt, ink: Mask, usual: str) -> bool:
         return False
     if _script(best.text) == "latin" and attempt.model != "eng":
         return _is_devanagari_figure(attempt) and (usual != "latin" or attempt.confidence > best.confidence)
-    if attempt.confidence < _DISSENT:
+    if attempt.confidence < _MIN_DISSENT_CONFIDENCE:
         return False
     if _script(best.text) == "devanagari" and attempt.model == "eng":
         # The English model has to make something of every Devanagari digit.
@@ -213,14 +226,14 @@ def _dissents(attempt: Attempt, best: Attempt, ink: Mask, usual: str) -> bool:
 def _may_be_figure(best: Attempt, attempts: Sequence[Attempt], headline: float) -> bool:
     """Whether a word read as letters may be digits, or may have lost one."""
     for attempt in attempts:
-        credible = attempt.confidence > max(_CREDIBLE, best.confidence - 25) and (
+        credible = attempt.confidence > max(_MIN_CREDIBLE_CONFIDENCE, best.confidence - 25) and (
             attempt.model != "eng" or headline < 0.5
         )
         if credible and has_digit(attempt.text) and not _DEBRIS.search(attempt.text):
             return True
     if _STRAY_SIGN.fullmatch(best.text):
         return True
-    return looks_like_digits(best.text) and (best.confidence < _SURE or best.model != "eng")
+    return looks_like_digits(best.text) and (best.confidence < _MIN_SURE_CONFIDENCE or best.model != "eng")
 
 
 def _fits_ink(text: str, ink: Mask) -> bool:
@@ -228,7 +241,7 @@ def _fits_ink(text: str, ink: Mask) -> bool:
     text = text.replace(" ", "")
     if not text.isascii() and not _ONLY_FIGURES.fullmatch(text):
         return True
-    shape = outline(ink)
+    shape = word_shape(ink)
     read = _SEPARATOR.findall(text.strip(".,:-"))
     if ":" in text.strip(":-"):
         return True
@@ -244,7 +257,7 @@ def _fits_ink(text: str, ink: Mask) -> bool:
 
 
 def _agree(one: str, other: str) -> bool:
-    """The same figures or, where there are none, the same text."""
+    """Whether two readings have the same figures or, where there are none, the same text."""
     return (_FIGURE.findall(ascii_digits(one)) or one) == (_FIGURE.findall(ascii_digits(other)) or other)
 
 

@@ -13,20 +13,20 @@ Mask = NDArray[np.bool_]
 
 WHITE = 255
 # Anything lighter is the grain of the paper or print showing through from its back.
-_LIGHTEST_INK = 205
+_MAX_INK_GREY = 205
 # Paper is looked for within this many pixels: wider than the strokes of a heading at 300 dpi.
 _PAPER_REACH = 36
 # Shadows are smooth enough to be measured on a picture this many times smaller.
 _SHADOW_STEP = 3
 # Nothing under this many pixels high is a legible letter.
-_SMALLEST_LETTER = 5
+_MIN_LETTER_PIXELS = 5
 # Dithering leaves a speck in every 20 pixels or so; even thin, broken print only one in 200.
 _PIXELS_PER_SPECK = 80
 
 
 @dataclass(frozen=True, slots=True)
-class Blots:
-    """Connected patches of ink. Blot `n` is the pixels where `labels` is `n + 1`."""
+class Blobs:
+    """Connected patches of ink. Blob `n` is the pixels where `labels` is `n + 1`."""
 
     labels: NDArray[np.int32]
     left: NDArray[np.int32]
@@ -34,15 +34,15 @@ class Blots:
     width: NDArray[np.int32]
     height: NDArray[np.int32]
     area: NDArray[np.int32]
-    # The row of each blot's centre of gravity.
+    # The row of each blob's centre of gravity.
     middle: NDArray[np.float64]
 
     @staticmethod
-    def of(ink: Mask) -> "Blots":
+    def of(ink: Mask) -> "Blobs":
         _, labels, stats, centres = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
         left, top, width, height, area = np.asarray(stats, np.int32)[1:].T
         middle = np.asarray(centres, np.float64)[1:, 1]
-        return Blots(np.asarray(labels, np.int32), left, top, width, height, area, middle)
+        return Blobs(np.asarray(labels, np.int32), left, top, width, height, area, middle)
 
     def __len__(self) -> int:
         return len(self.area)
@@ -60,7 +60,7 @@ class Blots:
 
 
 def to_grey(image: Image.Image) -> Grey:
-    """As the picture looks on white paper."""
+    """The picture in greys, as it looks on white paper."""
     if image.mode.startswith("I") or image.mode == "F":
         # Pillow would clip 16-bit samples at 255 rather than scale them.
         samples = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
@@ -77,7 +77,7 @@ def resized(grey: Grey, scale: float) -> Grey:
 
 def descreened(grey: Grey) -> Grey:
     """Melts the dots with which a black-and-white scanner or a fax renders shades."""
-    specks = (Blots.of(grey < WHITE / 2).area <= 4).sum()
+    specks = (Blobs.of(grey < WHITE / 2).area <= 4).sum()
     if specks < grey.size / _PIXELS_PER_SPECK:
         return grey
     return np.asarray(cv2.GaussianBlur(grey, (0, 0), 1.5), np.uint8)
@@ -98,21 +98,21 @@ def dark_on_light(grey: Grey) -> Grey:
     """Reverses the dark bands, such as a table's heading row, that hold white print."""
     dark = (grey < 0.6 * np.median(grey[::8, ::8])).astype(np.uint8)
     # Parts a band from the rules of its table.
-    blots = Blots.of(cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)) > 0)
-    solid = (blots.area > 0.5 * blots.width * blots.height) & (blots.width > 2 * blots.height)
+    blobs = Blobs.of(cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)) > 0)
+    solid = (blobs.area > 0.5 * blobs.width * blobs.height) & (blobs.width > 2 * blobs.height)
     grey = grey.copy()
     for n in np.flatnonzero(
-        solid & (blots.height > 4 * _SMALLEST_LETTER) & (blots.height < 0.25 * max(grey.shape))
+        solid & (blobs.height > 4 * _MIN_LETTER_PIXELS) & (blobs.height < 0.25 * max(grey.shape))
     ):
-        shape = blots.shape(int(n))
+        shape = blobs.shape(int(n))
         outlines, _ = cv2.findContours(shape.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         band = cv2.drawContours(np.zeros(shape.shape, np.uint8), outlines, 0, (1,), cv2.FILLED)
         square = cv2.contourArea(outlines[0]) > 0.9 * np.prod(cv2.minAreaRect(outlines[0])[1])
         # A shadow is dark too, but has nothing lighter within it.
-        if square and band.sum() > 1.01 * blots.area[n]:
+        if square and band.sum() > 1.01 * blobs.area[n]:
             # Its edge stays dark, as a rule.
             inside = cv2.erode(band, np.ones((7, 7), np.uint8), borderValue=(0,)) > 0
-            window = grey[blots.window(int(n))]
+            window = grey[blobs.window(int(n))]
             window[inside] = WHITE - window[inside]
     return grey
 
@@ -120,25 +120,25 @@ def dark_on_light(grey: Grey) -> Grey:
 def ink_level(grey: Grey) -> float:
     """The shade that parts ink from paper in an evenly lit picture."""
     level, _ = cv2.threshold(grey, 0, WHITE, cv2.THRESH_OTSU)
-    return float(np.clip(level, WHITE / 2, _LIGHTEST_INK))
+    return float(np.clip(level, WHITE / 2, _MAX_INK_GREY))
 
 
 def ink_of(grey: Grey) -> Mask:
     return grey <= ink_level(grey)
 
 
-def letter_height(blots: Blots) -> float:
+def letter_height(blobs: Blobs) -> float:
     """The usual height of a Latin letter or a Devanagari word, in pixels; 0 when there is none.
 
     Lengths on a page are reckoned in this unit, since a picture's dpi is often missing or wrong.
     """
-    thickness = np.minimum(blots.height, blots.width)
-    letters = (blots.height >= _SMALLEST_LETTER) & (np.maximum(blots.height, blots.width) < 15 * thickness)
+    thickness = np.minimum(blobs.height, blobs.width)
+    letters = (blobs.height >= _MIN_LETTER_PIXELS) & (np.maximum(blobs.height, blobs.width) < 15 * thickness)
     if not letters.any():
         return 0
-    heights = blots.height[letters]
+    heights = blobs.height[letters]
     # Weighted by width, so that specks count for little; capped, so that frames and pictures do too.
-    weights = np.minimum(blots.width[letters], min(np.percentile(blots.width[letters], 90), 100))
+    weights = np.minimum(blobs.width[letters], min(np.percentile(blobs.width[letters], 90), 100))
     return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))
 
 

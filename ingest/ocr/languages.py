@@ -15,9 +15,9 @@ from ingest.ocr.tesseract import Token
 ENGLISH, MARATHI, HINDI = "eng", "mar", "hin"
 
 # Latin print has a headline share near 0, and Devanagari prose over 0.5.
-_MIN_HEADLINE = 0.2
+_MIN_HEADLINE_SHARE = 0.2
 # A strip longer than this many heights is more than a figure, so its own shape tells its script.
-_MAX_FIGURE = 9
+_MAX_FIGURE_ASPECT = 9
 _SAMPLE_STRIPS = 5
 _SAMPLE_HEIGHTS = 14
 
@@ -32,10 +32,11 @@ class Sample:
 
 
 def has_headline(strip: Strip) -> bool:
-    return headline_share(strip.ink) >= _MIN_HEADLINE
+    return headline_share(strip.ink) >= _MIN_HEADLINE_SHARE
 
 
 def sample(strips: Sequence[Strip]) -> Sample:
+    """Reads a few of the longest strips, to learn the page's language and how well it reads."""
     longest = sorted(strips, key=lambda strip: -strip.box.width)[: 3 * _SAMPLE_STRIPS]
     spaced = longest[:: max(1, len(longest) // _SAMPLE_STRIPS)]
     chosen = [strip.between(0, _SAMPLE_HEIGHTS * len(strip.ink)) for strip in spaced]
@@ -69,7 +70,7 @@ def confidence(tokens: Sequence[Token]) -> float:
 def _likely_model(strip: Strip, page_language: str) -> str:
     if has_headline(strip):
         return MARATHI if page_language == ENGLISH else page_language
-    return ENGLISH if strip.box.width > _MAX_FIGURE * strip.box.height else page_language
+    return ENGLISH if strip.box.width > _MAX_FIGURE_ASPECT * strip.box.height else page_language
 
 
 def _better_model(model: str, tokens: list[Token]) -> str | None:
@@ -87,5 +88,5 @@ def _is_hindi(tokens: Sequence[Token]) -> bool:
 
 
 def _is_wordy(strip: Strip) -> bool:
-    """Dashes and the shreds of rules are all headline."""
+    """Whether a strip looks like words. Dashes and the shreds of rules are all headline."""
     return bool(strip.ink.mean() < 0.5 and strip.box.height > 12)

@@ -6,7 +6,7 @@ from ingest.page import Box, Line
 
 
 def in_reading_order(lines: list[tuple[Box | None, Line]], letter: float) -> list[Line]:
-    """Each line comes with its ruled cell, if any."""
+    """Sorts lines into reading order. Each comes with its ruled cell, if any."""
     by_cell: dict[Box | None, list[Line]] = defaultdict(list)
     for cell, line in lines:
         by_cell[cell].append(line)

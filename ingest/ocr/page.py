@@ -10,7 +10,7 @@ from ingest.ocr.clutter import without_photographs
 from ingest.ocr.ink import to_grey
 from ingest.ocr.languages import Sample, sample
 from ingest.ocr.rules import find_rules, rubbed_out
-from ingest.ocr.sheet import Sheet, flatten, turned
+from ingest.ocr.sheet import FlatSheet, flatten, turned
 from ingest.ocr.strips import Strip, find_strips
 from ingest.ocr.words import read_strips
 from ingest.page import Box, Line, Page
@@ -21,19 +21,22 @@ _UPRIGHT_CONFIDENCE = 70
 # Another way up must be read this much better: poor print reads badly every way.
 _CLEARLY_BETTER = 10
 # In letter heights. Less print than this can read well the wrong way up: 906 is one such.
-_MIN_TO_TURN = 8
+_MIN_LENGTH_TO_TURN = 8
 
 
 @dataclass(frozen=True, slots=True)
 class _Layout:
-    sheet: Sheet
+    sheet: FlatSheet
     rules: list[Box]
     strips: list[Strip]
     sample: Sample
 
 
 def recognise(image: Image.Image, number: int, dpi: float) -> Page:
-    """`image` is the page, or a part of it, as a viewer shows it. `dpi` only sets the length of a point."""
+    """Reads a page's words and rules by OCR.
+
+    `image` is the page, or a part of it, as a viewer shows it. `dpi` only sets the length of a point.
+    """
     # Files are already read side by side.
     cv2.setNumThreads(1)
     sheet = flatten(to_grey(image))
@@ -57,12 +60,12 @@ def recognise(image: Image.Image, number: int, dpi: float) -> Page:
     )
 
 
-def _upright(sheet: Sheet) -> _Layout:
+def _upright(sheet: FlatSheet) -> _Layout:
     best = _layout(sheet)
     for quarters in (2, 1, 3):
         if (
             best.sample.confidence >= _UPRIGHT_CONFIDENCE
-            or sum(s.box.width for s in best.strips) < _MIN_TO_TURN * sheet.letter
+            or sum(s.box.width for s in best.strips) < _MIN_LENGTH_TO_TURN * sheet.letter
         ):
             break
         other = _layout(turned(sheet, quarters))
@@ -71,15 +74,18 @@ def _upright(sheet: Sheet) -> _Layout:
     return best
 
 
-def _layout(sheet: Sheet) -> _Layout:
+def _layout(sheet: FlatSheet) -> _Layout:
     ruling = find_rules(sheet.grey, sheet.letter)
     strips = find_strips(rubbed_out(sheet.grey, ruling), sheet.letter, ruling)
     strips = without_photographs(strips, sheet.grey.shape, sheet.letter)
     return _Layout(sheet, ruling.boxes, strips, sample(strips))
 
 
-def _affine_fit(sheet: Sheet, lines: list[Line]) -> np.ndarray:
-    """Takes the row (x, y, 1) to the picture. For a photograph in perspective it is only a close fit."""
+def _affine_fit(sheet: FlatSheet, lines: list[Line]) -> np.ndarray:
+    """The affine matrix that takes the sheet's row (x, y, 1) to the picture.
+
+    For a photograph in perspective it is only a close fit.
+    """
     height, width = sheet.grey.shape
     area = Box.around([line.box for line in lines]) if lines else Box(0, 0, width, height)
     xs, ys = np.meshgrid(np.linspace(area.left, area.right, 5), np.linspace(area.top, area.bottom, 5))

@@ -51,7 +51,7 @@ def picture_page(data: bytes, number: int) -> Image.Image:
 
 
 def _open(data: bytes) -> tuple[Image.Image, list[int]]:
-    """The file and those of its frames that are pages, all within the limits. No pixel is decoded yet."""
+    """Opens the file, and lists the frames that are pages. Checks the limits, but decodes no pixel."""
     if not data:
         raise EmptyFileError("the file is empty")
     if not data.startswith(_SIGNATURES):
@@ -68,7 +68,7 @@ def _open(data: bytes) -> tuple[Image.Image, list[int]]:
 
 
 def _tiff_frames(file: Image.Image) -> Iterator[int]:
-    """Leaves the file at each frame as it is yielded."""
+    """The frames of a TIFF that are not previews. Leaves the file at each frame as it is yielded."""
     for frame in count():
         try:
             file.seek(frame)

@@ -9,7 +9,14 @@ import numpy as np
 import regex
 
 from ingest.ocr import tesseract
-from ingest.ocr.figures import Attempt, has_digit, judge, looks_like_digits, may_be_one_number, usual_digits
+from ingest.ocr.figures import (
+    Attempt,
+    has_digit,
+    judge_word,
+    looks_like_digits,
+    may_be_one_number,
+    usual_digits,
+)
 from ingest.ocr.ink import WHITE, resized, runs
 from ingest.ocr.languages import ENGLISH, MARATHI, has_headline
 from ingest.ocr.shapes import rupee_sign, trimmed, widest_gap
@@ -21,7 +28,7 @@ _PLAIN_CONFIDENCE = 80
 # The same for a word too short to show its script, or to be told from a digit.
 _SHORT_CONFIDENCE = 92
 # The narrowest space, and how far from Tesseract's guess it is sought, in line heights.
-_NARROWEST_SPACE = 0.1
+_MIN_SPACE_WIDTH = 0.1
 _SPACE_REACH = 0.85
 # No gap within a word is this wide.
 _PLAIN_SPACE = 0.27
@@ -37,7 +44,7 @@ _SPACED_DIGITS = regex.compile(r"[\d., ]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class InkPiece:
     """The ink of one word, or of a few with no clear gap between them, and its readings so far."""
 
     strip: Strip
@@ -51,10 +58,11 @@ class Piece:
         return self.attempts[0].model
 
 
-def cut(strip: Strip, model: str, tokens: Sequence[Token]) -> list[Piece]:
+def cut(strip: Strip, model: str, tokens: Sequence[Token]) -> list[InkPiece]:
+    """Cuts a strip into words, at the gaps nearest to where Tesseract began each."""
     inked = runs(strip.ink.any(axis=0))
     gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
-    gaps = [gap for gap in gaps if gap[1] - gap[0] >= _NARROWEST_SPACE * len(strip.ink)]
+    gaps = [gap for gap in gaps if gap[1] - gap[0] >= _MIN_SPACE_WIDTH * len(strip.ink)]
     starts, stops, groups = [inked[0][0]], [], [list(tokens[:1])]
     for token in tokens[1:]:
         gap = _space_before(token.left - strip.indent, [g for g in gaps if g[0] > starts[-1]], len(strip.ink))
@@ -68,32 +76,35 @@ def cut(strip: Strip, model: str, tokens: Sequence[Token]) -> list[Piece]:
     return [_piece(strip.between(max(0, start - 1), stop + 1), model, group) for start, stop, group in spans]
 
 
-def read_again(pieces: Sequence[Piece], page_language: str) -> list[Piece]:
-    """Each round is spent only on the words that the rounds before left in doubt."""
+def read_again(pieces: Sequence[InkPiece], page_language: str) -> list[InkPiece]:
+    """Adds further readings to the doubtful words.
 
-    def rival(piece: Piece) -> str | None:
+    Each round is spent only on the words that the rounds before left in doubt.
+    """
+
+    def rival(piece: InkPiece) -> str | None:
         if piece.model != ENGLISH:
             return ENGLISH
         if page_language == ENGLISH:
             return MARATHI if has_headline(piece.strip) else None
         return MARATHI
 
-    def second(piece: Piece) -> str | None:
-        best = judge(piece.attempts, piece.strip.ink, usual).attempt
+    def second(piece: InkPiece) -> str | None:
+        best = judge_word(piece.attempts, piece.strip.ink, usual).attempt
         # The Hindi model drops and mistakes digits that the Marathi one reads.
         return MARATHI if best.model != ENGLISH and has_digit(best.text) else best.model
 
-    def lone(piece: Piece) -> str | None:
+    def lone(piece: InkPiece) -> str | None:
         if not _is_one_glyph(piece):
             return None
         return ENGLISH if page_language == ENGLISH else MARATHI
 
-    def unsettled(piece: Piece) -> str | None:
-        verdict = judge(piece.attempts, piece.strip.ink, usual)
+    def unsettled(piece: InkPiece) -> str | None:
+        verdict = judge_word(piece.attempts, piece.strip.ink, usual)
         return second(piece) if verdict.unchecked or not verdict.text else None
 
-    def lone_and_unsettled(piece: Piece) -> str | None:
-        verdict = judge(piece.attempts, piece.strip.ink, usual)
+    def lone_and_unsettled(piece: InkPiece) -> str | None:
+        verdict = judge_word(piece.attempts, piece.strip.ink, usual)
         return lone(piece) if verdict.unchecked or verdict.confidence < _PLAIN_CONFIDENCE else None
 
     doubtful = {n: piece for n, piece in enumerate(pieces) if _is_doubtful(piece)}
@@ -116,16 +127,16 @@ def _space_before(left: int, gaps: list[tuple[int, int]], height: int) -> tuple[
     return max((gap for gap in gaps if gap[0] - reach <= left <= gap[1] + reach), key=merit, default=None)
 
 
-def _piece(strip: Strip, model: str, tokens: Sequence[Token]) -> Piece:
+def _piece(strip: Strip, model: str, tokens: Sequence[Token]) -> InkPiece:
     first, sign = _attempt(strip, model, tokens), rupee_sign(strip.ink)
     if sign is None or (_DEVANAGARI_WORD.fullmatch(first.text) and len(first.text) > 1):
-        return Piece(strip, (first,))
+        return InkPiece(strip, (first,))
     start, stop = sign
     text = "(₹" if strip.ink[:, :start].any() else "₹"
     if not strip.ink[:, stop + 1 :].any():
-        return Piece(strip, (Attempt(text, 100, model),))
+        return InkPiece(strip, (Attempt(text, 100, model),))
     # The first reading took the sign for something else, so it counts for nothing.
-    return Piece(strip.between(stop + 1, strip.ink.shape[1]), (Attempt("", 0, model),), text, stop + 1)
+    return InkPiece(strip.between(stop + 1, strip.ink.shape[1]), (Attempt("", 0, model),), text, stop + 1)
 
 
 def _attempt(strip: Strip, model: str, tokens: Sequence[Token], echoed: bool = False) -> Attempt:
@@ -138,7 +149,7 @@ def _attempt(strip: Strip, model: str, tokens: Sequence[Token], echoed: bool = F
     return Attempt(text, min(token.confidence for token in tokens) if text else 0, model, echoed)
 
 
-def _is_doubtful(piece: Piece) -> bool:
+def _is_doubtful(piece: InkPiece) -> bool:
     first, ink = piece.attempts[0], piece.strip.ink
     if has_digit(first.text) or looks_like_digits(first.text) or first.confidence < _PLAIN_CONFIDENCE:
         return True
@@ -153,13 +164,13 @@ def _is_doubtful(piece: Piece) -> bool:
     return len(first.text) <= 2 and first.confidence < _SHORT_CONFIDENCE
 
 
-def _is_one_glyph(piece: Piece) -> bool:
+def _is_one_glyph(piece: InkPiece) -> bool:
     height, width = trimmed(piece.strip.ink).shape
     return bool(width < 1.2 * height and len(runs(piece.strip.ink.any(axis=0))) == 1)
 
 
 def _echoed(strip: Strip, space: int = 1) -> Grey:
-    """Tesseract takes a lone ५ for पु, but knows ५५५ for a number."""
+    """The glyph three times over: Tesseract takes a lone ५ for पु, but knows ५५५ for a number."""
     spaced = np.pad(strip.grey, ((0, 0), (space, space)), constant_values=WHITE)
     return replace(strip, grey=np.tile(spaced, _ECHOES)).picture()
 
@@ -179,11 +190,11 @@ def _narrowed(strip: Strip) -> Grey:
 
 
 def _round(
-    pieces: dict[int, Piece],
-    model_for: Callable[[Piece], str | None],
+    pieces: dict[int, InkPiece],
+    model_for: Callable[[InkPiece], str | None],
     picture_of: Callable[[Strip], Grey],
     echoed: bool = False,
-) -> dict[int, Piece]:
+) -> dict[int, InkPiece]:
     models = {n: model for n, piece in pieces.items() if (model := model_for(piece))}
     lines = tesseract.read_lines([picture_of(pieces[n].strip) for n in models], list(models.values()))
     return pieces | {

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ingest.ocr.ink import Blots, Mask, runs
+from ingest.ocr.ink import Blobs, Mask, runs
 
 # A digit is at least this share of the tallest glyph beside it. The Devanagari zero is small.
-_LOWEST_DIGIT = 0.42
+_MIN_DIGIT_HEIGHT_SHARE = 0.42
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class WordShape:
     """A word as a row of glyphs."""
 
     # How many are as large as a digit.
@@ -47,15 +47,15 @@ def widest_gap(ink: Mask) -> int:
 
 def has_flagged_stem(ink: Mask) -> bool:
     """Whether a glyph has the stroke at its top left that tells 1 from a Roman I."""
-    blots = Blots.of(ink)
-    bottom, tall = blots.top + blots.height, blots.height > 0.65 * blots.height.max()
+    blobs = Blobs.of(ink)
+    bottom, tall = blobs.top + blobs.height, blobs.height > 0.65 * blobs.height.max()
     # Brackets hang below the baseline, and a t is lower than a digit.
-    standing = tall & (bottom < bottom[tall].min() + 0.1 * blots.height.max())
+    standing = tall & (bottom < bottom[tall].min() + 0.1 * blobs.height.max())
     stems = (
-        standing & (blots.height > 0.91 * blots.height[standing].max()) & (blots.width < 0.75 * blots.height)
+        standing & (blobs.height > 0.91 * blobs.height[standing].max()) & (blobs.width < 0.75 * blobs.height)
     )
     for n in np.flatnonzero(stems).tolist():
-        shape = blots.shape(n)
+        shape = blobs.shape(n)
         if _overhang(shape) - _overhang(shape[:, ::-1]) >= 0.07 * len(shape):
             return True
     return False
@@ -72,31 +72,31 @@ def is_dash(ink: Mask, letter: float) -> bool:
     return bool(height < 0.3 * letter and width >= 2 * height)
 
 
-def outline(ink: Mask) -> Outline:
-    blots = Blots.of(ink)
-    bottom, right = blots.top + blots.height, blots.left + blots.width
-    large = blots.height >= _LOWEST_DIGIT * blots.height.max()
-    height, baseline = np.median(blots.height[large]), np.median(bottom[large])
-    centre = blots.left + blots.width / 2
-    low = ~large & (blots.top > baseline - 0.4 * height) & (blots.width < 1.7 * blots.height)
-    low &= blots.area >= 0.005 * height**2
+def word_shape(ink: Mask) -> WordShape:
+    blobs = Blobs.of(ink)
+    bottom, right = blobs.top + blobs.height, blobs.left + blobs.width
+    large = blobs.height >= _MIN_DIGIT_HEIGHT_SHARE * blobs.height.max()
+    height, baseline = np.median(blobs.height[large]), np.median(bottom[large])
+    centre = blobs.left + blobs.width / 2
+    low = ~large & (blobs.top > baseline - 0.4 * height) & (blobs.width < 1.7 * blobs.height)
+    low &= blobs.area >= 0.005 * height**2
     # A comma's tail can make it as tall as a small digit.
-    low |= large & (blots.top > baseline - 0.35 * height)
+    low |= large & (blobs.top > baseline - 0.35 * height)
     large &= ~low
     inner = np.flatnonzero(low & (centre > centre[large].min()) & (centre < centre[large].max()))
-    slenderness = blots.height / blots.width
+    slenderness = blobs.height / blobs.width
     sunk = (bottom - baseline) / height
     commas, points = (slenderness > 1.45) & (sunk > 0.08), (slenderness < 1.3) & (sunk < 0.12)
     marks = ["," if commas[n] else "." if points[n] else "?" for n in inner[np.argsort(centre[inner])]]
     # The pieces of a broken digit lie above one another, and count once.
     columns = np.zeros(ink.shape[1], np.bool_)
-    for left, stop in zip(blots.left[large], right[large], strict=True):
+    for left, stop in zip(blobs.left[large], right[large], strict=True):
         columns[left + (stop - left) // 3 : stop - (stop - left) // 3] = True
-    return Outline(
+    return WordShape(
         large=len(runs(columns)),
         separators="".join(marks),
         leading_point=bool((low & (centre < centre[large].min())).any()),
-        raised=bool((bottom[large] < bottom[large].max() - 0.38 * blots.height.max()).any()),
+        raised=bool((bottom[large] < bottom[large].max() - 0.38 * blobs.height.max()).any()),
     )
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ingest.ocr.ink import (
     WHITE,
-    Blots,
+    Blobs,
     Mask,
     dark_on_light,
     descreened,
@@ -21,7 +21,7 @@ from ingest.ocr.ink import (
 )
 from ingest.ocr.tesseract import Grey
 
-Matrix = NDArray[np.float64]
+Homography = NDArray[np.float64]
 
 # A3 at 300 dpi. More pixels cost time and read no better.
 _MAX_WORKING_PIXELS = 18_000_000
@@ -33,45 +33,45 @@ _OUTLINE_SIDE = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class FlatSheet:
     grey: Grey
     # Takes a pixel of the sheet, as (x, y, 1), to a pixel of the picture that it was made from.
-    to_picture: Matrix
+    to_picture: Homography
     letter: float
 
 
-def flatten(picture: Grey) -> Sheet:
-    """Lines of print come out level, though perhaps upside down."""
+def flatten(picture: Grey) -> FlatSheet:
+    """Crops, evens and levels a picture. Lines of print come out level, though perhaps upside down."""
     scale = min(1, math.sqrt(_MAX_WORKING_PIXELS / picture.size))
     grey, matrix = _without_surround(descreened(resized(picture, scale) if scale < 1 else picture))
     grey = evenly_lit(dark_on_light(grey))
-    blots = Blots.of(ink_of(grey))
-    sheet = Sheet(grey, np.diag([1 / scale, 1 / scale, 1]) @ matrix, letter_height(blots))
+    blobs = Blobs.of(ink_of(grey))
+    sheet = FlatSheet(grey, np.diag([1 / scale, 1 / scale, 1]) @ matrix, letter_height(blobs))
     if not sheet.letter:
         return sheet
-    text = _text(blots, sheet.letter)
+    text = _text(blobs, sheet.letter)
     return turned(sheet, 1) if _runs_down(text, sheet.letter) else _levelled(sheet, _skew(text, sheet.letter))
 
 
-def turned(sheet: Sheet, quarters: int) -> Sheet:
-    """Anticlockwise, and levelled again."""
+def turned(sheet: FlatSheet, quarters: int) -> FlatSheet:
+    """The sheet turned anticlockwise by so many quarters, and levelled again."""
     grey, matrix = sheet.grey, sheet.to_picture
     for _ in range(quarters):
         matrix = matrix @ np.array([[0, -1, grey.shape[1]], [1, 0, 0], [0, 0, 1]])
         grey = np.ascontiguousarray(np.rot90(grey))
     if quarters == 2:
-        return Sheet(grey, matrix, sheet.letter)
-    blots = Blots.of(ink_of(grey))
-    letter = letter_height(blots) or sheet.letter
-    return _levelled(Sheet(grey, matrix, letter), _skew(_text(blots, letter), letter))
+        return FlatSheet(grey, matrix, sheet.letter)
+    blobs = Blobs.of(ink_of(grey))
+    letter = letter_height(blobs) or sheet.letter
+    return _levelled(FlatSheet(grey, matrix, letter), _skew(_text(blobs, letter), letter))
 
 
-def _text(blots: Blots, letter: float) -> Mask:
-    """Without frames, pictures and the scanner's edges, which need not be level with the print."""
-    return blots.only(np.minimum(blots.width, blots.height) < 3 * letter)
+def _text(blobs: Blobs, letter: float) -> Mask:
+    """The ink of the print alone. Frames, pictures and the scanner's edges need not be level with it."""
+    return blobs.only(np.minimum(blobs.width, blobs.height) < 3 * letter)
 
 
-def _without_surround(grey: Grey) -> tuple[Grey, Matrix]:
+def _without_surround(grey: Grey) -> tuple[Grey, Homography]:
     corners = _paper_corners(grey)
     if corners is None:
         return grey, np.eye(3)
@@ -85,7 +85,7 @@ def _without_surround(grey: Grey) -> tuple[Grey, Matrix]:
 
 
 def _paper_corners(grey: Grey) -> NDArray[np.float32] | None:
-    """Clockwise from the top left, when a four-sided sheet lies on something darker."""
+    """The corners, clockwise from the top left, of a four-sided sheet that lies on something darker."""
     scale = min(1, _OUTLINE_SIDE / max(grey.shape))
     small = cv2.morphologyEx(resized(grey, scale), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
     _, bright = cv2.threshold(small, 0, WHITE, cv2.THRESH_OTSU)
@@ -112,7 +112,7 @@ def _runs_down(text: Mask, letter: float) -> bool:
     scale = min(1, 12 / letter)
     small = resized(text.astype(np.uint8) * WHITE, scale) > WHITE / 4
     reach = 0.25 * letter * scale
-    across, down = Blots.of(spread(small, reach, 0)), Blots.of(spread(small, 0, reach))
+    across, down = Blobs.of(spread(small, reach, 0)), Blobs.of(spread(small, 0, reach))
     rows, columns = across.width > 2.5 * across.height, down.height > 2.5 * down.width
     # A few tall marks may as well be the digit 1.
     many = columns.sum() > 4 or (down.height > 8 * down.width).any()
@@ -138,14 +138,14 @@ def _skew(text: Mask, letter: float) -> float:
     return float(max(rough + np.arange(-12, 13) / 20, key=lambda d: sharpness(d, letter / 8)))
 
 
-def _levelled(sheet: Sheet, degrees: float) -> Sheet:
+def _levelled(sheet: FlatSheet, degrees: float) -> FlatSheet:
     scale = float(np.clip(sheet.letter, *_LETTER_HEIGHTS)) / sheet.letter
     scale = min(scale, math.sqrt(_MAX_WORKING_PIXELS / sheet.grey.size))
     grey, matrix = sheet.grey, sheet.to_picture
     if scale != 1:
         grey, matrix = resized(grey, scale), matrix @ np.diag([1 / scale, 1 / scale, 1])
     if abs(degrees) < 0.1:
-        return Sheet(grey, matrix, sheet.letter * scale)
+        return FlatSheet(grey, matrix, sheet.letter * scale)
     height, width = grey.shape
     turn = np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, 0, 1]])
     corners = turn[:2] @ np.array([[0, width, width, 0], [0, 0, height, height], [1, 1, 1, 1]])
@@ -154,6 +154,6 @@ def _levelled(sheet: Sheet, degrees: float) -> Sheet:
     grey = np.asarray(
         cv2.warpAffine(grey, turn[:2], size, flags=cv2.INTER_CUBIC, borderValue=(WHITE,)), np.uint8
     )
-    return Sheet(
-        grey, matrix @ np.linalg.inv(turn), letter_height(Blots.of(ink_of(grey))) or sheet.letter * scale
+    return FlatSheet(
+        grey, matrix @ np.linalg.inv(turn), letter_height(Blobs.of(ink_of(grey))) or sheet.letter * scale
     )

@@ -9,29 +9,31 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ingest.ocr.ink import WHITE, Blots, Mask, ink_level, resized, runs, spread
+from ingest.ocr.ink import WHITE, Blobs, Mask, ink_level, resized, runs, spread
 from ingest.ocr.rules import Ruling
 from ingest.ocr.tesseract import Grey
 from ingest.page import Box
 
 Labels = NDArray[np.int32]
 
-# Lower blots are dots, commas and vowel signs, which belong to the line nearest them.
-_LOWEST_LETTER = 0.36
-# A higher blot may be words of two lines that touch.
-_HIGHEST_LETTER = 1.75
-# A higher blot is a picture, a stamp or a signature.
-_HIGHEST_HEADING = 5
+# Lower blobs are dots, commas and vowel signs, which belong to the line nearest them.
+_MIN_LETTER_HEIGHT = 0.36
+# A higher blob may be words of two lines that touch.
+_MAX_LETTER_HEIGHT = 1.75
+# A higher blob is a picture, a stamp or a signature.
+_MAX_HEADING_HEIGHT = 5
 # Half the widest gap within a strip.
 _REACH = 0.9
 # A mark further than this from the middle of every line is dirt.
-_FURTHEST_MARK = 0.85
+_MAX_MARK_DISTANCE = 0.85
 # In an evenly lit sheet, the grain of paper is lighter than this.
-_DARKEST_PAPER = 220
+_MIN_PAPER_GREY = 220
 
 
 @dataclass(frozen=True, slots=True)
 class Strip:
+    """The picture of one line of print, within one cell or column."""
+
     left: int
     top: int
     # Only this line's ink: what reaches in from its neighbours is left out.
@@ -53,7 +55,7 @@ class Strip:
         )
 
     def picture(self, scale: float = 1, margin: float = 0.3) -> Grey:
-        """For Tesseract. The margin, above and below, is a share of the height."""
+        """The strip padded for Tesseract. The margin, above and below, is a share of the height."""
         above = max(2, round(margin * len(self.grey)))
         return resized(np.pad(self.grey, ((above, above), (self.indent,) * 2), constant_values=WHITE), scale)
 
@@ -64,12 +66,12 @@ class Strip:
 
 
 def find_strips(grey: Grey, letter: float, ruling: Ruling) -> list[Strip]:
-    """`grey` has had its rules rubbed out."""
-    blots = Blots.of(grey <= ink_level(grey))
-    wanted = (blots.height < _HIGHEST_HEADING * letter) & (blots.area >= 0.004 * letter**2)
-    wanted &= ~_shreds(blots, ruling, letter)
-    cores = _cores(blots, wanted, letter, spread(ruling.upright, 1, 0.3 * letter))
-    owners = _owners(blots, wanted, cores, letter)
+    """Finds the lines of print in a sheet whose rules have been rubbed out."""
+    blobs = Blobs.of(grey <= ink_level(grey))
+    wanted = (blobs.height < _MAX_HEADING_HEIGHT * letter) & (blobs.area >= 0.004 * letter**2)
+    wanted &= ~_shreds(blobs, ruling, letter)
+    cores = _cores(blobs, wanted, letter, spread(ruling.upright, 1, 0.3 * letter))
+    owners = _owners(blobs, wanted, cores, letter)
     strips = []
     ys, xs = np.nonzero(owners)
     order = np.argsort(owners[ys, xs], kind="stable")
@@ -85,81 +87,84 @@ def find_strips(grey: Grey, letter: float, ruling: Ruling) -> list[Strip]:
 
 
 def _clutter(grey: Grey, window: tuple[slice, slice], ink: Mask, letter: float) -> float:
-    """Looks to each side too, but not above and below, where other lines stand."""
+    """The share of the paper around a strip's ink that is not white.
+
+    Looks to each side too, but not above and below, where other lines stand.
+    """
     rows, columns = window
     start = max(0, columns.start - round(letter))
     around = grey[rows, start : columns.stop + round(letter)]
     own = np.zeros(around.shape, np.bool_)
     own[:, columns.start - start :][:, : ink.shape[1]] = ink
     paper = around[~spread(own, 0.12 * letter, 0.12 * letter)]
-    return float((paper < _DARKEST_PAPER).mean()) if paper.size else 0
+    return float((paper < _MIN_PAPER_GREY).mean()) if paper.size else 0
 
 
-def _shreds(blots: Blots, ruling: Ruling, letter: float) -> Mask:
+def _shreds(blobs: Blobs, ruling: Ruling, letter: float) -> Mask:
     """What is left of a ragged rule after rubbing it out."""
     near = spread(ruling.upright, 0.1 * letter + 2, letter) | spread(ruling.level, letter, 0.1 * letter + 2)
-    inside = np.bincount(blots.labels[near], minlength=len(blots) + 1)[1:]
-    return np.asarray(inside > 0.85 * blots.area)
+    inside = np.bincount(blobs.labels[near], minlength=len(blobs) + 1)[1:]
+    return np.asarray(inside > 0.85 * blobs.area)
 
 
-def _cores(blots: Blots, wanted: Mask, letter: float, walls: Mask) -> Labels:
+def _cores(blobs: Blobs, wanted: Mask, letter: float, walls: Mask) -> Labels:
     """Numbered bands along the middle of each line."""
-    letters = wanted & (blots.height >= _LOWEST_LETTER * letter)
-    usual = letters & (blots.height <= _HIGHEST_LETTER * letter)
+    letters = wanted & (blobs.height >= _MIN_LETTER_HEIGHT * letter)
+    usual = letters & (blobs.height <= _MAX_LETTER_HEIGHT * letter)
     bands = np.zeros(walls.shape, np.bool_)
-    # The largest go first. A small blot beside a line is then seen to be a part of it.
-    main = usual & (blots.height >= 0.7 * letter)
-    _draw(bands, blots, main, letter)
+    # The largest go first. A small blob beside a line is then seen to be a part of it.
+    main = usual & (blobs.height >= 0.7 * letter)
+    _draw(bands, blobs, main, letter)
     for n in np.flatnonzero(letters & ~usual):
-        crossed = runs(bands[blots.window(int(n))].any(axis=1))
+        crossed = runs(bands[blobs.window(int(n))].any(axis=1))
         main[n] = not crossed or (
-            len(crossed) == 1 and blots.height[n] > 2.6 * letter and _is_print(blots, n)
+            len(crossed) == 1 and blobs.height[n] > 2.6 * letter and _is_print(blobs, n)
         )
-    _draw(bands, blots, main & ~usual, letter)
-    _prolong(bands, blots, wanted & ~main, letter)
-    dashes = wanted & ~letters & (blots.width >= 2 * blots.height) & (blots.width >= 0.25 * letter)
+    _draw(bands, blobs, main & ~usual, letter)
+    _prolong(bands, blobs, wanted & ~main, letter)
+    dashes = wanted & ~letters & (blobs.width >= 2 * blobs.height) & (blobs.width >= 0.25 * letter)
     hanging = (
-        np.bincount(blots.labels[spread(blots.only(main), 0, 0.25 * letter)], minlength=len(blots) + 1)[1:]
+        np.bincount(blobs.labels[spread(blobs.only(main), 0, 0.25 * letter)], minlength=len(blobs) + 1)[1:]
         > 0
     )
-    for lesser, reach in ((usual & ~main & ~hanging, 0.6), (dashes, _FURTHEST_MARK)):
+    for lesser, reach in ((usual & ~main & ~hanging, 0.6), (dashes, _MAX_MARK_DISTANCE)):
         near = spread(bands, 0, reach * letter)
-        at = blots.middle.round().astype(int), blots.left + blots.width // 2
-        _draw(bands, blots, lesser & (bands[at] | ~near[at]), letter)
+        centres = blobs.middle.round().astype(int), blobs.left + blobs.width // 2
+        _draw(bands, blobs, lesser & (bands[centres] | ~near[centres]), letter)
     # The b and the y of "by" lie on one line, though their middles differ.
     seam = np.ones((round(0.35 * letter) | 1, 1), np.uint8)
     bands = cv2.morphologyEx(bands.astype(np.uint8), cv2.MORPH_CLOSE, seam) > 0
     return np.asarray(cv2.connectedComponents((bands & ~walls).astype(np.uint8), connectivity=4)[1], np.int32)
 
 
-def _is_print(blots: Blots, n: np.intp) -> bool:
-    """A pen stroke fills little of its box."""
-    return bool(blots.area[n] > 0.3 * blots.width[n] * blots.height[n])
+def _is_print(blobs: Blobs, n: np.intp) -> bool:
+    """Whether a blob is print. A pen stroke fills little of its box."""
+    return bool(blobs.area[n] > 0.3 * blobs.width[n] * blobs.height[n])
 
 
-def _draw(bands: Mask, blots: Blots, chosen: Mask, letter: float) -> None:
+def _draw(bands: Mask, blobs: Blobs, chosen: Mask, letter: float) -> None:
     for n in np.flatnonzero(chosen):
-        size = blots.height[n] if blots.height[n] > _HIGHEST_LETTER * letter else letter
+        size = blobs.height[n] if blobs.height[n] > _MAX_LETTER_HEIGHT * letter else letter
         reach, half = round(_REACH * size), 0.17 * size
         # Between the centre of gravity, which a headline pulls up, and the middle of the box.
-        middle = (blots.middle[n] + blots.top[n] + blots.height[n] / 2) / 2
+        middle = (blobs.middle[n] + blobs.top[n] + blobs.height[n] / 2) / 2
         rows = slice(max(0, round(middle - half)), round(middle + half))
-        bands[rows, max(0, blots.left[n] - reach) : blots.left[n] + blots.width[n] + reach] = True
+        bands[rows, max(0, blobs.left[n] - reach) : blobs.left[n] + blobs.width[n] + reach] = True
 
 
-def _prolong(bands: Mask, blots: Blots, small: Mask, letter: float) -> None:
-    """Carries each band on through the small blots in its way, such as the zeros of १०,०००.००."""
+def _prolong(bands: Mask, blobs: Blobs, small: Mask, letter: float) -> None:
+    """Carries each band on through the small blobs in its way, such as the zeros of १०,०००.००."""
     reach = round(_REACH * letter)
     rightwards = sorted(
-        np.flatnonzero(small & (blots.height >= 0.2 * letter)).tolist(), key=lambda n: blots.left[n]
+        np.flatnonzero(small & (blobs.height >= 0.2 * letter)).tolist(), key=lambda n: blobs.left[n]
     )
     for n in [*rightwards, *reversed(rightwards)]:
-        rows, columns = blots.window(n)
+        rows, columns = blobs.window(n)
         band = bands[rows, columns].any(axis=1, keepdims=True)
         bands[rows, max(0, columns.start - reach) : columns.stop + reach] |= band
 
 
-def _owners(blots: Blots, wanted: Mask, cores: Labels, letter: float) -> Labels:
+def _owners(blobs: Blobs, wanted: Mask, cores: Labels, letter: float) -> Labels:
     """The number of the line that each pixel of ink belongs to."""
     owners = np.zeros_like(cores)
     if not cores.any():
@@ -170,10 +175,10 @@ def _owners(blots: Blots, wanted: Mask, cores: Labels, letter: float) -> Labels:
     core_of_zone = np.zeros(zones.max() + 1, np.int32)
     core_of_zone[zones[coarse > 0]] = coarse[coarse > 0]
     for n in np.flatnonzero(wanted):
-        ys, xs = np.nonzero(blots.shape(int(n)))
-        ys, xs = ys + blots.top[n], xs + blots.left[n]
+        ys, xs = np.nonzero(blobs.shape(int(n)))
+        ys, xs = ys + blobs.top[n], xs + blobs.left[n]
         distance, nearest = distances[ys // 2, xs // 2] * 2, core_of_zone[zones[ys // 2, xs // 2]]
-        if distance.min() > _FURTHEST_MARK * letter:
+        if distance.min() > _MAX_MARK_DISTANCE * letter:
             continue
         shared = len(set(nearest[distance == 0].tolist())) > 1
         owners[ys, xs] = nearest if shared else nearest[distance.argmin()]

@@ -45,7 +45,7 @@ def read_lines(pictures: Sequence[Grey], languages: Sequence[str]) -> list[list[
 
 
 def _read(pictures: Sequence[Grey], language: str) -> list[list[Token]]:
-    """The pictures go as one TIFF, so that the model is loaded once."""
+    """Reads pictures in one language. They go as one TIFF, so that the model is loaded once."""
     first, *rest = (Image.fromarray(picture) for picture in pictures)
     tiff = io.BytesIO()
     first.save(tiff, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))

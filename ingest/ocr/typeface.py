@@ -32,11 +32,11 @@ class Typeface:
 
 
 def typefaces(strips: Sequence[Strip], words: Sequence[Sequence[tuple[str, Mask]]]) -> list[Typeface]:
-    """`words` holds the text and the ink of each strip's words."""
+    """The size and weight of each strip. `words` holds the text and the ink of each strip's words."""
     if not strips:
         return []
     widths = np.array([strip.box.width for strip in strips])
-    measures = [[size for text, ink in row if (size := _size(text, ink))] for row in words]
+    measures = [_sizes(row) for row in words]
     every = [size for row in measures for size in row]
     usual = float(np.median(every or [strip.box.height for strip in strips]))
     sizes = np.array([_steadied(row, usual) for row in measures])
@@ -50,8 +50,13 @@ def _steadied(measures: list[float], usual: float) -> float:
     return usual if abs(size / usual - 1) < _SAME_SIZE * (1 if len(measures) > 1 else 2) else size
 
 
+def _sizes(words: Sequence[tuple[str, Mask]]) -> list[float]:
+    sizes = (_size(text, ink) for text, ink in words)
+    return [size for size in sizes if size]
+
+
 def _size(text: str, ink: Mask) -> float | None:
-    """Only some words show their size plainly: those with nothing below the baseline."""
+    """The font size of a word. Only one with nothing below the baseline shows it plainly."""
     rows = trimmed(ink).sum(axis=1)
     if _STANDING_DEVANAGARI.fullmatch(text):
         return (len(rows) - int((rows > 0.8 * rows.max()).argmax())) / _HEADLINE_HEIGHT
@@ -61,6 +66,6 @@ def _size(text: str, ink: Mask) -> float | None:
 
 
 def _stroke(strip: Strip) -> float:
-    """The width of a stroke is twice its area over its perimeter."""
+    """The width of a strip's strokes: twice their area over their perimeter."""
     outlines, _ = cv2.findContours(strip.ink.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     return 2 * float(strip.ink.sum()) / max(1, sum(cv2.arcLength(line, True) for line in outlines))

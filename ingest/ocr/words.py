@@ -7,10 +7,10 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from ingest.ocr.figures import Verdict, has_digit, judge, may_be_one_number, usual_digits
+from ingest.ocr.figures import WordVerdict, has_digit, judge_word, may_be_one_number, usual_digits
 from ingest.ocr.languages import first_reading
 from ingest.ocr.order import in_reading_order
-from ingest.ocr.pieces import Piece, cut, read_again
+from ingest.ocr.pieces import InkPiece, cut, read_again
 from ingest.ocr.shapes import is_dash, trimmed
 from ingest.ocr.strips import Strip
 from ingest.ocr.typeface import Typeface, typefaces
@@ -23,22 +23,22 @@ _LEGIBLE = 45
 _LEGIBLE_ALONE = 75
 _FEW_LETTERS = 4
 # In heights. No piece of a signature or a photograph is so long and thin.
-_MIN_LINE = 7
+_MIN_LINE_ASPECT = 7
 # As a share of the font size: figures further apart than this are two figures.
 _NUMBER_GAP = 0.6
 
-Row = list[tuple[Piece, Verdict]]
+JudgedStrip = list[tuple[InkPiece, WordVerdict]]
 
 
 def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> list[Line]:
-    """Boxes and sizes are in the sheet's pixels."""
+    """Reads strips into lines in reading order. Boxes and sizes are in the sheet's pixels."""
     dashes = [strip for strip in strips if strip.cell and is_dash(strip.ink, letter)]
     strips = [strip for strip in strips if not is_dash(strip.ink, letter)]
     readings = first_reading(strips, page_language)
     rows = [cut(strip, *reading) for strip, reading in zip(strips, readings, strict=True)]
     pieces = read_again([piece for row in rows for piece in row], page_language)
     usual = usual_digits([piece.attempts for piece in pieces])
-    judged = ((piece, judge(piece.attempts, piece.strip.ink, usual)) for piece in pieces)
+    judged = ((piece, judge_word(piece.attempts, piece.strip.ink, usual)) for piece in pieces)
     read = [(strip, list(islice(judged, len(row)))) for strip, row in zip(strips, rows, strict=True)]
     if not any(_is_legible(row) for _, row in read):
         return []
@@ -53,10 +53,10 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
     return [_with_halves_unchecked(line) for line in ordered]
 
 
-def _is_legible(row: Row) -> bool:
+def _is_legible(row: JudgedStrip) -> bool:
     verdicts = [verdict for _, verdict in row]
     letters = [sum(map(str.isalnum, verdict.text)) for verdict in verdicts]
-    # A lone letter is what any blot reads as.
+    # A lone letter is what any blob reads as.
     if sum(letters) < 2 and not any(has_digit(verdict.text) for verdict in verdicts):
         return False
     confidence = np.average([verdict.confidence for verdict in verdicts], weights=letters)
@@ -67,14 +67,17 @@ def _is_legible(row: Row) -> bool:
     )
 
 
-def _is_print(strip: Strip, row: Row, legible: list[Box]) -> bool:
+def _is_print(strip: Strip, row: JudgedStrip, legible: list[Box]) -> bool:
     """Whether ink that reads badly is print all the same, and must leave a mark."""
-    long = len(row) >= 4 and strip.box.width > _MIN_LINE * strip.box.height
+    long = len(row) >= 4 and strip.box.width > _MIN_LINE_ASPECT * strip.box.height
     return long or strip.cell is not None or _is_in_line(strip.box, legible)
 
 
 def _is_in_line(box: Box, legible: list[Box]) -> bool:
-    """Ink of the size of the print beside it is print too: a paragraph's number, or a cell with no rules."""
+    """Whether ink stands in line with legible print of its own size.
+
+    Such ink is print too: a paragraph's number, or a cell with no rules.
+    """
     start, stop = (bisect(legible, _middle(box) + side * box.height / 3, key=_middle) for side in (-1, 1))
     return any(0.5 < box.height / other.height < 1.3 for other in legible[start:stop])
 
@@ -83,14 +86,14 @@ def _middle(box: Box) -> float:
     return box.centre[1]
 
 
-def _line(row: Row, face: Typeface) -> Line:
+def _line(row: JudgedStrip, face: Typeface) -> Line:
     if not _is_legible(row):
         row = [(piece, _doubted(verdict)) for piece, verdict in row]
     return Line(tuple(word for piece, verdict in row for word in _words(piece, verdict, face)))
 
 
 def _with_halves_unchecked(line: Line) -> Line:
-    """Half of a number must not pass as a checked figure."""
+    """Marks as unchecked any two figures that may be the halves of one number."""
     words = list(line.words)
     for n, (before, after) in enumerate(pairwise(words)):
         if after.box.left - before.box.right < _NUMBER_GAP * before.size and may_be_one_number(
@@ -102,7 +105,7 @@ def _with_halves_unchecked(line: Line) -> Line:
     return Line(tuple(words))
 
 
-def _doubted(verdict: Verdict) -> Verdict:
+def _doubted(verdict: WordVerdict) -> WordVerdict:
     if verdict.confidence >= _LEGIBLE_ALONE:
         return verdict
     keep = (
@@ -111,7 +114,7 @@ def _doubted(verdict: Verdict) -> Verdict:
     return replace(verdict, text=verdict.text if keep else "", unchecked=True)
 
 
-def _words(piece: Piece, verdict: Verdict, face: Typeface) -> Iterator[Word]:
+def _words(piece: InkPiece, verdict: WordVerdict, face: Typeface) -> Iterator[Word]:
     box = piece.strip.box
     if not verdict.text:
         if len(trimmed(piece.strip.ink)) < 0.3 * face.size:
@@ -128,6 +131,6 @@ def _words(piece: Piece, verdict: Verdict, face: Typeface) -> Iterator[Word]:
 
 
 def _dash_box(strip: Strip, size: float) -> Box:
-    """As high as its line would be."""
+    """The box of a dash, as high as its line would be."""
     middle = strip.box.centre[1]
     return replace(strip.box, top=middle - 0.35 * size, bottom=middle + 0.35 * size)

@@ -7,6 +7,7 @@ from ingest.pdf.drawing import Glyph
 
 
 def respelled(glyphs: list[Glyph], actual: bytes) -> list[Glyph]:
+    """Gives the glyphs of a marked span its /ActualText, where that is needed."""
     text = actual[3:].decode(errors="replace") if actual.startswith(b"\xef\xbb\xbf") else decode_text(actual)
     if not glyphs or not _is_wanted(glyphs, text):
         return glyphs
@@ -20,9 +21,14 @@ def respelled(glyphs: list[Glyph], actual: bytes) -> list[Glyph]:
     pieces = [" " if letter.isspace() else letter for letter in text] if " " in text else [text]
     step = width / len(pieces)
     base = base._replace(code=None)
-    return [base._replace(text=piece, x=left + at * step, advance=step) for at, piece in enumerate(pieces)]
+    return [
+        base._replace(text=piece, x=left + index * step, advance=step) for index, piece in enumerate(pieces)
+    ]
 
 
 def _is_wanted(glyphs: list[Glyph], text: str) -> bool:
-    """Nobody sees this text, so it is used only for what glyphs do not spell out one by one."""
+    """Whether to use the /ActualText.
+
+    Nobody sees this text, so it is used only for what glyphs do not spell out one by one.
+    """
     return bool(text) and (has_devanagari(text) or any(UNKNOWN in glyph.text for glyph in glyphs))

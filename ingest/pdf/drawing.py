@@ -8,7 +8,7 @@ from ingest.pdf.fonts import Font
 
 
 class Glyph(NamedTuple):
-    """A tuple, since a page has thousands and a frozen dataclass is slow to make."""
+    """One painted glyph. A tuple, since a page has thousands and a frozen dataclass is slow to make."""
 
     text: str
     # Along and across its own baseline, that is, on the view turned back by the angle.

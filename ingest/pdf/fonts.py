@@ -10,12 +10,12 @@ from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdftypes import PDFStream, dict_value, int_value, list_value, num_value, resolve1
 from pdfminer.psexceptions import PSException
 
-from ingest.devanagari.program import Program, open_program
+from ingest.devanagari.font_tables import FontTables
+from ingest.devanagari.program import FontProgram, open_program
 from ingest.devanagari.recovery import Recovery, recover
 from ingest.devanagari.script import UNKNOWN, has_devanagari
-from ingest.devanagari.tables import Tables
 from ingest.pdf.objects import matrix_of, name_of
-from ingest.pdf.symbols import meaning
+from ingest.pdf.symbols import symbol_text
 
 _BOLD_NAME = re.compile("bold|black|heavy|demi", re.IGNORECASE)
 _BOLD_WEIGHT = 600
@@ -27,7 +27,7 @@ _MALFORMED = (PSException, AssertionError, AttributeError, LookupError, TypeErro
 
 
 class Font:
-    def __init__(self, spec: dict[str, Any], tables: Tables, spelled: bool) -> None:
+    def __init__(self, spec: dict[str, Any], tables: FontTables, spelled: bool) -> None:
         self._spec = spec
         self._composite = name_of(spec.get("Subtype")) == "Type0"
         self._face = dict_value([*list_value(spec.get("DescendantFonts")), spec][0])
@@ -71,7 +71,7 @@ class Font:
             return self.recovery.text(self._glyph_id(code))
         encoding = resolve1(self._spec.get("Encoding"))
         built_in = not (self._composite or "ToUnicode" in self._spec or isinstance(encoding, dict))
-        return meaning(self._mapped(code), self.name, code if built_in else None)
+        return symbol_text(self._mapped(code), self.name, code if built_in else None)
 
     def _mapped(self, code: int) -> str:
         try:
@@ -87,7 +87,7 @@ class Font:
             return int.from_bytes(table.get_data()[2 * code : 2 * code + 2])
         return code
 
-    def _recovery(self, tables: Tables, spelled: bool) -> Recovery | None:
+    def _recovery(self, tables: FontTables, spelled: bool) -> Recovery | None:
         if self.program is None:
             return None
         if self._composite:
@@ -104,13 +104,19 @@ class Font:
         return any(map(has_devanagari, unicode_map.cid2unichr.values())) if unicode_map else False
 
     def _stated_widths(self) -> dict[int, float]:
-        """pdfminer prefers its own metrics to these when it knows the font's name."""
+        """The widths that the PDF states, in ems.
+
+        pdfminer prefers its own metrics to these when it knows the font's name.
+        """
         unit = abs(matrix_of(self._spec["FontMatrix"])[0]) if "FontMatrix" in self._spec else 0.001
         widths = enumerate(list_value(self._spec.get("Widths")), int_value(self._spec.get("FirstChar")))
         return {code: num_value(width) * unit for code, width in widths}
 
     def _em(self) -> float:
-        """A Type 3 font may be drawn at any scale, which only the widths of its letters give away."""
+        """The length of an em in the font's own units.
+
+        A Type 3 font may be drawn at any scale, which only the widths of its letters give away.
+        """
         widths = [width for width in self._widths.values() if width > 0]
         if "FontMatrix" not in self._spec or not widths:
             return 1
@@ -121,13 +127,13 @@ class Font:
 class Fonts:
     """The fonts of one document, each read once."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: FontTables) -> None:
         self._tables = tables
         self._read: dict[int, Font] = {}
         self._missing = {"Subtype": "Type1", "BaseFont": "Helvetica"}
 
     def get(self, reference: Any, spelled: bool) -> Font:
-        """`spelled` says that the page gives /ActualText."""
+        """The font that a page refers to. `spelled` says that the page gives /ActualText."""
         # pdfminer keeps one dictionary for each object, and the Font keeps that alive.
         spec = dict_value(reference) or self._missing
         if id(spec) not in self._read:
@@ -136,14 +142,14 @@ class Fonts:
 
 
 def _declared(spec: dict[str, Any]) -> PDFFont | None:
-    """None for a malformed font, whose glyphs are then unknown and are left to OCR."""
+    """The font as pdfminer reads it. None for a malformed one, whose glyphs are left to OCR."""
     try:
         return PDFResourceManager().get_font(None, spec)
     except _MALFORMED:
         return None
 
 
-def _is_bold(name: str, descriptor: dict[str, Any], program: Program | None) -> bool:
+def _is_bold(name: str, descriptor: dict[str, Any], program: FontProgram | None) -> bool:
     return bool(
         _BOLD_NAME.search(name + name_of(descriptor.get("FontName")))
         or num_value(descriptor.get("FontWeight")) >= _BOLD_WEIGHT

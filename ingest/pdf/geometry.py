@@ -9,7 +9,8 @@ Matrix = tuple[float, float, float, float, float, float]
 IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 
 
-def then(first: Matrix, second: Matrix) -> Matrix:
+def compose(first: Matrix, second: Matrix) -> Matrix:
+    """The matrix that applies `first` and then `second`."""
     a, b, c, d, e, f = first
     g, h, i, j, k, m = second
     return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
@@ -23,12 +24,13 @@ def inverse(matrix: Matrix) -> Matrix:
 
 @cache
 def turned(degrees: int) -> Matrix:
-    """Clockwise, on a page whose y runs down."""
+    """The matrix of a clockwise turn, on a page whose y runs down."""
     cos, sin = round(math.cos(math.radians(degrees)), 12), round(math.sin(math.radians(degrees)), 12)
     return cos, sin, -sin, cos, 0, 0
 
 
-def moved(box: Box, matrix: Matrix) -> Box:
+def transformed(box: Box, matrix: Matrix) -> Box:
+    """The box around a box's corners after the matrix has moved them."""
     if matrix == IDENTITY:
         return box
     a, b, c, d, e, f = matrix
@@ -38,7 +40,7 @@ def moved(box: Box, matrix: Matrix) -> Box:
 
 
 def overlap(one: Box, other: Box) -> Box:
-    """Has a negative width or height when the boxes do not meet."""
+    """The part that two boxes share. Its width or height is negative when they do not meet."""
     return Box(
         max(one.left, other.left),
         max(one.top, other.top),

@@ -18,15 +18,15 @@ from ingest.page import Box
 from ingest.pdf.actual_text import respelled
 from ingest.pdf.drawing import Cover, Drawing
 from ingest.pdf.fonts import Fonts
-from ingest.pdf.geometry import IDENTITY, Matrix, moved, overlap, then
+from ingest.pdf.geometry import IDENTITY, Matrix, compose, overlap, transformed
 from ingest.pdf.objects import appearances, box_of, matrix_of, name_of
-from ingest.pdf.opening import Sheet
+from ingest.pdf.opening import PdfPage
 from ingest.pdf.operators import operations
 from ingest.pdf.paths import Path, is_rule
-from ingest.pdf.text_state import State, grey_of, show
+from ingest.pdf.text_state import GraphicsState, grey_of, show
 
 # Real pages nest forms three or four deep.
-_DEEPEST_FORM = 30
+_MAX_FORM_DEPTH = 30
 _SETTINGS = {
     b"w": "line_width",
     b"Tc": "letter_spacing",
@@ -47,23 +47,24 @@ class _Marked:
     watermark: bool
 
 
-def draw(sheet: Sheet, fonts: Fonts) -> Drawing:
-    interpreter = _Interpreter(sheet, fonts)
-    interpreter.run(sheet.content())
-    for form, matrix in appearances(sheet.objects):
-        interpreter.state = State(then(matrix, sheet.to_view), sheet.view)
+def draw(pdf_page: PdfPage, fonts: Fonts) -> Drawing:
+    """What a page paints, with its stamps, typed notes and filled fields."""
+    interpreter = _Interpreter(pdf_page, fonts)
+    interpreter.run(pdf_page.content())
+    for form, matrix in appearances(pdf_page.objects):
+        interpreter.state = GraphicsState(compose(matrix, pdf_page.to_view), pdf_page.view)
         interpreter.run_form(form)
     return interpreter.drawing
 
 
 class _Interpreter:
-    def __init__(self, sheet: Sheet, fonts: Fonts) -> None:
+    def __init__(self, pdf_page: PdfPage, fonts: Fonts) -> None:
         self.drawing = Drawing()
-        self.number = sheet.number
+        self.number = pdf_page.number
         self.fonts = fonts
-        self.resources = dict_value(sheet.objects.resources)
-        self.state = State(sheet.to_view, sheet.view)
-        self.saved: list[State] = []
+        self.resources = dict_value(pdf_page.objects.resources)
+        self.state = GraphicsState(pdf_page.to_view, pdf_page.view)
+        self.saved: list[GraphicsState] = []
         self.forms: list[PDFStream] = []
         self.marked: list[_Marked] = []
         self.path = Path()
@@ -88,16 +89,16 @@ class _Interpreter:
                     setattr(self.state, _SETTINGS[operator], float(operands[0]))
 
     def run_form(self, form: PDFStream) -> None:
-        if form in self.forms or len(self.forms) >= _DEEPEST_FORM:
+        if form in self.forms or len(self.forms) >= _MAX_FORM_DEPTH:
             return
         outer = self.state, self.saved, self.resources
         self.state, self.saved = copy(self.state), []
         self.resources = dict_value(form.get("Resources", {})) or self.resources
         # What a form paints at full strength is still as faint as the form itself.
         self.state.plain_clip = self.state.opaque
-        self.state.matrix = then(matrix_of(form.get("Matrix")), self.state.matrix)
+        self.state.matrix = compose(matrix_of(form.get("Matrix")), self.state.matrix)
         if bounds := box_of(form.get("BBox")):
-            self.state.clip = overlap(self.state.clip, moved(bounds, self.state.matrix))
+            self.state.clip = overlap(self.state.clip, transformed(bounds, self.state.matrix))
         self.forms.append(form)
         try:
             self.run(form.get_data())
@@ -112,7 +113,7 @@ class _Interpreter:
         self.state = self.saved.pop()
 
     def transform(self, *matrix: float) -> None:
-        self.state.matrix = then(_matrix(*matrix), self.state.matrix)
+        self.state.matrix = compose(_matrix(*matrix), self.state.matrix)
 
     def set_parameters(self, name: str) -> None:
         parameters, state = dict_value(self.resource("ExtGState", name)), self.state
@@ -164,7 +165,7 @@ class _Interpreter:
         if name_of(placed.get("Subtype")) == "Form":
             self.run_form(placed)
             return
-        box = moved(Box(0, 0, 1, 1), self.state.matrix)
+        box = transformed(Box(0, 0, 1, 1), self.state.matrix)
         if is_rule(box):
             # Word draws dotted and dashed borders as pictures.
             self.add_rules(None, box)
@@ -182,7 +183,7 @@ class _Interpreter:
         self.line_start = self.pen = _matrix(*matrix)
 
     def move_pen(self, x: float, y: float) -> None:
-        self.line_start = self.pen = then((1, 0, 0, 1, float(x), float(y)), self.line_start)
+        self.line_start = self.pen = compose((1, 0, 0, 1, float(x), float(y)), self.line_start)
 
     def move_and_lead(self, x: float, y: float) -> None:
         self.state.leading = -y

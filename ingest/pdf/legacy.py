@@ -40,6 +40,7 @@ def is_accented(words: Counter[str]) -> bool:
 
 
 def is_suspect(font_name: str, words: Counter[str]) -> bool:
+    """Whether a font's name or words suggest a legacy font or a scrambled map."""
     lettered = [word for word in words if _LETTERS.search(word)]
     unlike = sum(words[word] for word in lettered if not looks_english(word))
     return (

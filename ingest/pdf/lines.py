@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ingest.devanagari.order import logical
+from ingest.devanagari.order import in_logical_order
 from ingest.devanagari.script import joins_next, joins_previous
 from ingest.page import Box, Word
 from ingest.pdf.drawing import Glyph
 from ingest.pdf.fonts import Font
-from ingest.pdf.geometry import moved, turned
+from ingest.pdf.geometry import transformed, turned
 
 # Lengths are in ems.
 _LINE_SHIFT = 0.55
@@ -32,7 +32,7 @@ _STRIP = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Drawn:
+class DrawnWord:
     """A word before its font is trusted."""
 
     word: Word
@@ -43,7 +43,7 @@ class Drawn:
 
 @dataclass(frozen=True, slots=True)
 class DrawnLine:
-    words: tuple[Drawn, ...]
+    words: tuple[DrawnWord, ...]
     angle: int
 
     @property
@@ -72,7 +72,7 @@ class _Walls:
 
     def __init__(self, rules: list[Box], angle: int) -> None:
         self._strips: dict[int, list[tuple[float, float, float]]] = defaultdict(list)
-        for box in (moved(rule, turned(-angle)) for rule in rules if angle % 90 == 0):
+        for box in (transformed(rule, turned(-angle)) for rule in rules if angle % 90 == 0):
             if box.height > box.width:
                 for strip in range(int(box.top // _STRIP), int(box.bottom // _STRIP) + 1):
                     self._strips[strip].append((box.centre[0], box.top, box.bottom))
@@ -91,13 +91,15 @@ def lines_of(glyphs: list[Glyph], rules: list[Box], page: int) -> list[DrawnLine
         units.sort(key=attrgetter("left"))
         _mark_raised([unit for unit in units if unit.text != " "])
         crossing = walls[base.angle].across(base.y - base.size * (_ASCENT - _DESCENT) / 2)
-        words = tuple(drawn for part in _words(units, crossing) if (drawn := _drawn(part, page)).word.text)
+        candidates = (_drawn(part, page) for part in _words(units, crossing))
+        words = tuple(drawn for drawn in candidates if drawn.word.text)
         if words:
             lines.append(DrawnLine(words, base.angle))
     return lines
 
 
 def _struck_once(glyphs: list[Glyph]) -> list[Glyph]:
+    """Drops the second strike of each glyph that is drawn twice for fake bold or a shadow."""
     kept: list[Glyph] = []
     seen: dict[tuple[str, int, int], list[int]] = {}
     for glyph in glyphs:
@@ -160,7 +162,10 @@ def _belongs(glyph: Glyph, unit: _Unit) -> bool:
 
 
 def _mark_raised(units: list[_Unit]) -> None:
-    """Each unit is compared with the nearest ordinary text before it, then with that after it."""
+    """Marks the superscripts.
+
+    Each unit is compared with the nearest ordinary text before it, then with that after it.
+    """
     if len({unit.base.y for unit in units}) == 1:
         return
     for ordered in units, units[::-1]:
@@ -203,13 +208,13 @@ def _words(units: list[_Unit], walls: list[float]) -> Iterator[list[_Unit]]:
         yield word
 
 
-def _drawn(units: list[_Unit], page: int) -> Drawn:
+def _drawn(units: list[_Unit], page: int) -> DrawnWord:
     base = max((unit.base for unit in units), key=attrgetter("size"))
     box = Box(units[0].left, base.y - base.size * _ASCENT, units[-1].right, base.y + base.size * _DESCENT)
     word = Word(
-        logical("".join([unit.text for unit in units])),
+        in_logical_order("".join([unit.text for unit in units])),
         page,
-        moved(box, turned(base.angle)),
+        transformed(box, turned(base.angle)),
         round(base.size, 2),
         bold=sum([unit.base.bold for unit in units]) * 2 > len(units),
         raised=units[0].raised,
@@ -217,4 +222,4 @@ def _drawn(units: list[_Unit], page: int) -> Drawn:
     glyphs = [glyph for unit in units for glyph in (unit.base, *unit.attached)]
     fonts = frozenset([glyph.font for glyph in glyphs])
     codes = [(g.font, g.code) for g in glyphs if g.font.doubtful and g.code is not None]
-    return Drawn(word, fonts, tuple(codes))
+    return DrawnWord(word, fonts, tuple(codes))

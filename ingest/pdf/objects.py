@@ -8,7 +8,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFStream, dict_value, int_value, list_value, resolve1
 
 from ingest.page import Box
-from ingest.pdf.geometry import IDENTITY, Matrix, moved
+from ingest.pdf.geometry import IDENTITY, Matrix, transformed
 
 # Annotations that put words on the page. A signature's appearance names the signer and says no more.
 _WORDED = ("FreeText", "Stamp", "Watermark", "Widget")
@@ -46,7 +46,7 @@ def appearances(page: PDFPage) -> Iterator[tuple[PDFStream, Matrix]]:
         if int_value(annotation.get("F")) & _HIDDEN_FLAGS or not isinstance(form, PDFStream):
             continue
         target, bounds = box_of(annotation.get("Rect")), box_of(form.get("BBox"))
-        source = bounds and moved(bounds, matrix_of(form.get("Matrix")))
+        source = bounds and transformed(bounds, matrix_of(form.get("Matrix")))
         if target and source and source.width and source.height:
             across, down = target.width / source.width, target.height / source.height
             yield (

@@ -22,17 +22,17 @@ from ingest.errors import (
 )
 from ingest.limits import MAX_PAGE_POINTS, MAX_PAGES
 from ingest.page import NOWHERE, Box
-from ingest.pdf.geometry import Matrix, moved, overlap, then, turned
+from ingest.pdf.geometry import Matrix, compose, overlap, transformed, turned
 from ingest.pdf.objects import box_of
 
 # Viewers look this far into a file for its header.
-_HEADER_WITHIN = 1024
+_MAX_HEADER_OFFSET = 1024
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 _DAMAGED = "The PDF is damaged. Download or save it again."
 # Twice an A3 sheet at 300 dpi. A scan stored at one point a pixel gains nothing from more.
 _MAX_RENDERED_PIXELS = 35_000_000
 # Nothing at all, deflated, takes 8 to 13 bytes.
-_MAX_EMPTY_STREAM = 20
+_MAX_EMPTY_STREAM_BYTES = 20
 POINTS_PER_INCH = 72
 
 # It warns of each small fault that it reads past, without naming the file.
@@ -40,7 +40,7 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class PdfPage:
     """One page of an open PDF. Its view is the page as shown, cropped and rotated, in points."""
 
     number: int
@@ -53,24 +53,26 @@ class Sheet:
         streams = [stream_value(part) for part in self.objects.contents]
         # pdfminer gives nothing for a stream that it cannot unpack, which would pass for a blank page.
         if any(
-            len(part.get_rawdata() or b"") > _MAX_EMPTY_STREAM and not part.get_data() for part in streams
+            len(part.get_rawdata() or b"") > _MAX_EMPTY_STREAM_BYTES and not part.get_data()
+            for part in streams
         ):
             raise DamagedFileError(f"Page {self.number} is damaged. Download or save the PDF again.")
         return b"\n".join(part.get_data() for part in streams)
 
-    def render(self, dpi: float, most_pixels: int = _MAX_RENDERED_PIXELS) -> tuple[Image.Image, float]:
+    def render(self, dpi: float, max_pixels: int = _MAX_RENDERED_PIXELS) -> tuple[Image.Image, float]:
         """The page in grey, and the dpi that it has: less than asked for when the page is very large."""
-        scale = min(dpi / POINTS_PER_INCH, math.sqrt(most_pixels / (self.view.width * self.view.height)))
+        scale = min(dpi / POINTS_PER_INCH, math.sqrt(max_pixels / (self.view.width * self.view.height)))
         with closing(self.document[self.number - 1]) as page:
             return page.render(scale=scale, grayscale=True).to_pil().copy(), scale * POINTS_PER_INCH
 
 
 @contextmanager
-def open_sheets(data: bytes) -> Iterator[list[Sheet]]:
+def open_pdf(data: bytes) -> Iterator[list[PdfPage]]:
+    """Opens a PDF as its pages, or raises a ReadError that says why it cannot."""
     _check_whole(data)
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
-            yield _sheets(document)
+            yield _pdf_pages(document)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise EncryptedFileError("The PDF needs a password. Save a copy without one.") from error
@@ -84,7 +86,7 @@ def open_sheets(data: bytes) -> Iterator[list[Sheet]]:
 def _check_whole(data: bytes) -> None:
     if not data.strip():
         raise EmptyFileError("The file is empty.")
-    if b"%PDF-" not in data[:_HEADER_WITHIN]:
+    if b"%PDF-" not in data[:_MAX_HEADER_OFFSET]:
         raise WrongFormatError("The file is not a PDF.")
     # PDFium would open what is left of a cut file, and the missing pages would read as blank.
     end = data.rfind(b"%%EOF")
@@ -92,7 +94,7 @@ def _check_whole(data: bytes) -> None:
         raise DamagedFileError("The PDF is cut short. Download or copy it again.")
 
 
-def _sheets(document: pypdfium2.PdfDocument) -> list[Sheet]:
+def _pdf_pages(document: pypdfium2.PdfDocument) -> list[PdfPage]:
     if len(document) > MAX_PAGES:
         raise OverLimitError(f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}. Split it.")
     for index in range(len(document)):
@@ -107,17 +109,17 @@ def _sheets(document: pypdfium2.PdfDocument) -> list[Sheet]:
     pages = list(PDFPage.get_pages(copy))
     if len(pages) != len(document):
         raise DamagedFileError(_DAMAGED)
-    return [_sheet(number, objects, document) for number, objects in enumerate(pages, 1)]
+    return [_pdf_page(number, objects, document) for number, objects in enumerate(pages, 1)]
 
 
-def _sheet(number: int, objects: PDFPage, document: pypdfium2.PdfDocument) -> Sheet:
+def _pdf_page(number: int, objects: PDFPage, document: pypdfium2.PdfDocument) -> PdfPage:
     # Not from PDFium: loading a page there expands its forms, before we have counted them.
     media, crop = box_of(list(objects.mediabox)), box_of(list(objects.cropbox))
     shown = overlap(media, crop if crop and crop.width and crop.height else media) if media else NOWHERE
     rotation = objects.rotate // 90 * 90
     if shown.width < 1 or shown.height < 1:
         raise DamagedFileError(f"Page {number} has no size. Save the PDF again.")
-    to_view = then((1, 0, 0, -1, 0, 0), turned(rotation))
-    box = moved(shown, to_view)
-    to_view = then(to_view, (1, 0, 0, 1, -box.left, -box.top))
-    return Sheet(number, Box(0, 0, box.width, box.height), to_view, objects, document)
+    to_view = compose((1, 0, 0, -1, 0, 0), turned(rotation))
+    box = transformed(shown, to_view)
+    to_view = compose(to_view, (1, 0, 0, 1, -box.left, -box.top))
+    return PdfPage(number, Box(0, 0, box.width, box.height), to_view, objects, document)

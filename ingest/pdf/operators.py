@@ -25,7 +25,10 @@ _DELIMITERS = frozenset(b"(<>[]/%")
 
 
 def operations(content: bytes) -> Iterator[tuple[bytes, list[Any]]]:
-    """Numbers are floats, names str and strings bytes. A dictionary is a flat list of keys and values."""
+    """Each operator of a content stream, with its operands.
+
+    Numbers are floats, names str and strings bytes. A dictionary is a flat list of keys and values.
+    """
     operands: list[Any] = []
     outer: list[list[Any]] = []
     for match in _TOKEN.finditer(content):

@@ -8,8 +8,8 @@ from PIL import Image
 from ingest.devanagari.script import UNKNOWN
 from ingest.ocr.page import recognise
 from ingest.page import Box, Line, Word
-from ingest.pdf.draft import Draft
-from ingest.pdf.geometry import grown, moved, pixels, then
+from ingest.pdf.draft import DraftPage
+from ingest.pdf.geometry import compose, grown, pixels, transformed
 from ingest.pdf.opening import POINTS_PER_INCH
 
 # In ems: vowel signs reach this far beyond a word's box.
@@ -23,33 +23,36 @@ _KEPT, _NOBODY = -2, -1
 
 
 @dataclass(frozen=True, slots=True)
-class Gapped:
-    """A line of the text layer."""
+class GappedLine:
+    """A line of the text layer: the words that are believed, and those left to OCR."""
 
     kept: tuple[Word, ...]
     unread: tuple[Word, ...]
 
 
-def patched(draft: Draft, lines: list[Gapped], picture: Box | None) -> tuple[list[Line], list[Box]]:
+def patched(draft: DraftPage, lines: list[GappedLine], picture: Box | None) -> tuple[list[Line], list[Box]]:
     """The page's lines with their gaps filled, and any rules found in the picture."""
     image, scale = draft.picture()
     wanted = _wanted(image, scale, lines, draft.rules, picture)
-    seen = recognise(wanted, draft.sheet.number, scale * POINTS_PER_INCH)
-    to_page = then(seen.to_view, (draft.box.width, 0, 0, draft.box.height, 0, 0))
-    read = [[replace(word, box=moved(word.box, to_page)) for word in line.words] for line in seen.lines]
-    rules = [moved(rule, to_page) for rule in seen.rules]
+    seen = recognise(wanted, draft.pdf_page.number, scale * POINTS_PER_INCH)
+    to_page = compose(seen.to_view, (draft.box.width, 0, 0, draft.box.height, 0, 0))
+    read = [[replace(word, box=transformed(word.box, to_page)) for word in line.words] for line in seen.lines]
+    rules = [transformed(rule, to_page) for rule in seen.rules]
     merged = _merged(lines, read, _owners(lines, image, scale), scale, picture)
     return merged, [rule for rule in rules if picture and picture.holds(*rule.centre)]
 
 
 def picture_area(squares: list[Box], page: Box) -> Box:
-    """The full width of the page, since a table's narrow columns are too short to be noticed as print."""
+    """The area to read by OCR around squares of print.
+
+    It takes the page's full width, since a table's narrow columns are too short to be noticed as print.
+    """
     around = grown(Box.around(squares), 0, _PICTURE_MARGIN)
     return Box(page.left, around.top, page.right, around.bottom)
 
 
 def _wanted(
-    image: Image.Image, scale: float, lines: list[Gapped], rules: list[Box], picture: Box | None
+    image: Image.Image, scale: float, lines: list[GappedLine], rules: list[Box], picture: Box | None
 ) -> Image.Image:
     """The page with all else painted out.
 
@@ -74,7 +77,7 @@ def _with_signs(word: Word) -> Box:
     return grown(word.box, word.size * _OVERHANG, word.size * _OVERHANG)
 
 
-def _owners(lines: list[Gapped], image: Image.Image, scale: float) -> np.ndarray:
+def _owners(lines: list[GappedLine], image: Image.Image, scale: float) -> np.ndarray:
     """For each pixel, the number of the unread word that it lies in, or _KEPT, or _NOBODY."""
     owners = np.full((image.height, image.width), _NOBODY, np.int32)
     unread = [word for line in lines for word in line.unread]
@@ -88,15 +91,15 @@ def _owners(lines: list[Gapped], image: Image.Image, scale: float) -> np.ndarray
 
 
 def _merged(
-    lines: list[Gapped], read: list[list[Word]], owners: np.ndarray, scale: float, picture: Box | None
+    lines: list[GappedLine], read: list[list[Word]], owners: np.ndarray, scale: float, picture: Box | None
 ) -> list[Line]:
-    gaps = [(at, word) for at, line in enumerate(lines) for word in line.unread]
+    gaps = [(index, word) for index, line in enumerate(lines) for word in line.unread]
     words = [list(line.kept) for line in lines]
     touched = {gap for found in read for word in found for gap in np.unique(owners[pixels(word.box, scale)])}
-    for gap, (at, word) in enumerate(gaps):
+    for gap, (index, word) in enumerate(gaps):
         if gap not in touched and word.box.width >= word.size:
             # A sentence that lost a word would still read as whole, and might mean its opposite.
-            words[at].append(replace(word, text=UNKNOWN, unchecked=True))
+            words[index].append(replace(word, text=UNKNOWN, unchecked=True))
     pictured = []
     for found in read:
         loose = []
@@ -115,12 +118,15 @@ def _merged(
         for line, found in zip(lines, words, strict=True)
         if found
     ]
-    below = (at for at, line in enumerate(filled) if picture and line.box.top > picture.centre[1])
+    below = (index for index, line in enumerate(filled) if picture and line.box.top > picture.centre[1])
     place = next(below, len(filled))
     return filled[:place] + pictured + filled[place:]
 
 
 def _in_place_of(unread: Word, word: Word) -> Word:
-    """The text layer still knows the word's height and weight better than OCR does."""
+    """An OCR word, set as the unread word that it replaces was.
+
+    The text layer still knows the word's height and weight better than OCR does.
+    """
     box = Box(word.box.left, unread.box.top, word.box.right, unread.box.bottom)
     return replace(word, box=box, size=unread.size, bold=unread.bold, raised=unread.raised)

@@ -9,9 +9,9 @@ from ingest.pdf.geometry import Matrix, grown
 Point = tuple[float, float]
 
 # Word's heaviest usual border is 3 points; anything thicker is shading.
-_THICKEST_RULE = 3.2
+_MAX_RULE_THICKNESS = 3.2
 # A hairline is drawn one pixel wide, whatever width it states.
-_THINNEST_RULE = 0.25
+_MIN_RULE_THICKNESS = 0.25
 # How far the ends of a level or upright stroke may differ, in points.
 _STRAIGHT = 0.75
 
@@ -53,7 +53,7 @@ class Path:
         return all(_is_straight(*side) for side in pairwise(self.parts[0] + self.parts[0][:1]))
 
     def stroked_rules(self, width: float) -> Iterator[Box]:
-        half = min(max(width, _THINNEST_RULE), _THICKEST_RULE) / 2
+        half = min(max(width, _MIN_RULE_THICKNESS), _MAX_RULE_THICKNESS) / 2
         for part in self.parts:
             for start, end in pairwise(part):
                 if start != end and end not in self.curved and _is_straight(start, end):
@@ -67,7 +67,7 @@ class Path:
 
 
 def is_rule(box: Box) -> bool:
-    return min(box.width, box.height) <= _THICKEST_RULE < max(box.width, box.height)
+    return min(box.width, box.height) <= _MAX_RULE_THICKNESS < max(box.width, box.height)
 
 
 def _is_straight(start: Point, end: Point) -> bool:

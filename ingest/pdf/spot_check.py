@@ -11,9 +11,9 @@ from PIL import ImageOps
 from index.language.folding import ascii_digits
 from ingest.ocr.tesseract import Grey, read_lines
 from ingest.page import Box
-from ingest.pdf.draft import Draft
-from ingest.pdf.geometry import grown, moved
-from ingest.pdf.lines import Drawn
+from ingest.pdf.draft import DraftPage
+from ingest.pdf.geometry import grown, transformed
+from ingest.pdf.lines import DrawnWord
 
 # OCR is unsure of punctuation, so only runs of letters and of digits are compared.
 _TERM = re.compile(r"[A-Za-z\u00c0-\u024f]+|[\u0900-\u0963\u0971-\u097f]+|[0-9]+")
@@ -23,11 +23,11 @@ _BORDER_PIXELS = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class FontRun:
     """Neighbouring words in one font."""
 
-    draft: Draft
-    words: tuple[Drawn, ...]
+    draft: DraftPage
+    words: tuple[DrawnWord, ...]
     angle: int
 
 
@@ -35,34 +35,35 @@ def terms(text: str) -> list[str]:
     return _TERM.findall(ascii_digits(text))
 
 
-def seen_in(runs: list[Run], languages: tuple[str, ...]) -> list[tuple[Drawn, list[str]]]:
+def missed_by_ocr(runs: list[FontRun], languages: tuple[str, ...]) -> list[tuple[DrawnWord, list[str]]]:
     """Each word that has terms, with those of them that OCR found in none of the languages."""
-    runs = sorted(runs, key=lambda run: run.draft.sheet.number)
+    runs = sorted(runs, key=lambda run: run.draft.pdf_page.number)
     pictures = _pictures(runs)
     read: list[Counter[str]] = [Counter() for _ in runs]
     wanted = [Counter(term for drawn in run.words for term in terms(drawn.word.text)) for run in runs]
     for language in languages:
-        unsettled = [at for at in range(len(runs)) if wanted[at] - read[at]]
-        readings = read_lines([pictures[at] for at in unsettled], [language] * len(unsettled))
-        for at, tokens in zip(unsettled, readings, strict=True):
-            read[at] |= Counter(terms(" ".join(token.text for token in tokens)))
-    return [
-        (drawn, [term for term in own if said[term] > found[term]])
-        for run, said, found in zip(runs, wanted, read, strict=True)
-        for drawn in run.words
-        if (own := terms(drawn.word.text))
-    ]
+        unsettled = [index for index in range(len(runs)) if wanted[index] - read[index]]
+        readings = read_lines([pictures[index] for index in unsettled], [language] * len(unsettled))
+        for index, tokens in zip(unsettled, readings, strict=True):
+            read[index] |= Counter(terms(" ".join(token.text for token in tokens)))
+    checked = []
+    for run, said, found in zip(runs, wanted, read, strict=True):
+        for drawn in run.words:
+            if own := terms(drawn.word.text):
+                missed = [term for term in own if said[term] > found[term]]
+                checked.append((drawn, missed))
+    return checked
 
 
-def _pictures(runs: list[Run]) -> list[Grey]:
+def _pictures(runs: list[FontRun]) -> list[Grey]:
     pictures = []
-    for _, group in groupby(runs, key=lambda run: run.draft.sheet.number):
+    for _, group in groupby(runs, key=lambda run: run.draft.pdf_page.number):
         on_page = list(group)
         image, scale = on_page[0].draft.picture()
         for run in on_page:
             size = run.words[0].word.size
             box = grown(Box.around([drawn.word.box for drawn in run.words]), size * _SIDE, size * _ABOVE)
-            box = moved(box, (scale, 0, 0, scale, 0, 0))
+            box = transformed(box, (scale, 0, 0, scale, 0, 0))
             line = image.crop((max(0, box.left), max(0, box.top), box.right, box.bottom))
             line = line.rotate(run.angle, expand=True, fillcolor=255)
             pictures.append(np.asarray(ImageOps.expand(line, _BORDER_PIXELS, fill=255)))

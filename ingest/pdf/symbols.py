@@ -26,7 +26,7 @@ _TIDY = {ligature: unicodedata.normalize("NFKC", chr(ligature)) for ligature in 
 _TIDY |= {0xAD: "-", 0x200B: "", 0xFEFF: ""}
 
 
-def meaning(text: str, font_name: str, code: int | None) -> str:
+def symbol_text(text: str, font_name: str, code: int | None) -> str:
     """What a font's map means by the text. The code is given when the font has no map but its encoding."""
     if text.isspace():
         return " "

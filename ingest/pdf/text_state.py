@@ -7,14 +7,14 @@ from typing import Any
 from ingest.page import Box
 from ingest.pdf.drawing import Glyph
 from ingest.pdf.fonts import Font
-from ingest.pdf.geometry import Matrix, then, turned
+from ingest.pdf.geometry import Matrix, compose, turned
 
 # Text modes that paint nothing, and those that fill and stroke, which is how Word fakes bold.
 _UNPAINTED = (3, 7)
 _THICKENED = (2, 6)
-_FAINTEST_ALPHA = 0.05
+_MIN_ALPHA = 0.05
 # In points. Smaller text cannot be read on paper.
-_SMALLEST_SIZE = 2
+_MIN_TEXT_SIZE = 2
 # The middle of a letter above its baseline, in ems.
 _MIDDLE = 0.3
 # Text this large that can be seen through is a watermark, even when it is level.
@@ -23,7 +23,7 @@ _WATERMARK_ALPHA = 0.7
 
 
 @dataclass(slots=True)
-class State:
+class GraphicsState:
     matrix: Matrix
     # The box around the clipping path, and whether it is all of that path.
     clip: Box
@@ -51,11 +51,11 @@ class State:
 
     @property
     def fills(self) -> bool:
-        return self.fill_alpha >= _FAINTEST_ALPHA
+        return self.fill_alpha >= _MIN_ALPHA
 
     @property
     def strokes(self) -> bool:
-        return self.stroke_alpha >= _FAINTEST_ALPHA
+        return self.stroke_alpha >= _MIN_ALPHA
 
 
 def grey_of(colour: tuple[Any, ...]) -> float | None:
@@ -66,10 +66,12 @@ def grey_of(colour: tuple[Any, ...]) -> float | None:
     return 255 * (mean if len(colour) == 3 else max(0, 1 - mean - float(colour[3])))
 
 
-def show(state: State, at: Matrix, items: list[Any], watermark: bool) -> tuple[list[Glyph], Matrix]:
+def show(
+    state: GraphicsState, text_matrix: Matrix, items: list[Any], watermark: bool
+) -> tuple[list[Glyph], Matrix]:
     """The painted glyphs of a TJ array, and the text matrix after it."""
     if state.font is None:
-        return [], at
+        return [], text_matrix
     font, em = state.font, state.size * state.stretch
     letter_spacing, word_spacing = state.letter_spacing * state.stretch, state.word_spacing * state.stretch
     pen = 0.0
@@ -81,17 +83,21 @@ def show(state: State, at: Matrix, items: list[Any], watermark: bool) -> tuple[l
         for code, text, width, is_byte_32 in font.decode(item):
             run.append((code, text, pen, width * em))
             pen += width * em + letter_spacing + word_spacing * is_byte_32
-    return _placed(run, state, font, at, watermark), then((1, 0, 0, 1, pen, 0), at)
+    return _placed(run, state, font, text_matrix, watermark), compose((1, 0, 0, 1, pen, 0), text_matrix)
 
 
 def _placed(
-    run: list[tuple[int, str, float, float]], state: State, font: Font, at: Matrix, watermark: bool
+    run: list[tuple[int, str, float, float]],
+    state: GraphicsState,
+    font: Font,
+    text_matrix: Matrix,
+    watermark: bool,
 ) -> list[Glyph]:
-    a, b, c, d, e, f = then((1, 0, 0, 1, 0, state.rise), then(at, state.matrix))
+    a, b, c, d, e, f = compose((1, 0, 0, 1, 0, state.rise), compose(text_matrix, state.matrix))
     scale = math.copysign(math.hypot(a, b), state.size * state.stretch)
     size = abs((a * d - b * c) / scale * state.size * font.em) if scale else 0
     painted = state.strokes if state.mode in (1, 5) else state.fills
-    if size < _SMALLEST_SIZE or state.mode in _UNPAINTED or not painted:
+    if size < _MIN_TEXT_SIZE or state.mode in _UNPAINTED or not painted:
         return []
     angle = round(math.degrees(math.atan2(b / scale, a / scale))) % 360
     cos, sin, *_ = turned(angle)

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ingest.devanagari.script import UNKNOWN, has_devanagari, is_impossible
-from ingest.pdf.draft import Draft
+from ingest.pdf.draft import DraftPage
 from ingest.pdf.fonts import Font
 from ingest.pdf.legacy import is_accented, is_suspect
 from ingest.pdf.letterhead import letterhead_lines
-from ingest.pdf.lines import Drawn
-from ingest.pdf.spot_check import Run, seen_in, terms
+from ingest.pdf.lines import DrawnWord
+from ingest.pdf.spot_check import FontRun, missed_by_ocr, terms
 
 # Typists' slips stay under this share of words; most wrong maps are far above it.
-_IMPOSSIBLE_SHARE = 0.03
+_MAX_IMPOSSIBLE_SHARE = 0.03
 # OCR agrees with about 95% of the words of a sound Devanagari font, and 60% or less of a wrong map's.
-_DEVANAGARI_AGREEMENT = 0.75
+_MIN_DEVANAGARI_AGREEMENT = 0.75
 # It agrees with nearly all English, and with next to nothing of a legacy font's.
-_LATIN_AGREEMENT = 0.35
-_DEVANAGARI_RUNS = 16
-_LATIN_RUNS = 4
+_MIN_LATIN_AGREEMENT = 0.35
+_MAX_DEVANAGARI_RUNS = 16
+_MAX_LATIN_RUNS = 4
 # A letter is wrong when OCR reads something else in this many words and never agrees. A digit gets no
 # such benefit of the doubt.
 _TRIES = 3
@@ -29,13 +29,15 @@ _FIGURE = re.compile(r"\(?[0-9][0-9.,/-]*\)?")
 
 
 @dataclass(slots=True)
-class Trust:
+class FontTrust:
+    """The fonts and codes of a document whose text is not to be believed."""
+
     wrong_fonts: set[Font] = field(default_factory=set)
     wrong_codes: set[tuple[Font, int]] = field(default_factory=set)
     # DV-TT and its kin put letters on accented keys, and leave digits and stops on their own.
     true_digits: set[Font] = field(default_factory=set)
 
-    def believes(self, drawn: Drawn) -> bool:
+    def believes(self, drawn: DrawnWord) -> bool:
         text = drawn.word.text
         if UNKNOWN in text:
             return False
@@ -44,8 +46,9 @@ class Trust:
         return not drawn.codes or (self.wrong_codes.isdisjoint(drawn.codes) and not is_impossible(text))
 
 
-def judge(drafts: list[Draft]) -> Trust:
-    trust = Trust()
+def judge_fonts(drafts: list[DraftPage]) -> FontTrust:
+    """Checks each doubtful font against OCR of a few of its lines."""
+    trust = FontTrust()
     texts: dict[Font, Counter[str]] = defaultdict(Counter)
     for drawn in (drawn for draft in drafts for line in draft.lines for drawn in line.words):
         for font in drawn.fonts:
@@ -68,46 +71,51 @@ def _may_be_disguised(font: Font, words: Counter[str]) -> bool:
     return font.recovery is None and is_suspect(font.name, latin)
 
 
-def _runs(drafts: list[Draft], fonts: set[Font], trust: Trust) -> dict[Font, list[Run]]:
-    """A Hindi letterhead is not worth checking, so a font that sets nothing else is left with no runs."""
-    runs: dict[Font, list[Run]] = defaultdict(list)
+def _runs(drafts: list[DraftPage], fonts: set[Font], trust: FontTrust) -> dict[Font, list[FontRun]]:
+    """The runs of words set in each of the fonts.
+
+    A Hindi letterhead is not worth checking, so a font that sets nothing else is left with no runs.
+    """
+    runs: dict[Font, list[FontRun]] = defaultdict(list)
     for draft in drafts if fonts else ():
         letterhead = letterhead_lines(draft, trust.believes)
-        for at, line in enumerate(draft.lines):
+        for index, line in enumerate(draft.lines):
             for font in fonts.intersection(font for drawn in line.words for font in drawn.fonts):
-                if not (font.doubtful and at in letterhead):
-                    runs[font] += [Run(draft, words, line.angle) for words in _set_in(font, line.words)]
+                if not (font.doubtful and index in letterhead):
+                    runs[font] += [FontRun(draft, words, line.angle) for words in _set_in(font, line.words)]
     return runs
 
 
-def _set_in(font: Font, words: tuple[Drawn, ...]) -> list[tuple[Drawn, ...]]:
+def _set_in(font: Font, words: tuple[DrawnWord, ...]) -> list[tuple[DrawnWord, ...]]:
     return [tuple(run) for inside, run in groupby(words, key=lambda drawn: font in drawn.fonts) if inside]
 
 
-def _is_latin(runs: list[Run]) -> bool:
+def _is_latin(runs: list[FontRun]) -> bool:
     # One odd phrase that is repeated, and that OCR misreads, must not fill the sample.
     distinct = {tuple(drawn.word.text for drawn in run.words): run for run in runs}.values()
-    longest = sorted(distinct, key=lambda run: -sum(len(_spelt(drawn)) for drawn in run.words))[:_LATIN_RUNS]
-    checked = seen_in([run for run in longest if any(map(_spelt, run.words))], ("eng",))
+    longest = sorted(distinct, key=lambda run: -sum(len(_spelt(drawn)) for drawn in run.words))[
+        :_MAX_LATIN_RUNS
+    ]
+    checked = missed_by_ocr([run for run in longest if any(map(_spelt, run.words))], ("eng",))
     found = (term not in missed for drawn, missed in checked for term in _spelt(drawn))
-    return _agrees(found, _LATIN_AGREEMENT)
+    return _agrees(found, _MIN_LATIN_AGREEMENT)
 
 
-def _spelt(drawn: Drawn) -> list[str]:
+def _spelt(drawn: DrawnWord) -> list[str]:
     """The terms that would tell Latin from a disguise. A word in two fonts says nothing of either."""
     if len(drawn.fonts) > 1 or has_devanagari(drawn.word.text):
         return []
     return [term for term in terms(drawn.word.text) if len(term) > 1 and not term.isdigit()]
 
 
-def _judge_devanagari(font: Font, runs: list[Run], trust: Trust) -> None:
+def _judge_devanagari(font: Font, runs: list[FontRun], trust: FontTrust) -> None:
     words = [drawn.word.text for run in runs for drawn in run.words]
     broken = sum(is_impossible(word) for word in words if UNKNOWN not in word)
-    if not words or broken > max(1, len(words) * _IMPOSSIBLE_SHARE):
+    if not words or broken > max(1, len(words) * _MAX_IMPOSSIBLE_SHARE):
         trust.wrong_fonts.add(font)
         return
-    checked = [(drawn, not missed) for drawn, missed in seen_in(_varied(runs), ("mar", "hin"))]
-    if not _agrees((same for _, same in checked), _DEVANAGARI_AGREEMENT):
+    checked = [(drawn, not missed) for drawn, missed in missed_by_ocr(_varied(runs), ("mar", "hin"))]
+    if not _agrees((same for _, same in checked), _MIN_DEVANAGARI_AGREEMENT):
         trust.wrong_fonts.add(font)
         return
     confirmed = {code for drawn, same in checked if same for code in drawn.codes}
@@ -119,13 +127,15 @@ def _judge_devanagari(font: Font, runs: list[Run], trust: Trust) -> None:
     )
 
 
-def _varied(runs: list[Run]) -> list[Run]:
+def _varied(runs: list[FontRun]) -> list[FontRun]:
     """The runs that between them show the most of a font's glyphs, its digits first."""
     left = [(run, {code for drawn in run.words for code in drawn.codes}) for run in runs]
     worth = {code: 10.0 if code[0].text(code[1]).isdigit() else 1.0 for _, codes in left for code in codes}
-    chosen: list[Run] = []
-    while left and len(chosen) < _DEVANAGARI_RUNS:
-        run, codes = left.pop(max(range(len(left)), key=lambda at: sum(map(worth.__getitem__, left[at][1]))))
+    chosen: list[FontRun] = []
+    while left and len(chosen) < _MAX_DEVANAGARI_RUNS:
+        run, codes = left.pop(
+            max(range(len(left)), key=lambda index: sum(map(worth.__getitem__, left[index][1])))
+        )
         chosen.append(run)
         for code in codes:
             worth[code] /= _TRIES

@@ -34,10 +34,10 @@ _COPIES = regex.compile(
 _LAST_COPY = regex.compile(r"निवड ?नस्ति|(?:guard|select) file")
 _SENTENCE_END = regex.compile(r"(?:आहे|आहेत|ाव[ािे]त?|[ेि]ल|है|हैं) ?[.।]$|\b(?:shall|should|must|will)\b")
 # A designation is a short line, and runs to at most this many.
-_MAX_DESIGNATION = 70
-_DESIGNATION_LINES = 2
+_MAX_DESIGNATION_CHARS = 70
+_MAX_DESIGNATION_LINES = 2
 # In lines. A list of copies ends with the office's own file.
-_MAX_COPIES = 100
+_MAX_COPY_LINES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,38 +48,41 @@ class Closings:
 
 
 def find_closings(flow: Sequence[TextLine | Row]) -> Closings:
+    """Finds the signatory, and divides the flow into parts without the lines that sign each off."""
     lines = [item if isinstance(item, TextLine) else None for item in flow]
     texts = [fold(line.text) if line else "" for line in lines]
     dropped: set[int] = set()
     signatories: dict[int, str] = {}
-    for at, text in enumerate(texts):
-        if at in dropped:
+    for index, text in enumerate(texts):
+        if index in dropped:
             continue
         if _COMPLIMENT.fullmatch(text) or _ENCLOSURE.fullmatch(text):
-            dropped.add(at)
-        elif signed := _signature(lines, texts, at, complimented=at - 1 in dropped):
-            dropped.update(range(at, at + len(signed)))
-            signatories[at] = ", ".join(signed)
+            dropped.add(index)
+        elif signed := _signature(lines, texts, index, complimented=index - 1 in dropped):
+            dropped.update(range(index, index + len(signed)))
+            signatories[index] = ", ".join(signed)
         elif _COPIES.match(text) and (
-            not dropped.isdisjoint(range(at - 6, at)) or _ends_as_copies(texts, at)
+            not dropped.isdisjoint(range(index - 6, index)) or _ends_as_copies(texts, index)
         ):
-            dropped.update(range(at, _end_of_copies(lines, texts, at)))
+            dropped.update(range(index, _end_of_copies(lines, texts, index)))
     bounds = pairwise([0, *signatories, len(flow)])
-    parts = tuple(tuple(at for at in range(*span) if at not in dropped) for span in bounds)
+    parts = tuple(tuple(index for index in range(*span) if index not in dropped) for span in bounds)
     return Closings(parts, next(iter(signatories.values()), ""))
 
 
-def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, complimented: bool) -> list[str]:
+def _signature(
+    lines: Sequence[TextLine | None], texts: list[str], index: int, complimented: bool
+) -> list[str]:
     """The name and designation lines of a signature that starts here."""
-    line = lines[at]
-    if line is None or len(line.text) > _MAX_DESIGNATION:
+    line = lines[index]
+    if line is None or len(line.text) > _MAX_DESIGNATION_CHARS:
         return []
     name = _NAME.fullmatch(line.text)
-    after_compliment = complimented and any(map(str.isalpha, texts[at - 1]))
-    if not name and not (after_compliment and len(line.words) <= 5 and not _COPIES.match(texts[at])):
+    after_compliment = complimented and any(map(str.isalpha, texts[index - 1]))
+    if not name and not (after_compliment and len(line.words) <= 5 and not _COPIES.match(texts[index])):
         return []
     offices: list[str] = []
-    for other in lines[at + 1 : at + 1 + _DESIGNATION_LINES]:
+    for other in lines[index + 1 : index + 1 + _MAX_DESIGNATION_LINES]:
         text = fold(other.text) if other else ""
         titled = _OFFICE.search(text) or (
             offices and regex.fullmatch(r"महाराष्ट्र शासन\W*|government of \w+", text)
@@ -87,34 +90,36 @@ def _signature(lines: Sequence[TextLine | None], texts: list[str], at: int, comp
         if (
             not other
             or not titled
-            or len(text) > _MAX_DESIGNATION
+            or len(text) > _MAX_DESIGNATION_CHARS
             or _SENTENCE_END.search(text)
             or regex.match(r"\W?\d", text)
         ):
             break
         offices.append(other.text.strip(" ,."))
-    if offices or (after_compliment and (name or _OFFICE.search(texts[at]))):
+    if offices or (after_compliment and (name or _OFFICE.search(texts[index]))):
         return [name[1] if name else line.text.strip(" ,"), *offices]
     return []
 
 
-def _ends_as_copies(texts: list[str], at: int) -> bool:
-    return any(map(_LAST_COPY.search, texts[at : at + _MAX_COPIES]))
+def _ends_as_copies(texts: list[str], index: int) -> bool:
+    return any(map(_LAST_COPY.search, texts[index : index + _MAX_COPY_LINES]))
 
 
 def _end_of_copies(lines: Sequence[TextLine | None], texts: list[str], start: int) -> int:
-    for at in range(start + 1, len(lines)):
-        line, before = lines[at], lines[at - 1]
-        if line is None or before is None or ANNEX.match(texts[at]):
-            return at
-        if _SENTENCE_END.search(texts[at]) and not _ends_as_copies(texts, at):
-            return at
+    for index in range(start + 1, len(lines)):
+        line, before = lines[index], lines[index - 1]
+        if line is None or before is None or ANNEX.match(texts[index]):
+            return index
+        if _SENTENCE_END.search(texts[index]) and not _ends_as_copies(texts, index):
+            return index
         if (
             line.page != before.page
             and not marker_of(line.text)
-            and (line.bold or not _ends_as_copies(texts, at))
+            and (line.bold or not _ends_as_copies(texts, index))
         ):
-            return at
-        if _LAST_COPY.search(texts[at]) and not any(marker_of(text) for text in texts[at + 1 : at + 2]):
-            return at + 1
+            return index
+        if _LAST_COPY.search(texts[index]) and not any(
+            marker_of(text) for text in texts[index + 1 : index + 2]
+        ):
+            return index + 1
     return len(lines)

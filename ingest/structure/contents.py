@@ -21,9 +21,9 @@ _POINTER = regex.compile(r"[(:] ?page(?: no)?[ .:-]*\d+(?: ?(?:to|-) ?\d*)?[). ]
 _MIN_ENTRIES = 3
 # An entry is matched with a heading by this many letters, and this share of the entries must match.
 _SUBJECT_LETTERS = 16
-_ECHOED = 0.55
+_MIN_ECHOED_SHARE = 0.55
 # An entry may wrap, or stand under a chapter's name, so this many lines may pass without a page number.
-_MAX_ENTRY = 5
+_MAX_ENTRY_LINES = 5
 
 
 def is_contents_title(text: str) -> bool:
@@ -31,33 +31,34 @@ def is_contents_title(text: str) -> bool:
 
 
 def contents_lines(ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
+    """The lines of any table of contents, given each page's lines in reading order."""
     folded = [[fold(line.text) for line in lines] for lines in ordered]
     last_seen = {_subject(text): page for page, texts in enumerate(folded) for text in texts}
     running = False
     for page, (lines, texts) in enumerate(zip(ordered, folded, strict=True)):
-        title = next((at for at, text in enumerate(texts) if _TITLE.fullmatch(text)), None)
-        entries = [at for at, text in enumerate(texts) if _LEADER.search(text)]
-        start, fewest = title or 0, 1 if running and entries else _MIN_ENTRIES
-        if running and len(lines) <= _MAX_ENTRY and not any(map(_SENTENCE.search, texts)):
-            entries, fewest = [len(lines) - 1], 0
+        title = next((index for index, text in enumerate(texts) if _TITLE.fullmatch(text)), None)
+        entries = [index for index, text in enumerate(texts) if _LEADER.search(text)]
+        start, min_entries = title or 0, 1 if running and entries else _MIN_ENTRIES
+        if running and len(lines) <= _MAX_ENTRY_LINES and not any(map(_SENTENCE.search, texts)):
+            entries, min_entries = [len(lines) - 1], 0
         elif title is not None or running:
             echoed = [last_seen[subject] > page if (subject := _subject(text)) else None for text in texts]
-            entries = entries if _ascends([texts[at] for at in entries]) else []
+            entries = entries if _ascends([texts[index] for index in entries]) else []
             entries = entries or _numbered_entries(texts, start) or _echoed_entries(texts, echoed, start)
-        elif entries and _ascends([texts[at] for at in entries]):
+        elif entries and _ascends([texts[index] for index in entries]):
             start = entries[0]
         else:
             entries = []
         yield from _page_pointers(lines, texts)
-        running = len(entries) >= fewest
+        running = len(entries) >= min_entries
         if running:
             yield from lines[start : entries[-1] + 1]
-            running = len(lines) - entries[-1] <= _MAX_ENTRY
+            running = len(lines) - entries[-1] <= _MAX_ENTRY_LINES
 
 
 def _page_pointers(lines: list[TextLine], texts: list[str]) -> list[TextLine]:
-    """A cover may list the parts of the document as "Fungicides (Page No. 2 to 40)"."""
-    pointers = [at for at, text in enumerate(texts) if _POINTER.search(text)]
+    """The lines in which a cover lists the document's parts, as "Fungicides (Page No. 2 to 40)"."""
+    pointers = [index for index, text in enumerate(texts) if _POINTER.search(text)]
     if len(pointers) < 2 or any(map(_SENTENCE.search, texts[pointers[0] : pointers[-1] + 1])):
         return []
     return lines[pointers[0] : pointers[-1] + 1] if pointers[-1] - pointers[0] < 3 * len(pointers) else []
@@ -68,25 +69,27 @@ def _subject(text: str) -> str:
 
 
 def _echoed_entries(texts: list[str], echoed: list[bool | None], start: int) -> list[int]:
-    """Entries with no page numbers are known by coming again, as headings, later in the document."""
-    end = next((at for at in range(start, len(texts)) if _SENTENCE.search(texts[at])), len(texts))
-    entries = [at for at in range(start, end) if echoed[at] or ANNEX.match(texts[at])]
+    """Finds entries with no page numbers, which are known by coming again later as headings."""
+    end = next((index for index in range(start, len(texts)) if _SENTENCE.search(texts[index])), len(texts))
+    entries = [index for index in range(start, end) if echoed[index] or ANNEX.match(texts[index])]
     judged = [echo for echo in echoed[start:end] if echo is not None]
-    enough = (len(entries) > _MAX_ENTRY or end == len(texts)) and len(entries) > _ECHOED * len(judged)
+    enough = (len(entries) > _MAX_ENTRY_LINES or end == len(texts)) and len(
+        entries
+    ) > _MIN_ECHOED_SHARE * len(judged)
     return entries if enough else []
 
 
 def _numbered_entries(texts: list[str], start: int) -> list[int]:
     entries: list[int] = []
-    for at in range(start, len(texts)):
-        if at - (entries[-1] if entries else start) > _MAX_ENTRY:
+    for index in range(start, len(texts)):
+        if index - (entries[-1] if entries else start) > _MAX_ENTRY_LINES:
             break
-        if _PAGE.search(texts[at]):
-            entries.append(at)
-    return entries if _ascends([texts[at] for at in entries]) else []
+        if _PAGE.search(texts[index]):
+            entries.append(index)
+    return entries if _ascends([texts[index] for index in entries]) else []
 
 
 def _ascends(entries: list[str]) -> bool:
-    """Page numbers go up. A price list with dotted leaders does not."""
+    """Whether the entries' page numbers go up, as a price list's figures do not."""
     numbers = [int(regex.findall(r"\d+", entry)[-1]) for entry in entries]
     return sum(one <= other for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)

@@ -14,7 +14,7 @@ import regex
 from index.language.sentences import sentence_spans
 from index.reading import MAX_TEXT
 from ingest.page import Word
-from ingest.structure.entry import Entry, qualifies
+from ingest.structure.entry import OutlineEntry, qualifies
 
 # What it costs to cut before each kind of piece. A numbered paragraph is better off alone, unless a crumb.
 _NUMBERED = -2.2
@@ -41,17 +41,18 @@ _CLAUSE_ENDS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class TextPiece:
     """A stretch of a paragraph that is never cut: a sentence, or a clause of an overlong one."""
 
-    entry: Entry
+    entry: OutlineEntry
     start: int
     end: int
     spans: Sequence[tuple[int, int, Word]]
     cost: float
 
 
-def cut(entries: Sequence[Entry]) -> list[list[Piece]]:
+def cut(entries: Sequence[OutlineEntry]) -> list[list[TextPiece]]:
+    """Cuts paragraphs into passages, each given as its pieces."""
     pieces = [
         piece for before, entry in pairwise([None, *entries]) if entry for piece in _pieces(before, entry)
     ]
@@ -85,7 +86,7 @@ def _length_cost(length: int) -> float:
     return _FULL * (max(0, length - _LONG) / (MAX_TEXT - _LONG)) ** 2
 
 
-def _opening_cost(before: Entry | None, entry: Entry) -> float:
+def _opening_cost(before: OutlineEntry | None, entry: OutlineEntry) -> float:
     if qualifies(entry.text):
         return _PROVISO
     if before and before is entry.parent and (before.leads_in or not before.text.endswith((".", "।"))):
@@ -106,26 +107,23 @@ def _opening_cost(before: Entry | None, entry: Entry) -> float:
     return _LIST_ITEM if listed or entry.marker.is_bullet else _PARAGRAPH
 
 
-def _pieces(before: Entry | None, entry: Entry) -> Iterator[Piece]:
+def _pieces(before: OutlineEntry | None, entry: OutlineEntry) -> Iterator[TextPiece]:
     starts = [start for start, _, _ in entry.spans]
     for start, end in sentence_spans(entry.text):
-        cost = (
-            _opening_cost(before, entry)
-            if not start
-            else _PROVISO
-            if qualifies(entry.text[start:end])
-            else _SENTENCE
-        )
+        if start:
+            cost = _PROVISO if qualifies(entry.text[start:end]) else _SENTENCE
+        else:
+            cost = _opening_cost(before, entry)
         yield from _clauses(entry, starts, (start, end), cost, 0)
 
 
 def _clauses(
-    entry: Entry, starts: list[int], span: tuple[int, int], cost: float, tried: int
-) -> Iterator[Piece]:
+    entry: OutlineEntry, starts: list[int], span: tuple[int, int], cost: float, tried: int
+) -> Iterator[TextPiece]:
     start, end = span
     spans = entry.spans[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
     if tried == len(_CLAUSE_ENDS) or (end - start <= MAX_TEXT and spans[-1][2].page <= spans[0][2].page + 1):
-        yield Piece(entry, start, end, spans, cost)
+        yield TextPiece(entry, start, end, spans, cost)
         return
     inner_cost, pattern = _CLAUSE_ENDS[tried]
     for gap in pattern.finditer(entry.text, start, end - 1):

@@ -17,16 +17,16 @@ _ENDS_OPEN = regex.compile(r"(?i)(?:[:ः–—-]|namely,?) ?$")
 _POINTS_AHEAD = regex.compile(
     r"(?i)\b(?:following|as under|as follows|(?:as|ed|given) below)\b|खालील|पुढील ?प्र|निम्न"
 )
-_MIN_LEAD_IN = 15
-_MAX_NUMBERED_TITLE = 90
-_MAX_LETTERED_TITLE = 60
+_MIN_LEAD_IN_CHARS = 15
+_MAX_NUMBERED_TITLE_CHARS = 90
+_MAX_LETTERED_TITLE_CHARS = 60
 _QUALIFIES = regex.compile(
     r"(?i)\W*(?:provided|explanation|exception|note|n\.b|however|illustration|परंत[ुू]|तथाप[िी]|मात्र|ट[ीि]प|बशर्ते|स्पष्टीकरण)\b"
 )
 
 
 @dataclass(eq=False)
-class Entry:
+class OutlineEntry:
     block: Block
     text: str = ""
     spans: list[tuple[int, int, Word]] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Entry:
     part: Part = "body"
     style: str = ""
     place: int = 0
-    parent: "Entry | None" = None
+    parent: "OutlineEntry | None" = None
     has_children: bool = False
     has_sections: bool = False
 
@@ -55,7 +55,7 @@ class Entry:
         """The sentence that announces a list, if there is one."""
         sentences = self.last_sentences
         if _ENDS_OPEN.search(self.text[-10:]):
-            return " ".join(sentences) if len(sentences[-1]) < _MIN_LEAD_IN else sentences[-1]
+            return " ".join(sentences) if len(sentences[-1]) < _MIN_LEAD_IN_CHARS else sentences[-1]
         return next((sentence for sentence in reversed(sentences) if _POINTS_AHEAD.search(sentence)), "")
 
     @property
@@ -70,7 +70,9 @@ class Entry:
             or self.text.endswith((".", ",", ";", "।", " and", " or"))
         ):
             return False
-        short = len(self.text) <= (_MAX_NUMBERED_TITLE if self.marker.path else _MAX_LETTERED_TITLE)
+        short = len(self.text) <= (
+            _MAX_NUMBERED_TITLE_CHARS if self.marker.path else _MAX_LETTERED_TITLE_CHARS
+        )
         return short and not is_statement(self.text) and not _POINTS_AHEAD.search(self.text)
 
     @property
@@ -79,7 +81,7 @@ class Entry:
         return bool(label and label["read"])
 
     @property
-    def ancestors(self) -> list["Entry"]:
+    def ancestors(self) -> list["OutlineEntry"]:
         return [*self.parent.ancestors, self.parent] if self.parent else []
 
 

@@ -24,7 +24,7 @@ def without(pages: list[Page], words: Iterable[Word]) -> list[Page]:
 
 
 def flow_of(pages: list[Page], size: float) -> tuple[list[TextLine | Row], list[Footnote]]:
-    """`size` is that of the document's text."""
+    """The lines and rows in reading order, and the footnotes. `size` is that of the document's text."""
     prose, rows = take_rows(pages)
     rows_on: dict[int, list[Row]] = defaultdict(list)
     for row in reversed(rows):

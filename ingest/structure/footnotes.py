@@ -9,7 +9,7 @@ from ingest.structure.layout import TextLine
 from ingest.structure.wording import footnote_mark
 
 # Footnotes are set in type at most this share of the text's.
-_SMALLER = 0.95
+_MAX_SIZE_SHARE = 0.95
 # The short rule above them, as shares of the page's width.
 _SEPARATOR_WIDTH = (0.12, 0.4)
 
@@ -24,16 +24,19 @@ class Footnote:
 def take_footnotes(
     page: Page, lines: list[TextLine], marks: set[str], size: float
 ) -> tuple[list[TextLine], list[Footnote]]:
-    """`marks` are those raised anywhere on the page, and `size` is that of the document's text."""
+    """Divides a page's lines into its text and its footnotes.
+
+    `marks` are those raised anywhere on the page, and `size` is that of the document's text.
+    """
     start = len(lines)
-    for at in reversed(range(len(lines))):
-        ruled = _under_separator(page, lines[at - 1].box.bottom if at else 0, lines[at])
-        opens = bool(_opening_mark(lines[at], marks))
-        if ruled and (opens or (start < len(lines) and lines[at].size <= lines[start].size + 0.5)):
-            start = at
+    for index in reversed(range(len(lines))):
+        ruled = _under_separator(page, lines[index - 1].box.bottom if index else 0, lines[index])
+        opens = bool(_opening_mark(lines[index], marks))
+        if ruled and (opens or (start < len(lines) and lines[index].size <= lines[start].size + 0.5)):
+            start = index
             break
-        if opens and all(line.size < _SMALLER * size for line in lines[at:]):
-            start = at
+        if opens and all(line.size < _MAX_SIZE_SHARE * size for line in lines[index:]):
+            start = index
     notes: list[tuple[str, list[Word]]] = []
     for line in lines[start:]:
         mark = _opening_mark(line, marks)

@@ -14,9 +14,9 @@ from ingest.structure.layout import TextLine
 _MARGIN = 0.13
 _MARGIN_LINES = 3
 # A running head keeps its place from page to page, to within this many points.
-_DRIFT = 6
+_MAX_DRIFT_POINTS = 6
 # It is on at least this share of the pages between its first and its last.
-_REGULARITY = 0.4
+_MIN_PAGE_SHARE = 0.4
 _PAGE_NUMBER = regex.compile(
     r"[-\[( ]*(?:\d{1,4}|[ivx]{1,6})[-\]) ]*"
     r"|(?:p ?a ?g ?e|पृ\S{1,6}|पान)[ .:|]*(?:no|क्र)?[ .:]*\d+(?: ?(?:of|/|पैकि) ?\d+)?"
@@ -33,7 +33,7 @@ _CONTACT = regex.compile(
 _NOTICE = regex.compile(r"never sends|\bचेतावनि|आसान है|प्रयोग बढा")
 # A letterhead's foot starts no higher than this share of the page, and has at most this many lines.
 _FOOT = 0.7
-_MAX_FOOT = 13
+_MAX_FOOT_LINES = 13
 # After a short letter it may float up this far, and is then known by opening with the address.
 _FOOT_ADDRESS = 0.6
 # A page number is further than this many times its size from the lines above and below it.
@@ -41,6 +41,7 @@ _CLEARANCE = 1.4
 
 
 def page_furniture(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
+    """The lines that are not content, given each page's lines in reading order."""
     yield from _running_lines(pages, ordered)
     for page, lines in zip(pages, ordered, strict=True):
         yield from _letterhead_foot(page, lines)
@@ -56,7 +57,10 @@ def page_furniture(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> 
 
 
 def _is_page_number(page: Page, lines: list[TextLine], line: TextLine) -> bool:
-    """A figure alone on its line may be the top of a cell, so it must stand clear of other text."""
+    """Whether a line is the page's number.
+
+    A figure alone on its line may be the top of a cell, so it must stand clear of other text.
+    """
     if (
         line.words[0].raised
         or not _PAGE_NUMBER.fullmatch(fold(line.text))
@@ -72,12 +76,12 @@ def _is_page_number(page: Page, lines: list[TextLine], line: TextLine) -> bool:
 
 
 def _web_furniture(page: Page, lines: list[TextLine]) -> Iterator[TextLine]:
-    """Whatever stands above a menu is the site's banner."""
-    for at, line in enumerate(lines):
+    """A printed web page's menu and copyright line, and the banner above the menu."""
+    for index, line in enumerate(lines):
         if _WEB_FURNITURE.match(line.text):
             if line.box.top < _MARGIN * page.height:
-                yield from lines[: at + 1]
-            elif at >= len(lines) - 2:
+                yield from lines[: index + 1]
+            elif index >= len(lines) - 2:
                 yield line
 
 
@@ -124,15 +128,18 @@ def _repeated(
                     alike[key].append(line)
     for key, lines in alike.items():
         usual = sorted(line.box.top for line in lines)[len(lines) // 2]
-        placed = [line for line in lines if abs(line.box.top - usual) <= _DRIFT]
+        placed = [line for line in lines if abs(line.box.top - usual) <= _MAX_DRIFT_POINTS]
         numbers = {line.page for line in placed}
         enough = len(numbers) >= (2 if len(pages) <= 3 else 3)
-        if enough and len(numbers) >= _REGULARITY * (max(numbers) - min(numbers) + 1):
+        if enough and len(numbers) >= _MIN_PAGE_SHARE * (max(numbers) - min(numbers) + 1):
             yield key, placed
 
 
 def _wraps(above: TextLine, line: TextLine) -> bool:
-    """Footnotes that cite one circular end alike on page after page."""
+    """Whether a line finishes the one above it.
+
+    Footnotes that cite one circular end alike on page after page.
+    """
     close = 0 <= line.box.top - above.box.top < 1.5 * line.size and abs(line.size - above.size) < 0.5
     return close and len(line.words) > 2 and len(above.words) > 8 and not above.text.endswith(".")
 
@@ -148,7 +155,10 @@ def _keys(line: TextLine) -> set[str]:
 
 
 def _in_table(page: Page, line: TextLine) -> bool:
-    """A table's headings repeat too. The sides of a border round the page do not make a table."""
+    """Whether a line stands in a ruled table.
+
+    A table's headings repeat too. The sides of a border round the page do not make a table.
+    """
     middle = line.box.centre[1]
     return sum(
         rule.height > rule.width and rule.top < middle < rule.bottom for rule in page.rules
@@ -160,12 +170,12 @@ def _in_table(page: Page, line: TextLine) -> bool:
 
 def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
     """The block of addresses and warnings that stands apart at the foot of an office's letter paper."""
-    for at in range(max(1, len(lines) - _MAX_FOOT), len(lines)):
-        line = lines[at]
+    for index in range(max(1, len(lines) - _MAX_FOOT_LINES), len(lines)):
+        line = lines[index]
         if line.box.top < (_FOOT_ADDRESS if _is_address(fold(line.text)) else _FOOT) * page.height:
             continue
-        above, foot = lines[at - 1], lines[at:]
-        usual = sorted(other.size for other in lines[:at])[at // 2]
+        above, foot = lines[index - 1], lines[index:]
+        usual = sorted(other.size for other in lines[:index])[index // 2]
         apart = line.box.top - above.box.bottom > usual or line.size < 0.93 * above.size
         texts = [fold(other.text) for other in foot]
         notice = any(map(_NOTICE.search, texts))

@@ -33,9 +33,9 @@ PART_LABEL = regex.compile(
     rf"(?i)(?:(?P<read>{_READ})|(?P<preamble>{_PREAMBLE})|(?P<decision>{_DECISION}))"
     r"(?:[ .:ः–—-]*$| ?[:ः][ :–—-]*| ?[–—-]+ )"
 )
-_MAX_HEADING = 170
+_MAX_HEADING_CHARS = 170
 _MAX_LINES = 3
-_MAX_PLAIN_HEADING = 9
+_MAX_PLAIN_HEADING_WORDS = 9
 _AMOUNT = regex.compile(r"^:|(?:₹|Rs|रु)[ .]*[\d,.]+[/ -]*$|\d,\d\d,\d{3}|\d,\d{3} ?/")
 _CUT_SHORT = regex.compile(r" (?:of|the|and|to|ने|को|के|की|में|व|और)$")
 _LARGER = 1.15
@@ -49,7 +49,11 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
     """The level of a paragraph that is a heading, in a document whose text is of the given size."""
     printed = " ".join(line.text for line in lines)
     text = fold(printed)
-    if len(lines) > _MAX_LINES or len(text) > _MAX_HEADING or not regex.search(r"\p{L}\p{M}*\p{L}", text):
+    if (
+        len(lines) > _MAX_LINES
+        or len(text) > _MAX_HEADING_CHARS
+        or not regex.search(r"\p{L}\p{M}*\p{L}", text)
+    ):
         return None
     marker = opening_marker(lines[0].words)
     title = printed[marker.length :].strip() if marker else printed
@@ -64,7 +68,7 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
             return level
     if stands_out and not _AMOUNT.search(title) and not _CUT_SHORT.search(title):
         return UNRANKED if marker or not title.endswith((".", ",", ";")) or len(words) <= 6 else None
-    if len(lines) == 1 and len(words) <= _MAX_PLAIN_HEADING:
+    if len(lines) == 1 and len(words) <= _MAX_PLAIN_HEADING_WORDS:
         labelled = is_devanagari(title) and title.endswith((":", "ः", "-", "–"))
         if labelled or (_is_title(title) and (bool(marker and marker.path) or title.isupper())):
             return UNRANKED

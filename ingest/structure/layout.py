@@ -15,7 +15,7 @@ _WIDE_GAP = 1.1
 # Columns of prose, unlike the cells of a table, have several long lines that fill their measure.
 _MIN_COLUMN_LINES = 4
 _MIN_COLUMN_WORDS = 4
-_NARROWEST_COLUMN = 0.25
+_MIN_COLUMN_SHARE = 0.25
 _FILLED = 0.85
 _OTHER_TYPE = 0.18
 _GUTTERS_TRIED = [step / 100 for step in range(30, 71)]
@@ -70,11 +70,14 @@ class _Segment:
         )
 
     def is_long(self, page_width: float) -> bool:
-        return self.words >= _MIN_COLUMN_WORDS and self.right - self.left >= _NARROWEST_COLUMN * page_width
+        return self.words >= _MIN_COLUMN_WORDS and self.right - self.left >= _MIN_COLUMN_SHARE * page_width
 
 
 def is_bold(words: Sequence[Word]) -> bool:
-    """Judged by letters alone, since numbering and punctuation are often left in the plain face."""
+    """Whether words are bold on the whole.
+
+    Judged by letters alone, since numbering and punctuation are often left in the plain face.
+    """
     letters = [(sum(map(str.isalpha, word.text)), word.bold) for word in words]
     return sum(count for count, bold in letters if bold) > 0.85 * sum(count for count, _ in letters)
 
@@ -136,13 +139,16 @@ def _find_columns(lines: list[TextLine]) -> tuple[int, int, float] | None:
         for crosses, group in groupby(range(len(lines)), key=crossing.__getitem__):
             run = list(group)
             longer = len(run) >= _MIN_COLUMN_LINES and (best is None or len(run) > best[1] - best[0])
-            if not crosses and longer and _are_columns([cut[at] for at in run], gutter, extent.width):
+            if not crosses and longer and _are_columns([cut[index] for index in run], gutter, extent.width):
                 best = (run[0], run[-1] + 1, gutter)
     return best
 
 
 def _may_have_columns(segments: list[_Segment], extent: Box) -> bool:
-    """Rules out most pages at once: one column must have long lines that keep to its side of the page."""
+    """Whether a page is worth searching for columns.
+
+    One column must have long lines that keep to its side of the page.
+    """
     margin = _GUTTERS_TRIED[0] * extent.width
     long = [segment for segment in segments if segment.is_long(extent.width)]
     rightward = sum(segment.left >= extent.left + margin for segment in long)
@@ -151,15 +157,22 @@ def _may_have_columns(segments: list[_Segment], extent: Box) -> bool:
 
 
 def _are_columns(lines: list[list[_Segment]], gutter: float, width: float) -> bool:
-    lefts = [side[-1] for line in lines if (side := [s for s in line if s.left < gutter])]
-    rights = [side[0] for line in lines if (side := [s for s in line if s.left >= gutter])]
+    lefts, rights = [], []
+    for line in lines:
+        before = [segment for segment in line if segment.left < gutter]
+        after = [segment for segment in line if segment.left >= gutter]
+        lefts += before[-1:]
+        rights += after[:1]
     if _fills_column(lefts, width):
         return _fills_column(rights, width) or _is_aside(rights, lefts)
     return _fills_column(rights, width) and _is_aside(lefts, rights)
 
 
 def _is_aside(segments: list[_Segment], prose: list[_Segment]) -> bool:
-    """The lettering of a picture beside the text is in another type, as a table's cells are not."""
+    """Whether segments are the lettering of a picture beside the prose.
+
+    That is in another type, as a table's cells are not.
+    """
     size = median(segment.size for segment in prose)
     unlike = sum(segment.wordy and abs(segment.size - size) > _OTHER_TYPE * size for segment in segments)
     return unlike >= max(_MIN_COLUMN_LINES, 0.6 * len(segments))

@@ -50,12 +50,18 @@ class Marker:
         return (style, place + 1) in self.readings or (style == "bullet" and self.is_bullet)
 
     def loosely_follows(self, style: str, place: int) -> bool:
-        """Typists go on from I) to (II)."""
-        return any(mine.strip("().") == style.strip("().") and at == place + 1 for mine, at in self.readings)
+        """Whether it comes next in a list, brackets apart: typists go on from I) to (II)."""
+        return any(
+            mine.strip("().") == style.strip("().") and own_place == place + 1
+            for mine, own_place in self.readings
+        )
 
 
 def opening_marker(words: Sequence[Word]) -> Marker | None:
-    """A number may lack its stop, and is then known by the tab or the bold type after it."""
+    """The number or bullet that opens a paragraph.
+
+    A number may lack its stop, and is then known by the tab or the bold type after it.
+    """
     words = [word for word in words[:6] if not word.raised]
     text = text_of(words)
     bare = _BARE_NUMBER.match(text)

@@ -5,27 +5,30 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ingest.blocks import Block, Heading, Paragraph, Row
-from ingest.structure.entry import Entry
+from ingest.structure.entry import OutlineEntry
 from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED
 from ingest.structure.markers import opening_marker
 from ingest.structure.nesting import nest
-from ingest.structure.wording import spell, text_of
+from ingest.structure.wording import text_of, text_with_spans
 
 # A heading over less text than this is a line of a form or of an address, set in bold.
-_MIN_SECTION = 130
+_MIN_SECTION_CHARS = 130
 
 
-def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
+def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[OutlineEntry]:
+    """Nests blocks under their headings and lead-ins. Footnote marks in `unmarked` are left out."""
     entries = [_entry(block, unmarked) for whole in blocks for block in _split_label(whole)]
     entries = [entry for entry in entries if entry.text or isinstance(entry.block, Row)]
     nest(entries)
     # What stands under a line is the last evidence of whether it is a heading.
-    sizes: Counter[Entry] = Counter()
+    sizes: Counter[OutlineEntry] = Counter()
     for entry in entries:
-        size = _MIN_SECTION if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
+        size = (
+            _MIN_SECTION_CHARS if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
+        )
         sizes.update(dict.fromkeys(entry.ancestors, size))
     entries = [
-        Entry(_rejudged(entry, sizes[entry]), entry.text, entry.spans, entry.marker, entry.part)
+        OutlineEntry(_rejudged(entry, sizes[entry]), entry.text, entry.spans, entry.marker, entry.part)
         for entry in entries
     ]
     nest(entries)
@@ -33,11 +36,16 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[Entry]:
     return entries
 
 
-def _rejudged(entry: Entry, size: int) -> Block:
+def _rejudged(entry: OutlineEntry, size: int) -> Block:
     block = entry.block
-    if isinstance(block, Heading) and block.level == UNRANKED and not entry.marker and size < _MIN_SECTION:
+    if (
+        isinstance(block, Heading)
+        and block.level == UNRANKED
+        and not entry.marker
+        and size < _MIN_SECTION_CHARS
+    ):
         return block if PART_LABEL.fullmatch(entry.text) else Paragraph(block.words)
-    if isinstance(block, Paragraph) and entry.could_be_title and size >= _MIN_SECTION:
+    if isinstance(block, Paragraph) and entry.could_be_title and size >= _MIN_SECTION_CHARS:
         return Heading(block.words, UNRANKED)
     return block
 
@@ -62,22 +70,22 @@ def _split_label(block: Block) -> Iterator[Block]:
         yield Paragraph(tuple(rest))
 
 
-def _entry(block: Block, unmarked: frozenset[str]) -> Entry:
+def _entry(block: Block, unmarked: frozenset[str]) -> OutlineEntry:
     if isinstance(block, Row):
-        return Entry(block)
-    text, spans = spell(block.words, unmarked)
+        return OutlineEntry(block)
+    text, spans = text_with_spans(block.words, unmarked)
     part = block.part if isinstance(block, Paragraph) else "body"
-    return Entry(block, text, spans, opening_marker(block.words), part)
+    return OutlineEntry(block, text, spans, opening_marker(block.words), part)
 
 
-def _mark_preamble(entries: list[Entry]) -> None:
-    """A preamble is only a proposal when a decision follows it. Elsewhere it is an introduction."""
+def _mark_preamble(entries: list[OutlineEntry]) -> None:
+    """Marks a preamble as such when a decision follows it. Elsewhere it is only an introduction."""
     start = None
-    for at, entry in enumerate(entries):
+    for index, entry in enumerate(entries):
         label = PART_LABEL.fullmatch(entry.text) if entry.is_heading else None
         if label and label["preamble"]:
-            start = at
+            start = index
         elif label and label["decision"] and start is not None:
-            for proposed in entries[start:at]:
+            for proposed in entries[start:index]:
                 proposed.part = "preamble"
             start = None

@@ -63,7 +63,8 @@ def _with_chapter_names(blocks: list[Block]) -> Iterator[Block]:
             continue
         if isinstance(block, Heading) and isinstance(after, Heading) and after.level == UNRANKED:
             bare = OUTERMOST < block.level < UNRANKED and len(block.words) <= 3
-            if joined := bare and not opening_marker(after.words):
+            joined = bare and not opening_marker(after.words)
+            if joined:
                 block = Heading(block.words + after.words, block.level)
         yield block
 
@@ -77,19 +78,16 @@ def _block(lines: list[TextLine], size: float) -> Block:
 def _settings(lines: list[TextLine]) -> Iterator[_Setting]:
     pitches: dict[int, list[float]] = defaultdict(list)
     for above, line in pairwise(lines):
-        if (
-            above.page == line.page
-            and (pitch := _pitch(above, line)) > 0.8 * line.size
-            and len(above.words) > 5
-        ):
+        pitch = _pitch(above, line)
+        if above.page == line.page and pitch > 0.8 * line.size and len(above.words) > 5:
             pitches[line.page].append(pitch)
     usual = {page: sorted(found)[len(found) // 3] for page, found in pitches.items() if len(found) > 2}
     widest: dict[int, float] = defaultdict(float)
     for line in lines:
         widest[line.page] = max(widest[line.page], line.box.width)
     for column in _columns(lines):
-        for at, line in enumerate(column):
-            near = column[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+        for index, line in enumerate(column):
+            near = column[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
             right = max(other.box.right for other in near if other.page == line.page or len(other.words) > 5)
             narrow = line.box.width < _NARROW * widest[line.page]
             yield _Setting(right, usual.get(line.page, 1.5 * line.size), narrow)
@@ -119,6 +117,7 @@ def _ends_sentence(text: str) -> bool:
 
 
 def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
+    """Whether a new paragraph starts at this line."""
     above = held[-1]
     if line.page > above.page + 1 or _stands_alone(above) or _opens_part(line, above):
         return True
@@ -177,5 +176,5 @@ def _changes_type(held: list[TextLine], line: TextLine, paused: bool) -> bool:
 
 
 def _is_across(line: TextLine) -> bool:
-    """A line of an unruled table or of a list of keys and values."""
+    """Whether a line belongs to an unruled table or to a list of keys and values."""
     return len(line.segments(gap=3)) > 1 + bool(is_tabbed(line.words) and opening_marker(line.words))

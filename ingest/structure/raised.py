@@ -8,9 +8,9 @@ import regex
 from ingest.page import Line, Page, Word
 
 _MARK = regex.compile(r"\d{1,3}")
-_SMALLER = 0.9
+_MAX_SIZE_SHARE = 0.9
 # In points: how far a mark may stand from the word that it precedes.
-_NEAR = 6
+_MAX_GAP_POINTS = 6
 
 
 def with_raised_marks(page: Page) -> Page:
@@ -27,7 +27,7 @@ def with_raised_marks(page: Page) -> Page:
 
 
 def _square(x: float, y: float) -> tuple[int, int]:
-    return int(x // _NEAR), int(y // _NEAR)
+    return int(x // _MAX_GAP_POINTS), int(y // _MAX_GAP_POINTS)
 
 
 def _is_mark(line: Line, starts: dict[tuple[int, int], list[Word]]) -> bool:
@@ -37,8 +37,8 @@ def _is_mark(line: Line, starts: dict[tuple[int, int], list[Word]]) -> bool:
     x, y = _square(mark.box.right, mark.box.top)
     near = (word for dx in (-1, 0, 1) for dy in (0, 1) for word in starts.get((x + dx, y + dy), ()))
     return any(
-        mark.size < _SMALLER * word.size
-        and -1 < word.box.left - mark.box.right < _NEAR
+        mark.size < _MAX_SIZE_SHARE * word.size
+        and -1 < word.box.left - mark.box.right < _MAX_GAP_POINTS
         and word.box.top < mark.box.bottom < word.box.bottom - 0.25 * word.size
         for word in near
     )

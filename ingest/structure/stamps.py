@@ -12,7 +12,7 @@ _STAMP_START = regex.compile(
 )
 _STAMP_END = regex.compile(r"[+-]\d\d'\d\d'|\d\d:\d\d:\d\d")
 # In points: the tallest stamp, and how far to the left of its small print the signer's name is set large.
-_STAMP_HEIGHT = 110
+_MAX_STAMP_HEIGHT = 110
 _STAMP_NAME_WIDTH = 170
 _MAX_STAMPS = 20
 _ISSUE_NUMBER = regex.compile(r"[Il1]/\d{5,8}/20\d\d")
@@ -22,7 +22,7 @@ _EDGE = 0.025
 
 
 def _filing_words(page: Page) -> list[Word]:
-    """Electronic filing prints an issue number in the corner, and the file's along the top edge."""
+    """The issue number that electronic filing prints in the corner, and the file's along the top edge."""
     top = [word for line in page.lines for word in line.words if word.box.top < _CORNER * page.height]
     issued = [
         word for word in top if _ISSUE_NUMBER.fullmatch(word.text) and word.box.left < _CORNER * page.width
@@ -35,7 +35,7 @@ def stamp_words(page: Page) -> Iterator[Word]:
     starts = ((line, start) for line in page.lines if (start := _STAMP_START.search(line.text)))
     for first, start in islice(starts, _MAX_STAMPS):
         opening = first.words[first.text[: start.start()].count(" ")]
-        near = [line for line in page.lines if 0 <= line.box.top - first.box.top < _STAMP_HEIGHT]
+        near = [line for line in page.lines if 0 <= line.box.top - first.box.top < _MAX_STAMP_HEIGHT]
         ends = [line.box.bottom for line in near if _STAMP_END.search(line.text)]
         if not ends:
             continue

@@ -23,7 +23,7 @@ def footnote_mark(before: Word | None, word: Word) -> str:
     return mark[1] if mark and not (before and _suffix(before, word)) else ""
 
 
-def spell(
+def text_with_spans(
     words: Sequence[Word], unmarked: frozenset[str] = frozenset()
 ) -> tuple[str, list[tuple[int, int, Word]]]:
     """The text and each word's span in it. Footnote marks in `unmarked` are left out, others bracketed."""
@@ -47,7 +47,7 @@ def spell(
 
 
 def text_of(words: Sequence[Word]) -> str:
-    return spell(words)[0]
+    return text_with_spans(words)[0]
 
 
 def unchecked_in(words: Iterable[Word]) -> tuple[str, ...]:

@@ -9,23 +9,24 @@ import regex
 
 from index.language.folding import fold
 from ingest.page import Line, Page
-from ingest.tables import signs
-from ingest.tables.grid import Piece, lines_of, pieces
+from ingest.tables import cues
+from ingest.tables.grid import TablePiece, lines_of, pieces
+from ingest.tables.grid_rows import GridCell, GridRow, GridTable
 from ingest.tables.headings import MAX_TIERS, aligned, could_head, numbers_columns, plainly_heads
-from ingest.tables.strips import GridCell, Strip, Table
 
 # The share of a page's height, at its top and at its foot, where running heads stand.
 TOP_MARGIN = 0.13
 FOOT_MARGIN = 0.18
 # Headings printed again are recognised through OCR's slips.
-SAME_TEXT = 0.85
+MIN_SIMILARITY = 0.85
 
 _PAGE_NUMBER = regex.compile(r"\W*(?:page|पृष्ठ|पान)?\W*\d{1,4}\W*(?:(?:of|पैकि)\W*\d{1,4}\W*)?|\W*")
 _CONTINUED = regex.compile(r"\W*(?:contd|continued|cont)\W*\d*\W*")
 
 
-def tables(pages: list[Page]) -> list[Table]:
-    found: list[Table] = []
+def tables(pages: list[Page]) -> list[GridTable]:
+    """The document's ruled tables, each joined across its pages."""
+    found: list[GridTable] = []
     cut = [(page, pieces(page)) for page in pages]
     if not any(parts for _, parts in cut):
         return []
@@ -37,24 +38,24 @@ def tables(pages: list[Page]) -> list[Table]:
         for piece in parts:
             above = sum(line.box.centre[1] < piece.box.top for line in lines)
             lead, lines = lead + lines[:above], lines[above:]
-            if found and not lead and found[-1].strips[-1].last_page == page.number - 1:
-                _run_on(found[-1].strips, piece.strips)
+            if found and not lead and found[-1].grid_rows[-1].last_page == page.number - 1:
+                _run_on(found[-1].grid_rows, piece.grid_rows)
             else:
-                first = piece.strips[0]
+                first = piece.grid_rows[0]
                 gap = first.after_gap or (page.method == "ocr" and not lead)
-                found.append(Table([replace(first, after_gap=gap), *piece.strips[1:]], tuple(lead)))
+                found.append(GridTable([replace(first, after_gap=gap), *piece.grid_rows[1:]], tuple(lead)))
             lead = []
         lead += _above_footnotes(lines) if parts else lines
-    return [replace(table, strips=_without_stray_rules(table.strips)) for table in found]
+    return [replace(table, grid_rows=_without_stray_rules(table.grid_rows)) for table in found]
 
 
 def _above_footnotes(lines: list[Line]) -> list[Line]:
-    """Footnotes under a table do not end it."""
+    """The lines before the first footnote. Footnotes under a table do not end it."""
     return list(takewhile(lambda line: not line.words[0].raised, lines))
 
 
-def _loose_lines(page: Page, parts: list[Piece]) -> list[Line]:
-    held = {id(word) for piece in parts for strip in piece.strips for word in strip.words}
+def _loose_lines(page: Page, parts: list[TablePiece]) -> list[Line]:
+    held = {id(word) for piece in parts for grid_row in piece.grid_rows for word in grid_row.words}
     return lines_of([word for line in page.lines for word in line.words if id(word) not in held])
 
 
@@ -70,7 +71,7 @@ def _running_heads(pages: list[Page], loose: dict[int, list[Line]]) -> set[str]:
     seen: dict[str, set[int]] = defaultdict(set)
     for page in pages:
         for line in loose[page.number]:
-            if _in_margin(line, page) and not signs.names_product(line.text):
+            if _in_margin(line, page) and not cues.names_product(line.text):
                 seen[_key(line)].add(page.number)
     return {key for key, numbers in seen.items() if len(numbers) >= max(2, len(pages) / 3)}
 
@@ -82,106 +83,123 @@ def _is_furniture(line: Line, page: Page, running: set[str]) -> bool:
     return _in_margin(line, page) and _key(line) in running
 
 
-def _run_on(strips: list[Strip], following: list[Strip]) -> None:
-    repeated = _repeated_headings(strips, following)
-    for strip in following[:repeated]:
-        strips[0].repeats.extend(strip.cells)
+def _run_on(grid_rows: list[GridRow], following: list[GridRow]) -> None:
+    repeated = _repeated_headings(grid_rows, following)
+    for grid_row in following[:repeated]:
+        grid_rows[0].repeats.extend(grid_row.cells)
     following = following[repeated:]
-    if following and len(following[0].cells) == len(strips[-1].cells) > 1 and not _stands_alone(following[0]):
-        last, first = strips[-1], following[0]
+    if (
+        following
+        and len(following[0].cells) == len(grid_rows[-1].cells) > 1
+        and not _stands_alone(following[0])
+    ):
+        last, first = grid_rows[-1], following[0]
         if _is_rest_of(last, first):
             same = dict(zip(first.cells, last.cells, strict=True))
-            strips[-1] = replace(last, last_page=first.last_page)
+            grid_rows[-1] = replace(last, last_page=first.last_page)
             following = following[1:]
         else:
-            same = _merged_across(strips[-2:], first)
+            same = _merged_across(grid_rows[-2:], first)
         for below, above in same.items():
             above.lines += below.lines
-        following = [replace(strip, cells=tuple(same.get(c, c) for c in strip.cells)) for strip in following]
-    strips += following
+        following = [
+            replace(grid_row, cells=tuple(same.get(c, c) for c in grid_row.cells)) for grid_row in following
+        ]
+    grid_rows += following
 
 
-def _without_stray_rules(strips: list[Strip]) -> list[Strip]:
-    """Files that were converted from another format often rule a row off in mid-sentence."""
-    kept = strips[:1]
-    for strip in strips[1:]:
+def _without_stray_rules(grid_rows: list[GridRow]) -> list[GridRow]:
+    """Joins the grid rows that a stray rule has parted.
+
+    Files that were converted from another format often rule a row off in mid-sentence.
+    """
+    kept = grid_rows[:1]
+    for grid_row in grid_rows[1:]:
         above = kept[-1]
-        pairs = [(a, b) for a, b in zip(above.cells, strip.cells, strict=False) if b.lines and a is not b]
-        same_subject = strip.cells[0] is above.cells[0] or not strip.cells[0].lines
-        rest = all(a.lines and (signs.is_unfinished(a.text) or signs.runs_on(b.text)) for a, b in pairs)
-        if same_subject and rest and len(pairs) < len(above.filled) - 1 and aligned(above.edges, strip.edges):
+        pairs = [(a, b) for a, b in zip(above.cells, grid_row.cells, strict=False) if b.lines and a is not b]
+        same_subject = grid_row.cells[0] is above.cells[0] or not grid_row.cells[0].lines
+        rest = all(a.lines and (cues.is_unfinished(a.text) or cues.runs_on(b.text)) for a, b in pairs)
+        if (
+            same_subject
+            and rest
+            and len(pairs) < len(above.filled) - 1
+            and aligned(above.edges, grid_row.edges)
+        ):
             joined = {a: GridCell(a.left, a.right, a.lines + b.lines) for a, b in pairs}
             kept[-1] = replace(
-                above, cells=tuple(joined.get(c, c) for c in above.cells), last_page=strip.last_page
+                above, cells=tuple(joined.get(c, c) for c in above.cells), last_page=grid_row.last_page
             )
         else:
-            kept.append(strip)
+            kept.append(grid_row)
     return kept
 
 
-def _repeated_headings(strips: list[Strip], following: list[Strip]) -> int:
-    opening = strips[:MAX_TIERS]
-    if not any(could_head(strip) or numbers_columns(strip) for strip in following[:2]):
+def _repeated_headings(grid_rows: list[GridRow], following: list[GridRow]) -> int:
+    opening = grid_rows[:MAX_TIERS]
+    if not any(could_head(grid_row) or numbers_columns(grid_row) for grid_row in following[:2]):
         return 0
     # A later set of headings may be the one in force, so these are left to be read again.
-    if any(plainly_heads(strip) for strip in strips[MAX_TIERS:][-200:]):
+    if any(plainly_heads(grid_row) for grid_row in grid_rows[MAX_TIERS:][-200:]):
         return 0
     count = 0
-    for strip in following[:MAX_TIERS]:
-        heading = could_head(strip) or numbers_columns(strip)
-        if not (heading and any(_same_text(strip, printed) for printed in opening)):
+    for grid_row in following[:MAX_TIERS]:
+        heading = could_head(grid_row) or numbers_columns(grid_row)
+        if not (heading and any(_same_text(grid_row, printed) for printed in opening)):
             break
         count += 1
     return count
 
 
-def _same_text(one: Strip, other: Strip) -> bool:
+def _same_text(one: GridRow, other: GridRow) -> bool:
     if len(one.cells) != len(other.cells):
         return False
     if all(word.bold for word in one.words) or plainly_heads(one):
-        return SequenceMatcher(None, one.text[:300], other.text[:300], autojunk=False).ratio() >= SAME_TEXT
+        return (
+            SequenceMatcher(None, one.text[:300], other.text[:300], autojunk=False).ratio() >= MIN_SIMILARITY
+        )
     return one.text == other.text
 
 
-def _stands_alone(strip: Strip) -> bool:
-    first = strip.cells[0]
+def _stands_alone(grid_row: GridRow) -> bool:
+    first = grid_row.cells[0]
     return (
-        strip.after_gap
-        or plainly_heads(strip)
-        or (strip.filled == [first] and signs.names_product(first.text))
+        grid_row.after_gap
+        or plainly_heads(grid_row)
+        or (grid_row.filled == [first] and cues.names_product(first.text))
     )
 
 
-def _is_rest_of(last: Strip, first: Strip) -> bool:
-    """Whether the first strip on a page finishes the row that the page before began."""
+def _is_rest_of(last: GridRow, first: GridRow) -> bool:
+    """Whether the first grid row on a page finishes the row that the page before began."""
     pairs = list(zip(last.cells, first.cells, strict=True))
     subject = first.cells[0].text
-    if signs.is_serial(subject) or signs.names_total(first.text[:30]):
+    if cues.is_serial(subject) or cues.names_total(first.text[:30]):
         return False
     valued = [(above, below) for above, below in pairs[1:] if _holds_value(above)]
-    again = [above for above, below in valued if _holds_value(below) and not signs.is_unfinished(above.text)]
+    again = [above for above, below in valued if _holds_value(below) and not cues.is_unfinished(above.text)]
     if valued and 2 * len(again) >= len(valued):
         return False
     if not subject:
-        return bool(valued) or not any(signs.is_serial(cell.text) for cell in first.filled)
+        return bool(valued) or not any(cues.is_serial(cell.text) for cell in first.filled)
     if not aligned(last.edges, first.edges) and not valued:
         return False
-    if signs.runs_on(subject) or signs.is_unfinished(last.cells[0].text):
+    if cues.runs_on(subject) or cues.is_unfinished(last.cells[0].text):
         return not again
     rest_is_blank = len(first.filled) < len(first.cells) and not any(map(_holds_value, first.cells))
     return bool(valued) and rest_is_blank and not (first.cells[0].bold and not last.cells[0].bold)
 
 
 def _holds_value(cell: GridCell) -> bool:
-    return signs.opens_with_figure(cell.text) or signs.is_nil(cell.text)
+    return cues.opens_with_figure(cell.text) or cues.is_nil(cell.text)
 
 
-def _merged_across(last: list[Strip], first: Strip) -> dict[GridCell, GridCell]:
-    """A merged cell that crosses a page break is blank on the second page.
+def _merged_across(last: list[GridRow], first: GridRow) -> dict[GridCell, GridCell]:
+    """Maps each blank cell at the top of a page to the merged cell that it continues.
 
-    It is known by standing at the left, by having no rule above it, or by being merged on the first page.
+    Such a cell is known by standing at the left, by having no rule above it, or by being merged on the first
+    page.
     """
-    if signs.names_total(first.text[:30]):
+    if cues.names_total(first.text[:30]):
         return {}
     merged = set(last[0].cells) if len(last) > 1 else set()
     same = {}

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from ingest.page import Box, Line, Page, Word
+from ingest.tables.grid_rows import GridCell, GridRow
 from ingest.tables.rules import Frame, Rule, frames
-from ingest.tables.strips import GridCell, Strip
 from ingest.tables.wraps import blank_between
 
 # No text fits between rules that are closer, so they are the two sides of a spaced border.
-NARROWEST_CELL = 6.5
+MIN_CELL_POINTS = 6.5
 # Level rules that stick out this far past the last upright enclose a column with no outer border.
 OPEN_COLUMN = 18.0
 # The share of a cell's width that a rule must run along to close it.
@@ -19,31 +19,32 @@ CLOSING_SHARE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class TablePiece:
     """As much of a table as one frame on one page holds."""
 
     box: Box
-    strips: list[Strip]
+    grid_rows: list[GridRow]
 
 
-def pieces(page: Page) -> list[Piece]:
+def pieces(page: Page) -> list[TablePiece]:
+    """The ruled tables on a page, from the top down, with their words in their cells."""
     free = sorted((word for line in page.lines for word in line.words), key=_middle)
     found = []
     # Smallest first, so that a table inside a box or another table keeps its words.
     for frame in sorted(frames(page), key=lambda frame: frame.box.width * frame.box.height):
-        strips = _strips(frame, page.number)
-        if all(len(strip.cells) == 1 for strip in strips):
+        grid_rows = _grid_rows(frame, page.number)
+        if all(len(grid_row.cells) == 1 for grid_row in grid_rows):
             continue
         box = frame.box
         start, end = bisect_left(free, box.top, key=_middle), bisect_right(free, box.bottom, key=_middle)
-        free[start:end] = _fill(strips, free[start:end])
-        if strips := _telling(_subjects_apart(strips), scanned=page.method == "ocr"):
-            found.append(Piece(box, strips))
+        free[start:end] = _fill(grid_rows, free[start:end])
+        if grid_rows := _without_empty_rows(_subjects_apart(grid_rows), scanned=page.method == "ocr"):
+            found.append(TablePiece(box, grid_rows))
     return sorted(found, key=lambda piece: piece.box.top)
 
 
 def lines_of(words: list[Word]) -> list[Line]:
-    """Top to bottom. A raised word joins the line that it stands nearest to."""
+    """Gathers words into lines, top to bottom. A raised word joins the nearest line."""
     rows: list[list[Word]] = []
     for word in sorted((word for word in words if not word.raised), key=_middle):
         if rows and _same_line(rows[-1][0].box, word.box):
@@ -69,10 +70,10 @@ def _same_line(one: Box, other: Box) -> bool:
     return abs(one.centre[1] - other.centre[1]) <= 0.45 * max(one.height, other.height)
 
 
-def _strips(frame: Frame, page: int) -> list[Strip]:
+def _grid_rows(frame: Frame, page: int) -> list[GridRow]:
     box = frame.box
-    heights = [rule.at for rule in frame.level]
-    strips: list[Strip] = []
+    heights = [rule.position for rule in frame.level]
+    grid_rows: list[GridRow] = []
     above: dict[tuple[float, float], GridCell] = {}
     for (top_from, top), (bottom, _) in pairwise(_clusters([box.top, *heights, box.bottom])):
         roof = frame.level[bisect_left(heights, top_from) : bisect_right(heights, top)]
@@ -82,16 +83,16 @@ def _strips(frame: Frame, page: int) -> list[Strip]:
             same = [cell for key, cell in above.items() if _close(key, sides)] if is_open else []
             cells[sides] = same[0] if same else GridCell(*sides, open_above=is_open)
         if cells:
-            strips.append(Strip(tuple(cells.values()), page, page, top))
+            grid_rows.append(GridRow(tuple(cells.values()), page, page, top))
         above = cells
-    return strips
+    return grid_rows
 
 
 def _clusters(positions: list[float]) -> list[tuple[float, float]]:
     """The first and last of each run of positions with no room for text between them."""
     runs: list[tuple[float, float]] = []
     for position in sorted(positions):
-        if runs and position - runs[-1][1] < NARROWEST_CELL:
+        if runs and position - runs[-1][1] < MIN_CELL_POINTS:
             runs[-1] = (runs[-1][0], position)
         else:
             runs.append((position, position))
@@ -99,7 +100,7 @@ def _clusters(positions: list[float]) -> list[tuple[float, float]]:
 
 
 def _sides(frame: Frame, box: Box, y: float) -> list[tuple[float, float]]:
-    xs = [rule.at for rule in frame.upright if rule.reaches(y, 0)]
+    xs = [rule.position for rule in frame.upright if rule.reaches(y, 0)]
     if not xs or xs[0] - box.left > OPEN_COLUMN:
         xs.insert(0, box.left)
     if box.right - xs[-1] > OPEN_COLUMN:
@@ -108,7 +109,7 @@ def _sides(frame: Frame, box: Box, y: float) -> list[tuple[float, float]]:
 
 
 def _close(one: tuple[float, float], other: tuple[float, float]) -> bool:
-    return abs(one[0] - other[0]) < NARROWEST_CELL and abs(one[1] - other[1]) < NARROWEST_CELL
+    return abs(one[0] - other[0]) < MIN_CELL_POINTS and abs(one[1] - other[1]) < MIN_CELL_POINTS
 
 
 def _closes(rules: list[Rule], left: float, right: float) -> bool:
@@ -116,14 +117,14 @@ def _closes(rules: list[Rule], left: float, right: float) -> bool:
     return covered >= CLOSING_SHARE * (right - left)
 
 
-def _fill(strips: list[Strip], words: list[Word]) -> list[Word]:
-    """Returns the words that fall in no cell."""
-    tops = [strip.top for strip in strips]
+def _fill(grid_rows: list[GridRow], words: list[Word]) -> list[Word]:
+    """Puts each word in its cell, and returns the words that fall in none."""
+    tops = [grid_row.top for grid_row in grid_rows]
     held: dict[GridCell, list[Word]] = defaultdict(list)
     outside = []
     for word in words:
         x, y = word.box.centre
-        cells = strips[max(bisect_right(tops, y) - 1, 0)].cells
+        cells = grid_rows[max(bisect_right(tops, y) - 1, 0)].cells
         if cells[0].left <= x <= cells[-1].right:
             held[cells[bisect_right(cells, x, key=lambda cell: cell.left) - 1]].append(word)
         else:
@@ -133,10 +134,13 @@ def _fill(strips: list[Strip], words: list[Word]) -> list[Word]:
     return outside
 
 
-def _subjects_apart(strips: list[Strip]) -> list[Strip]:
-    """Where the rule between two rows stops short of the first column, each keeps the name beside it."""
-    apart: list[Strip] = []
-    for cell, group in groupby(strips, key=lambda strip: strip.cells[0]):
+def _subjects_apart(grid_rows: list[GridRow]) -> list[GridRow]:
+    """Divides a first cell that holds one name for each of its rows.
+
+    The rule between two rows may stop short of the first column.
+    """
+    apart: list[GridRow] = []
+    for cell, group in groupby(grid_rows, key=lambda grid_row: grid_row.cells[0]):
         rows = list(group)
         tops = [row.top for row in rows]
         names: list[list[Line]] = [[] for _ in rows]
@@ -156,16 +160,16 @@ def _subjects_apart(strips: list[Strip]) -> list[Strip]:
     return apart
 
 
-def _telling(strips: list[Strip], scanned: bool) -> list[Strip]:
-    """Without the strips that add no text to the one above."""
+def _without_empty_rows(grid_rows: list[GridRow], scanned: bool) -> list[GridRow]:
+    """Leaves out the grid rows that add no text to the one above."""
     seen: set[GridCell] = set()
     kept = []
     gap = False
-    for strip in strips:
-        if seen.issuperset(strip.filled):
-            gap = gap or (scanned and len(strip.cells) == 1 and not strip.filled)
+    for grid_row in grid_rows:
+        if seen.issuperset(grid_row.filled):
+            gap = gap or (scanned and len(grid_row.cells) == 1 and not grid_row.filled)
         else:
-            kept.append(replace(strip, after_gap=gap))
+            kept.append(replace(grid_row, after_gap=gap))
             gap = False
-        seen.update(strip.cells)
+        seen.update(grid_row.cells)
     return kept

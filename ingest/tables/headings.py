@@ -8,18 +8,18 @@ from itertools import pairwise
 import regex
 
 from index.language.folding import ascii_digits, fold
-from ingest.tables import signs
-from ingest.tables.strips import GridCell, Strip
+from ingest.tables import cues
+from ingest.tables.grid_rows import GridCell, GridRow
 from ingest.tables.wraps import Spelling
 
 MAX_TIERS = 5
 MAX_HEADING_WORDS = 40
 # Headings in plain type, with no telling word, are believed only when they are this short.
-PLAIN_HEADING_WORDS = 8
+MAX_PLAIN_HEADING_WORDS = 8
 # How far apart two rules may be and still mark the same column's side, in points.
 SAME_EDGE = 7.0
 # A cell that spans more columns is a remark on the row, not a value under them.
-MAX_SPANNED = 3
+MAX_SPANNED_COLUMNS = 3
 
 _COLUMN_NUMBER = regex.compile(r"[(\[]?(\d{1,2}|[a-z]|[ivx]{2,4})[)\].]?(?:\s?[=(].*)?")
 _AMOUNT = regex.compile(r"\d,\d\d")
@@ -32,11 +32,11 @@ class Columns:
     unchecked: tuple[str, ...]
 
 
-def numbers_columns(strip: Strip) -> bool:
-    """The row "1, 2, 3" or "A, B, C" that official tables print under their headings."""
-    found = [_COLUMN_NUMBER.fullmatch(ascii_digits(cell.text).lower()) for cell in strip.filled]
+def numbers_columns(grid_row: GridRow) -> bool:
+    """Whether this is the row "1, 2, 3" or "A, B, C" that official tables print under their headings."""
+    found = [_COLUMN_NUMBER.fullmatch(ascii_digits(cell.text).lower()) for cell in grid_row.filled]
     marks = [match[1] for match in found if match]
-    if len(marks) < max(2, len(found), len(strip.cells) - 1):
+    if len(marks) < max(2, len(found), len(grid_row.cells) - 1):
         return False
     if not all(map(str.isdigit, marks)):
         return marks[:3] in (["a", "b", "c"], ["i", "ii", "iii"])
@@ -47,92 +47,92 @@ def numbers_columns(strip: Strip) -> bool:
     return counts and numbers == sorted(numbers) and numbers[-1] <= 2 * len(numbers)
 
 
-def could_head(strip: Strip) -> bool:
-    texts = [cell.text for cell in strip.filled if not signs.is_nil(cell.text)]
+def could_head(grid_row: GridRow) -> bool:
+    texts = [cell.text for cell in grid_row.filled if not cues.is_nil(cell.text)]
     return (
         len(texts) > 1
-        and not any(signs.is_figure(text) or text == ":" for text in texts)
+        and not any(cues.is_figure(text) or text == ":" for text in texts)
         and all(len(text.split()) <= MAX_HEADING_WORDS for text in texts)
     )
 
 
-def plainly_heads(strip: Strip) -> bool:
-    """Sure enough to be believed in the middle of a table."""
-    if not could_head(strip) or any(
-        signs.names_product(c.text) or _AMOUNT.search(c.text) for c in strip.filled
+def plainly_heads(grid_row: GridRow) -> bool:
+    """Whether a grid row is so plainly column headings as to be believed in the middle of a table."""
+    if not could_head(grid_row) or any(
+        cues.names_product(c.text) or _AMOUNT.search(c.text) for c in grid_row.filled
     ):
         return False
-    cells = [cell for cell in strip.filled if not signs.is_nil(cell.text)]
-    named = sum(signs.names_column(cell.text) for cell in cells)
+    cells = [cell for cell in grid_row.filled if not cues.is_nil(cell.text)]
+    named = sum(cues.names_column(cell.text) for cell in cells)
     if all(cell.bold for cell in cells):
         return named >= 2 and 2 * named >= len(cells)
-    short = all(len(cell.words) <= PLAIN_HEADING_WORDS for cell in cells)
+    short = all(len(cell.words) <= MAX_PLAIN_HEADING_WORDS for cell in cells)
     return (
         short
         and named >= max(3, 0.75 * len(cells))
-        and not any(signs.opens_with_figure(c.text) for c in cells)
+        and not any(cues.opens_with_figure(c.text) for c in cells)
     )
 
 
-def interrupts_doses(strip: Strip) -> bool:
-    """Among doses, a row with no figure and several telling words is a heading in any type."""
-    named = sum(signs.names_column(cell.text) for cell in strip.filled)
-    figures = any(signs.opens_with_figure(cell.text) for cell in strip.filled)
-    return could_head(strip) and not figures and named >= max(3, len(strip.filled) / 2)
+def interrupts_doses(grid_row: GridRow) -> bool:
+    """Whether a row among doses is headings, in any type: it has no figure and several telling words."""
+    named = sum(cues.names_column(cell.text) for cell in grid_row.filled)
+    figures = any(cues.opens_with_figure(cell.text) for cell in grid_row.filled)
+    return could_head(grid_row) and not figures and named >= max(3, len(grid_row.filled) / 2)
 
 
-def heads_table(strip: Strip, below: Sequence[Strip]) -> bool:
+def heads_table(grid_row: GridRow, below: Sequence[GridRow]) -> bool:
     """Whether the first row of a new table holds its headings."""
     if below and numbers_columns(below[0]):
-        return len(strip.filled) > 1
-    if not below or not could_head(strip) or signs.is_serial(strip.filled[0].text):
+        return len(grid_row.filled) > 1
+    if not below or not could_head(grid_row) or cues.is_serial(grid_row.filled[0].text):
         return False
-    cells = strip.filled
+    cells = grid_row.filled
     if all(cell.bold for cell in cells if any(char.isalnum() for char in cell.text)):
         return True
-    named = sum(signs.names_column(cell.text) and len(cell.words) <= PLAIN_HEADING_WORDS for cell in cells)
+    named = sum(cues.names_column(cell.text) and len(cell.words) <= MAX_PLAIN_HEADING_WORDS for cell in cells)
     if named >= 2 and 2 * named >= len(cells):
         return True
-    if any(signs.opens_with_figure(cell.text) and not signs.is_year(cell.text) for cell in cells):
+    if any(cues.opens_with_figure(cell.text) and not cues.is_year(cell.text) for cell in cells):
         return False
-    blank_corner = not strip.cells[0].lines and bool(below[-1].cells[0].lines)
-    return (blank_corner or named > 0 or len(cells) > 2) and _over_figures(strip, below)
+    blank_corner = not grid_row.cells[0].lines and bool(below[-1].cells[0].lines)
+    return (blank_corner or named > 0 or len(cells) > 2) and _over_figures(grid_row, below)
 
 
-def _over_figures(strip: Strip, below: Sequence[Strip]) -> bool:
-    rows = [row for row in below if len(row.cells) >= len(strip.cells)][-2:]
+def _over_figures(grid_row: GridRow, below: Sequence[GridRow]) -> bool:
+    rows = [row for row in below if len(row.cells) >= len(grid_row.cells)][-2:]
     return bool(rows) and any(
         cell.text
-        and not signs.opens_with_figure(cell.text)
-        and all(signs.opens_with_figure(row.cells[i].text) for row in rows)
-        for i, cell in enumerate(strip.cells)
+        and not cues.opens_with_figure(cell.text)
+        and all(cues.opens_with_figure(row.cells[i].text) for row in rows)
+        for i, cell in enumerate(grid_row.cells)
     )
 
 
-def count_tiers(strips: Sequence[Strip]) -> int:
-    """How many of these strips, the first of which is a heading row, make up the headings."""
+def count_tiers(grid_rows: Sequence[GridRow]) -> int:
+    """How many of these grid rows, the first of which is a heading row, make up the headings."""
     count = 1
-    for above, strip in pairwise(strips[:MAX_TIERS]):
-        if numbers_columns(strip):
+    for above, grid_row in pairwise(grid_rows[:MAX_TIERS]):
+        if numbers_columns(grid_row):
             return count + 1
-        own = [cell for cell in strip.filled if cell not in above.cells]
-        hangs = strip.cells[0] is above.cells[0] or not strip.cells[0].lines
-        divides = len(strip.cells) > len(above.cells)
-        figures = any(signs.is_figure(cell.text) for cell in own)
-        styled = all(cell.bold or signs.names_column(cell.text) or signs.is_unit(cell.text) for cell in own)
+        own = [cell for cell in grid_row.filled if cell not in above.cells]
+        hangs = grid_row.cells[0] is above.cells[0] or not grid_row.cells[0].lines
+        divides = len(grid_row.cells) > len(above.cells)
+        figures = any(cues.is_figure(cell.text) for cell in own)
+        styled = all(cell.bold or cues.names_column(cell.text) or cues.is_unit(cell.text) for cell in own)
         if not (
-            (hangs and divides) or (not figures and (hangs or divides) and styled and len(strip.cells) > 1)
+            (hangs and divides) or (not figures and (hangs or divides) and styled and len(grid_row.cells) > 1)
         ):
             break
-        if (figures and strip.cells[0] is not above.cells[0]) or (
-            len(own) == 1 and len(strip.cells) < len(above.cells)
+        if (figures and grid_row.cells[0] is not above.cells[0]) or (
+            len(own) == 1 and len(grid_row.cells) < len(above.cells)
         ):
             break
         count += 1
     return count
 
 
-def read_columns(tiers: Sequence[Strip], spelling: Spelling) -> Columns:
+def read_columns(tiers: Sequence[GridRow], spelling: Spelling) -> Columns:
     tiers = [tier for tier in tiers if not numbers_columns(tier)] or tiers
     finest = max(reversed(tiers), key=lambda tier: len(tier.cells))
     headings = []
@@ -151,7 +151,7 @@ def same_headings(one: Columns, other: Columns) -> bool:
 
 
 def aligned(edges: Sequence[float], others: Sequence[float]) -> bool:
-    """The same columns, allowing for the wider margin of a facing page."""
+    """Whether two sets of edges are the same columns, allowing for the wider margin of a facing page."""
     shift = others[0] - edges[0]
     return len(edges) == len(others) and all(
         abs(edge + shift - other) <= SAME_EDGE for edge, other in zip(edges, others, strict=True)
@@ -168,28 +168,31 @@ def shares_edges(edges: Sequence[float], others: Sequence[float]) -> bool:
     )
 
 
-def headings_by_position(strip: Strip, columns: Columns, edges: Sequence[float]) -> list[str] | None:
-    """For a row with merged or divided cells, given the sides of a whole row near it. None if unsure."""
+def headings_by_position(grid_row: GridRow, columns: Columns, edges: Sequence[float]) -> list[str] | None:
+    """The heading over each cell of a row with merged or divided cells. None if unsure.
+
+    `edges` are the sides of a whole row near it.
+    """
     headings = []
-    for cell in strip.cells:
+    for cell in grid_row.cells:
         under = _columns_under(cell, edges)
         if under is None and cell.lines:
             return None
         names = list(dict.fromkeys(columns.headings[i] for i in under or ()))
-        headings.append(" / ".join(filter(None, names)) if len(names) <= MAX_SPANNED else "")
+        headings.append(" / ".join(filter(None, names)) if len(names) <= MAX_SPANNED_COLUMNS else "")
     # Two figures under one heading are under headings that were never printed.
     valued = [
         name
-        for name, cell in zip(headings, strip.cells, strict=True)
-        if name and signs.opens_with_figure(cell.text) and not signs.is_serial(cell.text)
+        for name, cell in zip(headings, grid_row.cells, strict=True)
+        if name and cues.opens_with_figure(cell.text) and not cues.is_serial(cell.text)
     ]
     if len(set(valued)) < len(valued):
         return None
     # The numbers of an indented item need no heading of their own.
     following = [*headings[1:], ""]
     return [
-        "" if name == after and signs.is_serial(cell.text) else name
-        for name, after, cell in zip(headings, following, strip.cells, strict=True)
+        "" if name == after and cues.is_serial(cell.text) else name
+        for name, after, cell in zip(headings, following, grid_row.cells, strict=True)
     ]
 
 

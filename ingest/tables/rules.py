@@ -12,16 +12,19 @@ PRINTED_SLACK = 3.0
 # A scanned rule wanders and breaks.
 SCANNED_SLACK = 5.0
 # Shorter than any cell's side.
-MIN_RULE = 6.0
+MIN_RULE_POINTS = 6.0
 # A page with more is a drawing or a map; a full page of small print has about a hundred.
 MAX_RULES = 1_500
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`at` is a level rule's y or an upright rule's x; it runs from `start` to `end` on the other axis."""
+    """A level or upright line on a page.
 
-    at: float
+    `position` is a level rule's y or an upright rule's x; it runs from `start` to `end` on the other axis.
+    """
+
+    position: float
     start: float
     end: float
 
@@ -46,7 +49,10 @@ class Frame:
 
 
 def with_bars_as_rules(page: Page) -> Page:
-    """OCR reads a faint stretch of a column's rule as "|", which leaves two cells joined."""
+    """Turns each "|" that is in line with a column's rule into part of that rule.
+
+    OCR reads a faint stretch of a column's rule as "|", which leaves two cells joined.
+    """
     if page.method != "ocr":
         return page
     bars = [word for line in page.lines for word in line.words if word.text == "|"]
@@ -60,8 +66,8 @@ def with_bars_as_rules(page: Page) -> Page:
 
 def _stretch_at(x: float, y: float, frame: Frame) -> Box | None:
     """The side of a cell through this point, if the point is in line with one of the frame's uprights."""
-    column = next((rule.at for rule in frame.upright if abs(rule.at - x) <= frame.slack), None)
-    heights = [rule.at for rule in frame.level if rule.reaches(x, frame.slack)]
+    column = next((rule.position for rule in frame.upright if abs(rule.position - x) <= frame.slack), None)
+    heights = [rule.position for rule in frame.level if rule.reaches(x, frame.slack)]
     below = bisect_right(heights, y)
     if column is None or not 0 < below < len(heights):
         return None
@@ -69,6 +75,7 @@ def _stretch_at(x: float, y: float, frame: Frame) -> Box | None:
 
 
 def frames(page: Page) -> list[Frame]:
+    """The groups of rules that touch each other. A page with too many rules has none."""
     slack = SCANNED_SLACK if page.method == "ocr" else PRINTED_SLACK
     level = _joined((Rule(b.centre[1], b.left, b.right) for b in page.rules if b.width > b.height), slack)
     upright = _joined((Rule(b.centre[0], b.top, b.bottom) for b in page.rules if b.width < b.height), slack)
@@ -82,27 +89,31 @@ def _joined(strokes: Iterable[Rule], slack: float) -> list[Rule]:
     # Indexes of the latest rule in each lane of the page, so that a stroke meets only its neighbours.
     latest: dict[int, int] = {}
     for stroke in sorted(strokes, key=lambda stroke: stroke.start):
-        lane = round(stroke.at)
+        lane = round(stroke.position)
         near = {latest[n] for n in range(lane - int(slack), lane + int(slack) + 1) if n in latest}
         met = [
-            i for i in near if abs(rules[i].at - stroke.at) <= slack and rules[i].reaches(stroke.start, slack)
+            i
+            for i in near
+            if abs(rules[i].position - stroke.position) <= slack and rules[i].reaches(stroke.start, slack)
         ]
         if met:
             index = max(met, key=lambda i: rules[i].end)
             rule = rules[index]
-            rules[index] = Rule(rule.at, rule.start, max(rule.end, stroke.end))
+            rules[index] = Rule(rule.position, rule.start, max(rule.end, stroke.end))
         else:
             latest[lane] = len(rules)
             rules.append(stroke)
-    return sorted((rule for rule in rules if rule.end - rule.start >= MIN_RULE), key=lambda rule: rule.at)
+    return sorted(
+        (rule for rule in rules if rule.end - rule.start >= MIN_RULE_POINTS), key=lambda rule: rule.position
+    )
 
 
 def _touching(level: list[Rule], upright: list[Rule], slack: float) -> list[Frame]:
-    xs = [rule.at for rule in upright]
+    xs = [rule.position for rule in upright]
     links: dict[int, list[int]] = defaultdict(list)
     for i, rule in enumerate(level):
         within = range(bisect_left(xs, rule.start - slack), bisect_right(xs, rule.end + slack))
-        met = [j for j in within if upright[j].reaches(rule.at, slack)]
+        met = [j for j in within if upright[j].reaches(rule.position, slack)]
         # An underline may touch one side of its cell; a rule that ends at a lone upright is not one.
         if len(met) > 1 or (met and _crosses(rule, upright[met[0]], slack)):
             for j in met:
@@ -123,4 +134,4 @@ def _touching(level: list[Rule], upright: list[Rule], slack: float) -> list[Fram
 
 
 def _crosses(level: Rule, upright: Rule, slack: float) -> bool:
-    return level.start + 2 * slack < upright.at < level.end - 2 * slack
+    return level.start + 2 * slack < upright.position < level.end - 2 * slack

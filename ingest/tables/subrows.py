@@ -4,8 +4,8 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from ingest.page import NOWHERE, Line
-from ingest.tables import signs
-from ingest.tables.strips import GridCell
+from ingest.tables import cues
+from ingest.tables.grid_rows import GridCell
 from ingest.tables.wraps import (
     CELL_MARGINS,
     blank_between,
@@ -26,7 +26,7 @@ def divide(cells: Cells) -> list[Cells]:
     if not stacks:
         return [cells]
     starts = [value[0] for value in max(stacks.values(), key=len)]
-    subject = next((cell for cell in cells if cell.lines and not signs.is_serial(cell.text)), cells[0])
+    subject = next((cell for cell in cells if cell.lines and not cues.is_serial(cell.text)), cells[0])
     several = subject not in stacks and lists_several(subject)
     if starts[0].box == NOWHERE:
         return [] if several else [cells]
@@ -89,14 +89,17 @@ def _each_named(cell: GridCell, groups: list[list[Line]], starts: list[Line]) ->
 
 
 def _begins_anew(above: Line, below: Line, cell: GridCell) -> bool:
-    """The typist broke the line: there is a blank, or the next word would have fitted."""
+    """Whether the typist broke the line: there is a blank, or the next word would have fitted."""
     room = cell.right - cell.left - CELL_MARGINS - above.box.width
     fitted = below.words[0].box.width + line_height(above) / 2 < room
     return blank_between(above, below) or (fitted and not continues(above, below))
 
 
 def _grouped(lines: list[Line], starts: list[Line]) -> list[list[Line]]:
-    cuts = [(page, y - line_height(start) / 2) for start in starts[1:] for page, y in [_position(start)]]
+    cuts = []
+    for start in starts[1:]:
+        page, y = _position(start)
+        cuts.append((page, y - line_height(start) / 2))
     groups: list[list[Line]] = [[] for _ in starts]
     for line in lines:
         groups[bisect_right(cuts, _position(line))].append(line)

@@ -8,8 +8,8 @@ import regex
 
 from index.language.word_lists import word_list
 from ingest.page import NOWHERE, Box, Line, Word
-from ingest.tables import signs
-from ingest.tables.strips import GridCell
+from ingest.tables import cues
+from ingest.tables.grid_rows import GridCell
 
 # A word processor's usual margins, left and right of a cell together, in points.
 CELL_MARGINS = 11.0
@@ -43,6 +43,7 @@ class Spelling:
         self._known = {_bare(word.text) for word in words} | word_list("column-headings")
 
     def words(self, cell: GridCell) -> tuple[Word, ...]:
+        """A cell's words, with broken ones joined and stacked values parted by semicolons."""
         words: list[Word] = []
         stacked = {id(value[0]) for value in stacked_values(cell)[1:]}
         for above, line in zip([None, *cell.lines], cell.lines, strict=False):
@@ -73,14 +74,17 @@ class Spelling:
 
 
 def _reference_broken(so_far: Word, above: Line, line: Line, cell: GridCell) -> bool:
-    """A circular's number has no space to wrap at, so it breaks wherever the column ends."""
+    """Whether a circular's number runs on into this line.
+
+    It has no space to wrap at, so it breaks wherever the column ends.
+    """
     head = above.words[0]
     filled = len(above.words) == 1 and head.box != NOWHERE and (_fills(head, cell) or head.text[-1] == "/")
     return bool(filled and _REFERENCE.match(so_far.text) and _REFERENCE_REST.match(line.words[0].text))
 
 
 def settle_marks(words: Iterable[Word]) -> tuple[Word, ...]:
-    """A raised word is a power, an ordinal's ending, or a footnote mark, which goes in brackets."""
+    """Writes each raised word as a power, an ordinal's ending, or a footnote mark in brackets."""
     settled: list[Word] = []
     for word in words:
         before = " ".join(word.text for word in settled[-2:])
@@ -102,7 +106,7 @@ def stacked_values(cell: GridCell) -> list[list[Line]]:
     values: list[list[Line]] = []
     for line in cell.lines:
         text = _plain(line)
-        opens = (signs.opens_with_figure(text) and not _LIST_ITEM.match(text)) or signs.is_nil(text)
+        opens = (cues.opens_with_figure(text) and not _LIST_ITEM.match(text)) or cues.is_nil(text)
         so_far = " ".join(map(_plain, values[-1][-3:])) if values else ""
         if not values and not opens:
             return []
@@ -114,9 +118,9 @@ def stacked_values(cell: GridCell) -> list[list[Line]]:
 
 
 def _is_value(text: str, last: Line, following: Line) -> bool:
-    if signs.is_unfinished(text):
+    if cues.is_unfinished(text):
         return False
-    return signs.is_nil(text) or _VALUE.fullmatch(text[:60]) is not None or blank_between(last, following)
+    return cues.is_nil(text) or _VALUE.fullmatch(text[:60]) is not None or blank_between(last, following)
 
 
 def mend_numbers(cells: tuple[GridCell, ...]) -> tuple[GridCell, ...]:
@@ -127,7 +131,10 @@ def mend_numbers(cells: tuple[GridCell, ...]) -> tuple[GridCell, ...]:
 
 
 def _mended(cell: GridCell, alone: bool, only_stack: bool) -> GridCell:
-    """`alone`: the row names no second thing that a second value could belong to."""
+    """Joins the halves of a number that wrapped in the cell.
+
+    `alone` says that the row names no second thing that a second value could belong to.
+    """
     lines = [cell.lines[0]]
     for line in cell.lines[1:]:
         head, tail = lines[-1].words[-1], line.words[0]
@@ -165,7 +172,7 @@ def lists_several(cell: GridCell) -> bool:
 def continues(above: Line, below: Line) -> bool:
     if blank_between(above, below):
         return False
-    return signs.is_unfinished(above.text) or signs.runs_on(below.text) or below.text[0] == "("
+    return cues.is_unfinished(above.text) or cues.runs_on(below.text) or below.text[0] == "("
 
 
 def blank_between(above: Line, below: Line) -> bool:

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from eval.font_tables import font_tables
 from ingest.devanagari.closure import letters_of
-from ingest.devanagari.order import logical
+from ingest.devanagari.font_tables import load_tables
+from ingest.devanagari.order import in_logical_order
 from ingest.devanagari.program import Substitution
 from ingest.devanagari.script import DRAWN_I, REPH, is_impossible
-from ingest.devanagari.tables import load_tables
 from ingest.pdf.pages import read_pages
 from tests.pdfs import DEVANAGARI, SERIF_DEVANAGARI, word_pdf
 
@@ -71,7 +71,7 @@ def test_letters_missing_from_a_pruned_cmap_are_inferred():
     ],
 )
 def test_typed_order(drawn, typed):
-    assert logical(drawn) == typed
+    assert in_logical_order(drawn) == typed
 
 
 @pytest.mark.parametrize(

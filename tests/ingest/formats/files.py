@@ -5,8 +5,8 @@ from io import BytesIO
 from openpyxl import Workbook
 
 from ingest.blocks import Heading, Row
-from ingest.formats.kinds import read_content
-from ingest.tables.bands import text_of
+from ingest.formats.parsers import read_content
+from ingest.tables.group_headings import join_words
 from ingest.tables.passages import row_passages
 
 
@@ -31,6 +31,6 @@ def read(name: str, data: bytes | str) -> list[str]:
             lines += (f"[{p.place}; {p.group_heading}] {p.text}" for p in row_passages(block, "", {}))
         else:
             lines.append(
-                ("#" * block.level + " " if isinstance(block, Heading) else "") + text_of(block.words)
+                ("#" * block.level + " " if isinstance(block, Heading) else "") + join_words(block.words)
             )
     return lines

@@ -5,9 +5,9 @@ from openpyxl.styles import Font
 from openpyxl.worksheet.filters import FilterColumn, Filters
 
 from ingest.errors import DamagedFileError, WrongFormatError
-from ingest.formats.kinds import read_content
+from ingest.formats.number_formats import format_value
+from ingest.formats.parsers import read_content
 from ingest.formats.sheets import read_grid
-from ingest.formats.shown import shown
 from tests.ingest.formats.files import read, saved, workbook
 
 DAY = datetime.datetime.fromisoformat("2031-04-05T14:07")
@@ -38,10 +38,10 @@ DAY = datetime.datetime.fromisoformat("2031-04-05T14:07")
     ],
 )
 def test_values_are_written_as_the_sheet_shows_them(value, number_format, wanted):
-    assert shown(value, number_format) == wanted
+    assert format_value(value, number_format) == wanted
 
 
-def test_a_workbook_with_a_title_tiers_bands_and_merged_cells():
+def test_a_workbook_with_a_title_tiers_group_headings_and_merged_cells():
     book = workbook(
         ["Kharif sprays"],
         [],

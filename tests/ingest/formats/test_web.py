@@ -14,7 +14,7 @@ def test_list_items_carry_their_numbers():
     assert read("a.html", page) == ["3. Sow", "i. early", "iv. deep", "4. Weed"]
 
 
-def test_spans_and_bands():
+def test_spans_and_group_headings():
     page = """<table><tr><th>Crop<th>Pest<th>Dose<tr><td colspan=3>Velotrin 20% EC
     <tr><td rowspan=2>Okra<td>Jassid<td>250<sup>1</sup><tr><td>Mite<td>300<br>400</table>"""
     assert read("a.html", page) == [

@@ -86,7 +86,7 @@ def test_a_footnote_is_read_and_its_mark_stays_out_of_the_figure():
     assert read("a.docx", saved(made)) == ["Limit 50 1", "1 In thousands."]
 
 
-def test_a_table_with_a_band_a_merged_cell_and_a_deleted_row():
+def test_a_table_with_a_group_heading_a_merged_cell_and_a_deleted_row():
     made = Document()
     rows = [
         ["Crop", "Pest", "Dose"],

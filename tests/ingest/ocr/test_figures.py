@@ -4,14 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
-from ingest.ocr.figures import Attempt, judge, may_be_one_number
+from ingest.ocr.figures import Attempt, judge_word, may_be_one_number
 from ingest.ocr.shapes import rupee_sign
 from tests.ingest.ocr.drawing import paper
 
 
 def verdict(printed, *readings, usual=""):
     ink = np.asarray(paper([printed]).crop((55, 55, 300, 100))) < 128
-    return judge([Attempt(*reading) for reading in readings], ink, usual)
+    return judge_word([Attempt(*reading) for reading in readings], ink, usual)
 
 
 @pytest.mark.parametrize("printed", ["1.5", "12,500", "1,50,000", "190-220", "(14)", "7%", "11", "Rs.2.75"])

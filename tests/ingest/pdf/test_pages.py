@@ -9,7 +9,7 @@ from ingest.pdf.pages import read_pages
 from tests.pdfs import HEIGHT, raw_pdf, stream, text_pdf
 
 
-def at(x, y, text, size=12, before=""):
+def place_text(x, y, text, size=12, before=""):
     return f"q BT {before} /H {size} Tf {x} {y} Td ({text}) Tj ET Q "
 
 
@@ -26,7 +26,7 @@ def words(page):
     return [word for line in page.lines for word in line.words]
 
 
-SEEN = at(60, 700, "Spray at dusk")
+SEEN = place_text(60, 700, "Spray at dusk")
 
 
 def test_paragraphs_read_back_page_by_page():
@@ -41,7 +41,7 @@ def test_paragraphs_read_back_page_by_page():
 
 
 def test_a_word_has_its_box_and_size():
-    word = words(read(at(100, 700, "Dose", size=20)))[0]
+    word = words(read(place_text(100, 700, "Dose", size=20)))[0]
     assert (word.size, word.bold, word.raised) == (20, False, False)
     assert (word.box.left, word.box.width) == pytest.approx((100, 46.7), abs=0.1)
     assert word.box.top < HEIGHT - 700 < word.box.bottom
@@ -54,16 +54,16 @@ def test_kerning_joins_and_a_gap_parts():
 @pytest.mark.parametrize(
     "hidden",
     [
-        at(60, 600, "secret", before="3 Tr"),
-        at(60, 700, "secret", before="3 Tr"),
-        at(60, 600, "secret", before="1 g"),
-        at(60, 700, "secret", before="/Clear gs"),
-        at(60, 600, "secret", size=0.5),
-        at(-300, 600, "secret"),
-        at(60, 2000, "secret"),
-        "q 0 0 50 50 re W n " + at(60, 700, "secret") + "Q",
-        "0 0 1 rg 50 590 200 30 re f " + at(60, 600, "secret"),
-        at(60, 700, "secret") + "q 1 g 50 690 200 30 re f Q",
+        place_text(60, 600, "secret", before="3 Tr"),
+        place_text(60, 700, "secret", before="3 Tr"),
+        place_text(60, 600, "secret", before="1 g"),
+        place_text(60, 700, "secret", before="/Clear gs"),
+        place_text(60, 600, "secret", size=0.5),
+        place_text(-300, 600, "secret"),
+        place_text(60, 2000, "secret"),
+        "q 0 0 50 50 re W n " + place_text(60, 700, "secret") + "Q",
+        "0 0 1 rg 50 590 200 30 re f " + place_text(60, 600, "secret"),
+        place_text(60, 700, "secret") + "q 1 g 50 690 200 30 re f Q",
     ],
 )
 def test_text_that_nobody_sees_is_left_out(hidden):
@@ -72,7 +72,7 @@ def test_text_that_nobody_sees_is_left_out(hidden):
 
 
 def test_white_text_on_a_band_and_highlighted_text_are_seen():
-    band = "q 50 590 200 30 re f 1 g " + at(60, 600, "Crop") + "Q "
+    band = "q 50 590 200 30 re f 1 g " + place_text(60, 600, "Crop") + "Q "
     highlight = "q /Pen gs 1 1 0 rg 50 690 200 30 re f Q"
     page = read(band + SEEN + highlight, resources="/ExtGState << /Pen << /BM /Multiply >> >>")
     assert texts(page) == ["Crop", "Spray at dusk"]
@@ -94,7 +94,7 @@ def test_a_stamp_annotation_is_a_watermark_too():
 
 @pytest.mark.parametrize("x", [60, 61.3, 62.9, 64.4])
 def test_text_struck_twice_appears_once_in_bold(x):
-    page = read(at(x, 700, "Fill 1100 ml") + at(x + 0.4, 700.2, "Fill 1100 ml"))
+    page = read(place_text(x, 700, "Fill 1100 ml") + place_text(x + 0.4, 700.2, "Fill 1100 ml"))
     assert texts(page) == ["Fill 1100 ml"]
     assert all(word.bold for word in words(page))
 
@@ -126,7 +126,7 @@ def test_a_white_grid_on_shading_is_ruled():
 
 
 def test_figures_in_neighbouring_cells_stay_apart():
-    cells = at(60, 700, "250") + at(81, 700, "14")
+    cells = place_text(60, 700, "250") + place_text(81, 700, "14")
     assert texts(read(cells)) == ["25014"]
     assert texts(read(cells + "80.5 690 m 80.5 720 l S")) == ["250 14"]
 
@@ -171,11 +171,14 @@ def test_symbols_and_ligatures(font, string, meant):
 
 def test_a_form_is_placed_by_its_matrix_and_may_not_call_itself():
     form = stream(
-        f"{at(0, 10, 'Inside')} /F Do".encode(), "/Subtype /Form /BBox [0 0 200 50] /Matrix [1 0 0 1 90 400]"
+        f"{place_text(0, 10, 'Inside')} /F Do".encode(),
+        "/Subtype /Form /BBox [0 0 200 50] /Matrix [1 0 0 1 90 400]",
     )
     page = read("/F Do " + SEEN, resources="/XObject << /F 3 0 R >>", objects=(form,))
     assert [(line.text, line.box.left) for line in page.lines] == [("Inside", 90), ("Spray at dusk", 60)]
 
 
 def test_actual_text_cannot_change_what_plain_glyphs_say():
-    assert texts(read(f"/Span << /ActualText (900 ml) >> BDC {at(60, 700, '200 ml')} EMC")) == ["200 ml"]
+    assert texts(read(f"/Span << /ActualText (900 ml) >> BDC {place_text(60, 700, '200 ml')} EMC")) == [
+        "200 ml"
+    ]

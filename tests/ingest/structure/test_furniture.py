@@ -68,15 +68,19 @@ def test_a_letterheads_foot_is_dropped_but_a_helpline_in_the_text_is_not():
 
 def _with_contents(entry):
     sheets = titled().turn().add("Contents", bold=True)
-    for at, subject in enumerate(SUBJECTS, 1):
-        sheets.add(entry.format(at=at, subject=subject))
-    for at, subject in enumerate(SUBJECTS, 1):
-        sheets.turn().add(f"{at}. {subject}", bold=True).add(sentences(3, f"item{at}"))
+    for number, subject in enumerate(SUBJECTS, 1):
+        sheets.add(entry.format(number=number, subject=subject))
+    for number, subject in enumerate(SUBJECTS, 1):
+        sheets.turn().add(f"{number}. {subject}", bold=True).add(sentences(3, f"item{number}"))
     return sheets.read()
 
 
 def test_contents_pages_are_dropped_however_they_are_set():
-    for entry in ("{at}. {subject} ........ {at}", "{at}. {subject} {at}", "{at}. {subject}"):
+    for entry in (
+        "{number}. {subject} ........ {number}",
+        "{number}. {subject} {number}",
+        "{number}. {subject}",
+    ):
         reading = _with_contents(entry)
         assert [passage.page for passage in reading.passages] == [1, 3, 4, 5, 6, 7, 8]
         assert holding(reading, "item2 0").context == "2. Amount Lent"

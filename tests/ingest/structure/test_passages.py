@@ -154,8 +154,8 @@ def test_two_columns_are_read_one_after_the_other():
 
 def test_the_lettering_of_a_picture_does_not_break_into_the_text_beside_it():
     sheets = titled()
-    for at, label in enumerate(("Egg", "Young larva", "Pupa", "Adult moth", "Trap")):
-        sheets.put(label, 400, sheets.y + 28.6 * at, size=8)
+    for index, label in enumerate(("Egg", "Young larva", "Pupa", "Adult moth", "Trap")):
+        sheets.put(label, 400, sheets.y + 28.6 * index, size=8)
     assert holding(sheets.add(sentences(5), right=330).read(), sentences(5))
 
 
@@ -167,9 +167,9 @@ def test_a_chapter_is_named_by_the_line_under_its_number():
 
 def test_keys_and_values_are_read_across():
     sheets = titled().add(sentences(2))
-    for at, key in enumerate(("Limit", "Margin", "Term", "Fee", "Rate")):
-        sheets.put(key, 70, 300 + 15 * at).put(
-            f"Fixed by the board at level {at} each year", 300, 300 + 15 * at
+    for index, key in enumerate(("Limit", "Margin", "Term", "Fee", "Rate")):
+        sheets.put(key, 70, 300 + 15 * index).put(
+            f"Fixed by the board at level {index} each year", 300, 300 + 15 * index
         )
     assert "\nTerm Fixed by the board at level 2 each year\n" in quotable(sheets.read())
 

@@ -2,7 +2,7 @@
 
 from index.reading import Passage, Reading
 from ingest.page import Box, Line, Page, Word
-from ingest.read import read_pages
+from ingest.read import reading_from_pages
 
 WIDTH, HEIGHT = 600, 840
 LEFT, RIGHT, TOP, BOTTOM = 70, 530, 120, 720
@@ -51,20 +51,20 @@ class Sheets:
         return self
 
     def table(self, rows, columns=(LEFT, 220, 370, RIGHT)):
-        """A row of one cell is a band across the table."""
-        for at, row in enumerate(rows):
+        """A row of one cell is a group heading across the table."""
+        for index, row in enumerate(rows):
             top, self.y = self.y, self.y + 20
             self.rules[-1] += [Box(LEFT, y, RIGHT, y + 0.5) for y in (top, self.y)]
             self.rules[-1] += [Box(x, top, x + 0.5, self.y) for x in (*columns[: len(row)], RIGHT)]
             for x, cell in zip(columns, row, strict=False):
-                self.put(cell, x + 4, top + 4, bold=at == 0 or len(row) == 1)
+                self.put(cell, x + 4, top + 4, bold=index == 0 or len(row) == 1)
         self.y += 20
         return self
 
     def read(self, name="notice.pdf") -> Reading:
         view = (1 / WIDTH, 0, 0, 1 / HEIGHT, 0, 0)
         sheets = enumerate(zip(self.lines, self.rules, strict=True), 1)
-        return read_pages(
+        return reading_from_pages(
             name, [Page(n, WIDTH, HEIGHT, "text", tuple(a), tuple(b), view) for n, (a, b) in sheets]
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ingest.blocks import Row
 from ingest.page import Box, Line, Page, Word
-from ingest.tables.bands import text_of
+from ingest.tables.group_headings import join_words
 from ingest.tables.rows import take_rows
 
 LETTER, LINE, MARGIN = 5, 12, 5
@@ -31,7 +31,7 @@ class Sheet:
         self._write(text, 200, 800)
         return self
 
-    def band(self, text: str) -> "Sheet":
+    def group_heading(self, text: str) -> "Sheet":
         return self.row(text, *[LEFT] * (len(self.edges) - 2))
 
     def row(self, *texts: str) -> "Sheet":
@@ -76,12 +76,12 @@ def left_on(*sheets: Sheet) -> list[str]:
 
 
 def values(row: Row) -> list[str]:
-    return [text_of(cell.words) for cell in row.cells]
+    return [join_words(cell.words) for cell in row.cells]
 
 
 def names(row: Row) -> list[str]:
     return [cell.heading for cell in row.cells]
 
 
-def band(row: Row) -> str:
-    return text_of(row.band)
+def group_heading(row: Row) -> str:
+    return join_words(row.group_heading)

@@ -1,13 +1,16 @@
 import pytest
 
-from tests.ingest.tables.drawing import HEADINGS, Sheet, band, rows_of, values
+from tests.ingest.tables.drawing import HEADINGS, Sheet, group_heading, rows_of, values
 
 NARROW = (40, 140, 300, 400, 424)
 
 
 def read(*texts: str, edges=NARROW):
     return rows_of(
-        Sheet(edges=edges).row("*Crop", "*Pest", "*Dose", "*PHI").band("*Velotrin 20% EC").row(*texts)
+        Sheet(edges=edges)
+        .row("*Crop", "*Pest", "*Dose", "*PHI")
+        .group_heading("*Velotrin 20% EC")
+        .row(*texts)
     )
 
 
@@ -59,7 +62,7 @@ def test_more_pests_than_doses_stay_in_one_row():
 
 def test_crops_that_cannot_be_paired_make_no_row():
     (row,) = read("Gram\n\nRice", "Borer\nAphid\nHispa", "290\n300\n580", "15\n15\n21")
-    assert (row.sure, band(row)) == (False, "Velotrin 20% EC")
+    assert (row.sure, group_heading(row)) == (False, "Velotrin 20% EC")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_a_row_is_its_cells_under_their_headings():
 
 
 def test_another_products_name_is_kept_out_of_the_context():
-    row = Row((RowCell("Crop", words_of("Okra")),), band=words_of("Velotrin 20% EC"))
+    row = Row((RowCell("Crop", words_of("Okra")),), group_heading=words_of("Velotrin 20% EC"))
     assert row_passages(row, "Zorbamid 5% SC", {})[0].context == "Velotrin 20% EC"
 
 
@@ -59,7 +59,7 @@ TEXT = st.lists(st.sampled_from(["Spray", "it.", "or", "25,", "ml", "x" * 40, "y
 @given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=8), TEXT)
 def test_passages_keep_within_their_limits_and_lose_no_word(cells, context):
     row = Row(tuple(RowCell(f"{n} {heading}", words_of(text)) for n, (heading, text) in enumerate(cells)))
-    passages = row_passages(replace(row, band=words_of(context)), context, {})
+    passages = row_passages(replace(row, group_heading=words_of(context)), context, {})
     assert all(len(p.text) <= MAX_TEXT and len(p.context) <= MAX_CONTEXT for p in passages)
     for n, (_, text) in enumerate(cells):
         parts = [cell.text for p in passages for cell in p.cells if cell.heading.split()[0] == str(n)]

@@ -1,4 +1,4 @@
-"""The same table through the real readers, born digital and scanned."""
+"""The same table through the real parsers, born digital and scanned."""
 
 from io import BytesIO
 
@@ -6,9 +6,9 @@ import pypdfium2
 import pytest
 from fpdf import FPDF
 
-from ingest.formats.kinds import read_content
+from ingest.formats.parsers import read_content
 from ingest.tables.rows import take_rows
-from tests.ingest.tables.drawing import band, names, values
+from tests.ingest.tables.drawing import group_heading, names, values
 
 HEADINGS = ["Crop", "Name of pest", "Dose per acre", "Waiting period"]
 
@@ -37,7 +37,7 @@ def scanned() -> bytes:
 @pytest.mark.parametrize(("name", "make"), [("doses.pdf", printed), ("doses.png", scanned)])
 def test_rows_are_read_alike(name, make):
     _, rows = take_rows(read_content(name, make()))
-    assert [(band(row), *values(row)) for row in rows] == [
+    assert [(group_heading(row), *values(row)) for row in rows] == [
         ("Velotrin 20% EC", "Cotton", "Bollworm", "250", "14"),
         ("Velotrin 20% EC", "Cotton", "Whitefly", "400", "21"),
         ("Zorbamid 45% SC", "Rice", "Stem borer", "600", "30"),

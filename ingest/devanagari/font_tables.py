@@ -9,7 +9,7 @@ SHIPPED = Path(__file__).with_name("font_tables.json")
 
 
 @dataclass(frozen=True, slots=True)
-class Tables:
+class FontTables:
     # By the hash of a font's GSUB: the character of each glyph id, pooled from many pruned cmaps.
     characters: dict[str, dict[int, str]] = field(default_factory=dict)
     # By the same hash: the glyphs whose text is not what following the rules gives.
@@ -24,9 +24,11 @@ class Tables:
 
 
 @cache
-def load_tables(path: Path = SHIPPED) -> Tables:
+def load_tables(path: Path = SHIPPED) -> FontTables:
     content = json.loads(path.read_text("utf-8"))
-    return Tables(_by_glyph(content["characters"]), _by_glyph(content["corrections"]), content["outlines"])
+    return FontTables(
+        _by_glyph(content["characters"]), _by_glyph(content["corrections"]), content["outlines"]
+    )
 
 
 def _by_glyph(fonts: dict[str, dict[str, str]]) -> dict[str, dict[int, str]]:

@@ -1,4 +1,4 @@
-"""A table as strips of cells, before anything is known of what they mean. Every format is brought to this."""
+"""A table as rows of cells, before anything is known of what they mean. Every format is brought to this."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ from ingest.page import Line, Word
 
 @dataclass(eq=False, slots=True)
 class GridCell:
-    """Compared by identity: a merged cell is the same object in each strip that it spans."""
+    """A cell, compared by identity: a merged cell is the same object in each grid row that it spans."""
 
     left: float
     right: float
@@ -30,7 +30,7 @@ class GridCell:
 
 
 @dataclass(frozen=True, slots=True)
-class Strip:
+class GridRow:
     """The cells met on one way across a table, left to right."""
 
     cells: tuple[GridCell, ...]
@@ -38,7 +38,7 @@ class Strip:
     last_page: int = 1
     top: float = 0
     place: str = ""
-    # On a scan, room for a band just above it holds no words. OCR may have missed a product's name.
+    # On a scan, room for a group heading just above it holds no words. OCR may have missed a product's name.
     after_gap: bool = False
     # The cells of this heading row where later pages print it again.
     repeats: list[GridCell] = field(default_factory=list)
@@ -61,8 +61,8 @@ class Strip:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
-    strips: list[Strip]
+class GridTable:
+    grid_rows: list[GridRow]
     # The lines printed between the table before and this one, less running heads.
     lead: tuple[Line, ...] = ()
     # Known to open with its column headings, as a spreadsheet does, whatever their type.

@@ -30,7 +30,7 @@ def opens_with_figure(text: str) -> bool:
 
 
 def is_figure(text: str) -> bool:
-    """Digits and no letters. A year is left out, because years head columns."""
+    """Whether a text has digits and no letters. A year is left out, because years head columns."""
     bare = _ONLY_FIGURES.fullmatch(text) and any(char.isdigit() for char in text)
     return bool(bare) and not is_year(text)
 
@@ -57,7 +57,7 @@ def is_unit(text: str) -> bool:
 
 
 def names_product(text: str) -> bool:
-    """A name and then a strength."""
+    """Whether a text has a name and then a strength."""
     return sum(char.isalpha() for char in before_strength(text)) >= 2
 
 
@@ -72,7 +72,7 @@ def is_unfinished(text: str) -> bool:
 
 
 def runs_on(text: str) -> bool:
-    """Reads as the rest of something begun before it."""
+    """Whether a text reads as the rest of something begun before it."""
     return text[:1].islower() or (text[:1] in "-–—+&/)%" and not is_nil(text))
 
 

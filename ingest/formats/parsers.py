@@ -1,4 +1,4 @@
-"""Picks the reader for a file."""
+"""Picks the parser for a file."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from ingest.ocr.pictures import read_pictures
 from ingest.page import Page
 from ingest.pdf.pages import read_pages
 
-_READERS: dict[str, Callable[[bytes], list[Page] | list[Block]]] = {
+_PARSERS: dict[str, Callable[[bytes], list[Page] | list[Block]]] = {
     "pdf": read_pages,
     "picture": read_pictures,
     "docx": read_docx,
@@ -26,8 +26,8 @@ _READERS: dict[str, Callable[[bytes], list[Page] | list[Block]]] = {
 
 
 def read_content(name: str, data: bytes) -> list[Page] | list[Block]:
-    """Pages for a PDF or a picture, blocks for the rest. Never an empty list."""
-    content = _READERS[identify(name, data)](data)
+    """Parses a file: to pages for a PDF or a picture, and to blocks for the rest. Never empty."""
+    content = _PARSERS[identify(name, data)](data)
     if not content:
         raise EmptyFileError("The file holds no text. If it holds only pictures of pages, save it as PDF.")
     return content

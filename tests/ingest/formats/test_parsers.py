@@ -16,7 +16,7 @@ from ingest.errors import (
     WrongFormatError,
 )
 from ingest.formats.identify import KINDS
-from ingest.formats.kinds import read_content
+from ingest.formats.parsers import read_content
 from tests.ingest.formats.files import read, saved, workbook
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)

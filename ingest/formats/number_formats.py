@@ -8,13 +8,13 @@ import regex
 _TOKEN = regex.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|General|AM/PM|[dD]+|[mM]+|[yY]+|[hH]+|[sS]+|.')
 _SECTION = regex.compile(r'(?:"[^"]*"|\\.|[^;])+')
 _CONDITION = regex.compile(r"\[([<>]=?|=)(-?[\d.]+)\]")
-# Excel shows these in the reader's own order of day and month, which in India is day first.
+# Excel shows these in the user's own order of day and month, which in India is day first.
 _LOCAL_DATES = {"mm-dd-yy": "dd-mm-yyyy", "m/d/yy h:mm": "dd-mm-yyyy hh:mm"}
 # Wide enough for the largest number a sheet can hold.
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def shown(value: object, number_format: str) -> str:
+def format_value(value: object, number_format: str) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -72,9 +72,8 @@ def _applies(section: str, value: Decimal) -> bool:
 def _digits(value: Decimal, tokens: list[str]) -> str:
     point = tokens.index(".") if "." in tokens else len(tokens)
     whole_format, decimals = tokens[:point], [token for token in tokens[point:] if token in "0#?"]
-    whole, _, fraction = f"{value.quantize(Decimal(1).scaleb(-len(decimals)), context=_EXACT):f}".partition(
-        "."
-    )
+    rounded = value.quantize(Decimal(1).scaleb(-len(decimals)), context=_EXACT)
+    whole, _, fraction = f"{rounded:f}".partition(".")
     fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
     whole = whole.zfill(whole_format.count("0"))
     if "," in whole_format:
