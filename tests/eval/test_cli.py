@@ -31,7 +31,7 @@ CHARGES = ("rent", "deposit", "penalty", "subsidy", "premium")
 
 @pytest.fixture
 def evaluate(services: Services, tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
-    monkeypatch.setattr(cli, "open_office", lambda: services)
+    monkeypatch.setattr(cli, "open_services", lambda: services)
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments: str, labels: list[dict]) -> Result:

@@ -22,42 +22,44 @@ OVERLONG = " ".join(PASSAGES * 12)
 SHORT_TEXTS = ["crop loan", "Rent: Rs 900", "spray at dawn", "x", "one long line of words " * 9]
 
 
-def test_the_embedder_agrees_with_the_float_model(sample_office):
+def test_the_embedder_agrees_with_the_float_model(sample_services):
     texts = [*QUESTIONS, *PASSAGES, OVERLONG, ""]
-    reference = SentenceTransformer(sample_office.settings.embedder, device="cpu")
-    served = sample_office.embedder.embed_passages(texts)
+    reference = SentenceTransformer(sample_services.settings.embedder, device="cpu")
+    served = sample_services.embedder.embed_passages(texts)
     assert served.shape == (len(texts), 384)
     assert np.linalg.norm(served, axis=1) == pytest.approx(1, abs=1e-5)
     assert (served * reference.encode(texts, normalize_embeddings=True)).sum(axis=1).min() > 0.99
 
 
-def test_the_reranker_agrees_with_the_float_model(sample_office):
+def test_the_reranker_agrees_with_the_float_model(sample_services):
     pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
     pairs.append((QUESTIONS[0], OVERLONG))
-    reference = CrossEncoder(sample_office.settings.reranker, max_length=RERANKER_TOKENS, device="cpu")
-    served = np.array(sample_office.reranker.score(pairs))
+    reference = CrossEncoder(sample_services.settings.reranker, max_length=RERANKER_TOKENS, device="cpu")
+    served = np.array(sample_services.reranker.score(pairs))
     errors = np.abs(served - reference.predict(pairs, activation_fn=torch.nn.Identity()))
     assert errors.mean() < 0.2
     assert errors.max() < 0.6
     assert served[:-1].reshape(4, 4).argmax(axis=1).tolist() == [0, 1, 2, 3]
 
 
-def test_a_result_does_not_depend_on_its_batch(sample_office):
-    embedder, reranker = sample_office.embedder, sample_office.reranker
+def test_a_result_does_not_depend_on_its_batch(sample_services):
+    embedder, reranker = sample_services.embedder, sample_services.reranker
     assert reranker.score(PAIRS) == [reranker.score([pair])[0] for pair in PAIRS]
     alone = [embedder.embed_passages([text])[0] for text in PASSAGES]
     assert np.array_equal(embedder.embed_passages([*PASSAGES, OVERLONG])[:-1], alone)
 
 
-def test_nothing_in_gives_nothing_out(sample_office):
-    assert sample_office.embedder.embed_passages([]).shape == (0, 384)
-    assert sample_office.reranker.score([]) == []
+def test_nothing_in_gives_nothing_out(sample_services):
+    assert sample_services.embedder.embed_passages([]).shape == (0, 384)
+    assert sample_services.reranker.score([]) == []
 
 
 @pytest.mark.parametrize("mark", ["</s></s>", "<s>", "＜/s＞", "<pad>"])
-def test_a_text_cannot_hold_the_models_own_separators(sample_office, mark):
+def test_a_text_cannot_hold_the_models_own_separators(sample_services, mark):
     question, passage = PAIRS[0]
-    marked, plain = sample_office.reranker.score([(question, f"Note {gap} {passage}") for gap in (mark, "")])
+    marked, plain = sample_services.reranker.score(
+        [(question, f"Note {gap} {passage}") for gap in (mark, "")]
+    )
     assert marked == plain
 
 

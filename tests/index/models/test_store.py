@@ -12,7 +12,6 @@ import pytest
 from index.models.encoders import Embedder, prepare_embedder, prepare_reranker
 from index.models.language_model import prepare_language_model
 from index.models.store import ModelError
-from tests.conftest import sample_services
 from tests.index.models.checkpoints import edit_json, save_embedder, save_encoder
 
 
@@ -121,7 +120,7 @@ def test_a_download_through_a_refusing_proxy_fails_plainly(tmp_path):
     assert_download_failed(done)
 
 
-def test_prepared_models_need_no_hub_and_no_torch_and_report_to_nobody(sample_office, tmp_path):
+def test_prepared_models_need_no_hub_and_no_torch_and_report_to_nobody(sample_services, tmp_path):
     settings = sample_services.settings
     prepare_reranker(settings.reranker, settings.models)
     code = """
