@@ -16,7 +16,7 @@ from app.learning.calibrating.labels import Label
 from app.learning.calibrating.scoring import Share, Verdict, judge, metrics
 from app.services import Services
 from index.catalogue.in_force import InForce, Scope, load_in_force
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 Table = dict[str, dict[str, Share]]
 
@@ -42,7 +42,9 @@ class Run(BaseModel):
         try:
             return cls.model_validate_json(file.read_bytes())
         except ValidationError as error:
-            raise SandarbhError(f"{file} is not a run saved by `sandarbh-eval answers --save`.") from error
+            raise InvalidRequestError(
+                f"{file} is not a run saved by `sandarbh-eval answers --save`."
+            ) from error
 
 
 def shelves(services: Services) -> Callable[[date | None], InForce]:

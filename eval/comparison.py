@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 
 from app.learning.calibrating.scoring import Verdict
 from eval.answers import Run
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 _SIGNIFICANT = 0.05
 _MEASURES: dict[str, Callable[[Verdict], bool]] = {
@@ -37,7 +37,7 @@ def compare(earlier: Run, later: Run) -> list[Difference]:
     before = {result.label.key: result.verdict for result in earlier.results}
     pairs = [(before[r.label.key], r.verdict) for r in later.results if r.label.key in before]
     if not pairs:
-        raise SandarbhError("The saved run has none of these questions.")
+        raise InvalidRequestError("The saved run has none of these questions.")
     return [
         Difference(
             name,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from index.errors import SandarbhError
-from ingest.errors import ReadError
+from index.errors import InvalidRequestError, UnavailableError
+from ingest.errors import OcrError, ReadError
 from ingest.ocr.pictures import read_pictures
 
 # They change how a letter is drawn, and transcribers use them unevenly.
@@ -38,7 +38,7 @@ def ocr_errors(folder: Path) -> list[Errors]:
     pairs = [(path, path.with_suffix(".gt.txt")) for path in sorted(folder.glob("*.png"))]
     found = [_measure(picture, truth) for picture, truth in pairs if truth.is_file()]
     if not found:
-        raise SandarbhError(f"{folder} holds no NAME.png with a NAME.gt.txt beside it")
+        raise InvalidRequestError(f"{folder} holds no NAME.png with a NAME.gt.txt beside it")
     counts = [(each.wrong_characters, each.characters, each.wrong_words, each.words) for each in found]
     return [*found, Errors("all", *map(sum, zip(*counts, strict=True)))]
 
@@ -59,8 +59,10 @@ def compare(name: str, truth: str, read: str) -> Errors:
 def _measure(picture: Path, truth: Path) -> Errors:
     try:
         pages = read_pictures(picture.read_bytes())
+    except OcrError as error:
+        raise UnavailableError(f"{picture.name}: {error}") from error
     except ReadError as error:
-        raise SandarbhError(f"{picture.name}: {error}") from error
+        raise InvalidRequestError(f"{picture.name}: {error}") from error
     read = "\n".join(line.text for page in pages for line in page.lines)
     return compare(picture.stem, truth.read_text(encoding="utf-8"), read)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from app.services import Services
 from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.passages import Ids, Vectors, count_published, passages_by_id, published_vectors
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.search.nearest import nearest
 from index.search.vector_cache import build_vectors
 from index.search.vectors import RECALL_AT, VectorIndex, VectorSettings, recall
@@ -121,14 +121,14 @@ def plot(result: Sweep, file: Path) -> None:
     try:
         figure.savefig(file, dpi=110)
     except ValueError as error:
-        raise SandarbhError(f"The plot cannot be saved as {file}: {error}") from error
+        raise InvalidRequestError(f"The plot cannot be saved as {file}: {error}") from error
 
 
 def _in_force(services: Services) -> NDArray[np.bool_]:
     with services.catalogue.reading() as db:
         allowed = load_in_force(db, Scope(), services.today()).answering
     if not allowed.any():
-        raise SandarbhError("The library has no passage in force. Add documents first.")
+        raise InvalidRequestError("The library has no passage in force. Add documents first.")
     return allowed
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,12 @@ class RetrievalSet:
 def load_set(path: Path, questions_from: Path | None = None) -> RetrievalSet:
     """A folder is a BEIR set and a file a SQuAD set, which may take its questions from a translation."""
     if path.is_dir() and questions_from:
-        raise SandarbhError("Only a SQuAD file can take its questions from another file.")
+        raise InvalidRequestError("Only a SQuAD file can take its questions from another file.")
     loaded = _load_beir(path) if path.is_dir() else _load_squad(path, questions_from)
     if not loaded.queries:
-        raise SandarbhError(f"{questions_from or path} has no question that a text of {path.name} answers.")
+        raise InvalidRequestError(
+            f"{questions_from or path} has no question that a text of {path.name} answers."
+        )
     return loaded
 
 
@@ -92,4 +94,4 @@ def _shaped(path: Path, shape: str) -> Iterator[None]:
         yield
     except (KeyError, OSError, TypeError, ValueError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise SandarbhError(f"{path} cannot be read as {shape}: {cause}.") from error
+        raise InvalidRequestError(f"{path} cannot be read as {shape}: {cause}.") from error

@@ -20,7 +20,7 @@ from eval.speed.copies import empty_office
 from eval.speed.timing import shown, table, timed
 from index.catalogue.documents import Document, load_documents, load_original
 from index.catalogue.passages import load_passages
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.search.searchable import for_embedder
 
 # Of a longer file only this many pages in a row are taken, so that one bulletin does not fill the sample.
@@ -47,7 +47,7 @@ def measure(services: Services, marathi_pages: int) -> list[Stratum]:
     with services.catalogue.reading() as db:
         pdfs = [d for d in load_documents(db) if d.passages and d.file.lower().endswith(".pdf")]
     if not pdfs:
-        raise SandarbhError("The library has no PDF. Add documents first.")
+        raise InvalidRequestError("The library has no PDF. Add documents first.")
     embed, strata = peers.float_embedder(services.settings), []
     embed(["This one is not timed."])
     for name, marathi, read, pages in (

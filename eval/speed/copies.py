@@ -14,7 +14,7 @@ from app.settings import Settings
 from index.catalogue import schema
 from index.catalogue.office_files import load_office_files, save_office_file
 from index.catalogue.passages import count_published
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 # Any other setting could lead a copy to the office's database, or to its farmers.
 KEPT_SETTINGS = (
@@ -59,7 +59,7 @@ def copy_library(services: Services, copy: Services) -> None:
             shutil.copytree(source / "index", target / "index")
     with services.catalogue.reading() as theirs, copy.catalogue.writing() as ours:
         if not count_published(theirs):
-            raise SandarbhError("The library is empty. Add documents first.")
+            raise InvalidRequestError("The library is empty. Add documents first.")
         for table in _TABLES:
             ours.execute(delete(table))
             for rows in theirs.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):

@@ -20,7 +20,7 @@ from index.catalogue.collections import DEFAULT_COLLECTION, add_to_collection
 from index.catalogue.documents import FACTS, load_document, load_documents
 from index.catalogue.passages import Vectors, count_published, passages_of, published_vectors, write_passages
 from index.catalogue.revisions import new_revision, reserve
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.language.languages import script_of
 from index.reading import Facts, Passage
 from index.search.bm25 import IndexedPassage
@@ -94,7 +94,7 @@ def build(
 ) -> None:
     """The real library, and made-up documents until there are `size` passages in all."""
     if folder.exists() and any(folder.iterdir()):
-        raise SandarbhError(f"{folder} is not empty. A corpus is made in a new folder.")
+        raise InvalidRequestError(f"{folder} is not empty. A corpus is made in a new folder.")
     corpus = office_at(folder, services.settings)
     corpus.embedder = services.embedder
     with closing(corpus.catalogue) as catalogue:
@@ -113,7 +113,9 @@ def build(
 
 def open_corpus(folder: Path, like: Settings) -> Services:
     if not (folder / _MARKER).exists():
-        raise SandarbhError(f"{folder} is not a finished corpus. Make one with `sandarbh-eval speed corpus`.")
+        raise InvalidRequestError(
+            f"{folder} is not a finished corpus. Make one with `sandarbh-eval speed corpus`."
+        )
     corpus = office_at(folder, like)
     _index(corpus)
     return corpus

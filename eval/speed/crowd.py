@@ -19,7 +19,7 @@ from eval.speed.copies import scratch_copy
 from eval.speed.server import Server, form_of, serving
 from eval.speed.timing import Times, shown, table
 from index.catalogue.schema import documents
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError, UnavailableError
 
 # "busy" is a 503 with Retry-After. Anything else but a reply is an error.
 Result = Literal["replied", "busy", "error"]
@@ -104,11 +104,13 @@ def _uploading(server: Server, files: Sequence[Path]) -> Iterator[None]:
             pending = db.execute(unread).scalar_one()
         more = list(islice(waiting, max(0, _UNREAD - pending)))
         if not (pending or more):
-            raise SandarbhError("The files were all read before the questions ended. Give more of them.")
+            raise InvalidRequestError(
+                "The files were all read before the questions ended. Give more of them."
+            )
         for file in more:
             sent = browser.post("/admin/upload", data=form, files={"files": (file.name, file.read_bytes())})
             if sent.status_code != httpx.codes.NO_CONTENT:
-                raise SandarbhError(f"The upload of {file} was answered with {sent.status_code}.")
+                raise UnavailableError(f"The upload of {file} was answered with {sent.status_code}.")
 
     def keep_up(browser: httpx.Client, form: dict[str, str]) -> None:
         while not done.wait(_POLL_SECONDS):

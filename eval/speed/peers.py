@@ -13,7 +13,7 @@ import numpy as np
 
 from app.settings import Settings
 from index.catalogue.passages import Vectors
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 HAYSTACK = ("haystack", "haystack_integrations")
 RERANKED = 24
@@ -27,7 +27,7 @@ def installed(*modules: str) -> bool:
 
 def require(*modules: str) -> None:
     if missing := [module for module in modules if not installed(module)]:
-        raise SandarbhError(f"This benchmark needs {', '.join(missing)}. {HOW_TO_INSTALL}")
+        raise UnavailableError(f"This benchmark needs {', '.join(missing)}. {HOW_TO_INSTALL}")
 
 
 def haystack_pipeline(texts: Sequence[str], vectors: Vectors, settings: Settings) -> Callable[[str], object]:
@@ -85,7 +85,7 @@ def ocrmypdf_text(file: Path) -> str:
         [sys.executable, "-m", "ocrmypdf", *options, text, file, "-"], capture_output=True, text=True
     )
     if done.returncode:
-        raise SandarbhError(f"OCRmyPDF failed on {file.name}: {done.stderr}")
+        raise UnavailableError(f"OCRmyPDF failed on {file.name}: {done.stderr}")
     return text.read_text("utf-8")
 
 

@@ -7,15 +7,15 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from ingest.ocr.tesseract import PROGRAM, TIME_OUT_SECONDS
 from ingest.pdf.draft import OCR_DPI
 from ingest.pdf.opening import open_pdf
 from ingest.pdf.pages import read_pages
 
 
-class NoRecoverablePagesError(SandarbhError):
-    pass
+class NoRecoverablePagesError(InvalidRequestError):
+    """None of the files given is read from its glyphs, so there is nothing to time."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from app.services import Services
 from eval.speed.copies import KEPT_SETTINGS
 from index.catalogue.audit import Act
 from index.catalogue.tokens import Caller, issue_token
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 _SANDARBH = (sys.executable, "-c", "from app.cli.main import main; main()")
 _ASKER = "benchmark"
@@ -40,14 +40,14 @@ class Server:
 
     def ask(self, label: Label) -> None:
         if (reply := self.send(label)).is_error:
-            raise SandarbhError(f"The server answered {reply.status_code}: {reply.text}")
+            raise UnavailableError(f"The server answered {reply.status_code}: {reply.text}")
 
     def wait_for_reader(self) -> None:
         """Until it has loaded, questions are answered without the language model, and so sooner."""
         deadline = time.monotonic() + _WAIT_SECONDS
         while (health := self.client.get("/healthz").json()).get("status") != "ok":
             if time.monotonic() > deadline:
-                raise SandarbhError(f"The server did not become ready: {health}")
+                raise UnavailableError(f"The server did not become ready: {health}")
             time.sleep(_POLL_SECONDS)
 
     def peak_megabytes(self) -> float:
@@ -88,7 +88,7 @@ def serving(services: Services) -> Iterator[Server]:
     ) as process:
         try:
             if not (address := re.search(r"http://\S+", process.stdout.readline() if process.stdout else "")):
-                raise SandarbhError("The server did not start.")
+                raise UnavailableError("The server did not start.")
             with httpx.Client(
                 base_url=address[0],
                 headers={"Authorization": f"Bearer {token}"},
@@ -106,7 +106,7 @@ def run_command(services: Services, *arguments: str | Path) -> None:
         [*_SANDARBH, *arguments], env=environment_for(services), capture_output=True, text=True
     )
     if done.returncode:
-        raise SandarbhError(f"sandarbh {arguments[0]} failed: {done.stdout}{done.stderr}")
+        raise UnavailableError(f"sandarbh {arguments[0]} failed: {done.stdout}{done.stderr}")
 
 
 def environment_for(services: Services) -> dict[str, str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.language.folding import fold
 from index.language.sounds import spoken_key
 from index.language.tokens import is_common, stem, without_ending, words
@@ -151,9 +151,9 @@ def entries_in(files: Mapping[str, bytes]) -> Iterator[Entry]:
         try:
             rows = list(csv.reader(files[file].decode("utf-8-sig").splitlines()))
         except (UnicodeError, csv.Error) as error:
-            raise SandarbhError(f"The glossary {file} must be saved as CSV UTF-8: {error}") from error
+            raise InvalidRequestError(f"The glossary {file} must be saved as CSV UTF-8: {error}") from error
         if not rows or tuple(name.strip().lower() for name in rows[0][: len(COLUMNS)]) != COLUMNS:
-            raise SandarbhError(f"The glossary {file} must begin with the line {','.join(COLUMNS)}")
+            raise InvalidRequestError(f"The glossary {file} must begin with the line {','.join(COLUMNS)}")
         for row in rows[1:]:
             cells = [tuple(filter(None, map(str.strip, cell.split(";")))) for cell in row[: len(COLUMNS)]]
             if any(cells):

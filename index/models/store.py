@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 
@@ -18,8 +18,8 @@ CONVERSION = 1
 _FINGERPRINT = "fingerprint"
 
 
-class ModelError(SandarbhError):
-    pass
+class ModelError(UnavailableError):
+    """A model named in the settings cannot be fetched, converted or used in its role."""
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from sqlalchemy import Connection, select
 from index.catalogue.database import Catalogue
 from index.catalogue.revisions import BEGINNING, Revision, changed_since, has_happened, latest_revision
 from index.catalogue.schema import documents
-from index.errors import SandarbhError
+from index.errors import UnavailableError
 from index.search.bm25 import WordIndex
 from index.search.vector_cache import VectorCache
 from index.search.vectors import VectorIndex, VectorSettings
 from index.search.word_cache import WordCache
 
 
-class EmbedderChangedError(SandarbhError):
+class EmbedderChangedError(UnavailableError):
     def __init__(self) -> None:
         super().__init__(
             "The library was embedded by another model than SANDARBH_EMBEDDER names. "
@@ -39,7 +39,7 @@ def _named_faults() -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, RuntimeError) as error:
-        raise SandarbhError(f"The search index cannot be updated. Is the disk full? {error}") from error
+        raise UnavailableError(f"The search index cannot be updated. Is the disk full? {error}") from error
 
 
 class Indexes:

@@ -1,7 +1,7 @@
 import pytest
 
 from eval.ocr_errors import compare, ocr_errors
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from tests.ingest.ocr.drawing import paper
 
 
@@ -19,5 +19,5 @@ def test_a_folder_is_summed(tmp_path):
 
 
 def test_a_folder_with_no_pairs_is_refused(tmp_path):
-    with pytest.raises(SandarbhError, match="holds no"):
+    with pytest.raises(InvalidRequestError, match="holds no"):
         ocr_errors(tmp_path)

@@ -5,7 +5,7 @@ from PIL import Image
 from eval.probe import exact_nearest, plot, sweep, table
 from index.catalogue.audit import Act
 from index.catalogue.withdrawals import add_withdrawal
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from tests.index.search.libraries import draw_vectors
 from tests.library import add_document
 
@@ -50,19 +50,19 @@ def test_a_library_of_one_passage(services, tmp_path):
     assert [(trial.probes, trial.recall) for trial in result.trials] == [(1, 1), (None, 1)]
     plot(result, tmp_path / "probe.svg")
     assert "<svg" in (tmp_path / "probe.svg").read_text()
-    with pytest.raises(SandarbhError, match=r"probe\.txt"):
+    with pytest.raises(InvalidRequestError, match=r"probe\.txt"):
         plot(result, tmp_path / "probe.txt")
 
 
 def test_a_library_with_nothing_in_force_says_so(services):
-    with pytest.raises(SandarbhError, match="no passage in force"):
+    with pytest.raises(InvalidRequestError, match="no passage in force"):
         sweep(services, [])
     document = add_document(services, "lockers", "A small locker costs Rs 900.")
     with services.catalogue.writing() as db:
         add_withdrawal(
             db, "document", "Issued in error", Act("tester", services.now()), document_id=document.id
         )
-    with pytest.raises(SandarbhError, match="no passage in force"):
+    with pytest.raises(InvalidRequestError, match="no passage in force"):
         sweep(services, QUESTIONS)
 
 

@@ -9,7 +9,7 @@ from app.settings import Settings
 from eval import retrieval
 from eval.retrieval import StageScore, run, score, table
 from eval.retrieval_sets import Query, load_set
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 
 STAGES = ["bm25", "vectors", "fusion", "reranking"]
 LONG = " ".join(
@@ -99,16 +99,18 @@ def test_ndcg_is_that_of_scikit_learn(grades):
 
 
 def test_a_set_of_another_shape_is_refused_with_the_cause(beir, english, tmp_path):
-    with pytest.raises(SandarbhError, match="Only a SQuAD file"):
+    with pytest.raises(InvalidRequestError, match="Only a SQuAD file"):
         load_set(beir, english)
-    with pytest.raises(SandarbhError, match=r"other\.json has no question that a text of en\.json answers"):
+    with pytest.raises(
+        InvalidRequestError, match=r"other\.json has no question that a text of en\.json answers"
+    ):
         load_set(english, squad(tmp_path / "other.json", ("Text.", {"id": "x", "question": "Why?"})))
-    with pytest.raises(SandarbhError, match="cannot be read as a SQuAD file: 'qas' is missing"):
+    with pytest.raises(InvalidRequestError, match="cannot be read as a SQuAD file: 'qas' is missing"):
         load_set(english, _written(tmp_path / "bad.json", '{"data": [{"paragraphs": [{"context": "a"}]}]}'))
-    with pytest.raises(SandarbhError, match="cannot be read as a SQuAD file"):
+    with pytest.raises(InvalidRequestError, match="cannot be read as a SQuAD file"):
         load_set(beir / "corpus.jsonl")
     (beir / "qrels" / "test.tsv").unlink()
-    with pytest.raises(SandarbhError, match=r"as a BEIR set.*No such file.*test\.tsv"):
+    with pytest.raises(InvalidRequestError, match=r"as a BEIR set.*No such file.*test\.tsv"):
         load_set(beir)
 
 

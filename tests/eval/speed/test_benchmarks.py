@@ -19,7 +19,7 @@ from eval.speed.timing import Times
 from index.catalogue import schema
 from index.catalogue.documents import load_documents
 from index.catalogue.passages import count_published
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.search.document_keys import keys_of
 from index.search.word_cache import entry_of
 from tests.library import SAMPLE
@@ -49,7 +49,7 @@ def test_a_copy_knows_nothing_of_the_offices_database_or_gateways(sample_service
 
 
 def test_an_empty_library_is_refused(services):
-    with pytest.raises(SandarbhError, match="empty"), scratch_copy(services):
+    with pytest.raises(InvalidRequestError, match="empty"), scratch_copy(services):
         pass
 
 
@@ -70,9 +70,9 @@ def test_a_corpus_has_the_size_asked_for_and_is_indexed_as_any_library(sample_se
     assert all(
         0 < part < whole for part, whole in zip(took.searching.seconds, took.whole.seconds, strict=True)
     )
-    with pytest.raises(SandarbhError, match="not empty"):
+    with pytest.raises(InvalidRequestError, match="not empty"):
         corpus.build(sample_services, sample_services.settings.data, 1234)
-    with pytest.raises(SandarbhError, match="not a finished corpus"):
+    with pytest.raises(InvalidRequestError, match="not a finished corpus"):
         corpus.open_corpus(sample_services.settings.data, sample_services.settings)
 
 

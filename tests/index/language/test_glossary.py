@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from index.errors import SandarbhError
+from index.errors import InvalidRequestError
 from index.language.abbreviations import abbreviations_in
 from index.language.glossary import default_glossary, office_glossary
 from index.language.products import identity, misspelt_product
@@ -56,7 +56,7 @@ def test_crop_groups_use_the_glossarys_names() -> None:
     ("content", "cause"), [(b"word,meaning\n", "must begin"), ("english,marathi".encode("utf-16"), "UTF-8")]
 )
 def test_a_faulty_office_glossary_is_named(content: bytes, cause: str) -> None:
-    with pytest.raises(SandarbhError, match=f"ours.csv.*{cause}"):
+    with pytest.raises(InvalidRequestError, match=f"ours.csv.*{cause}"):
         office_glossary({"ours.csv": content})
 
 
