@@ -3,6 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
+from typing import TextIO
 
 import click
 
@@ -114,6 +115,26 @@ def retrieval(dataset: Path, questions: Path | None, most: int | None) -> None:
     from eval.retrieval import run, table
 
     say(table(run(dataset, questions, most, load_settings())))
+
+
+@main.command("farmer-calls")
+@click.argument("calls", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--url", required=True, help="A server on a copy of the library: the questions fill its queue.")
+@click.option("--token", required=True, help="A gateway token.")
+@click.option("--count", default=1000, show_default=True, type=click.IntRange(1))
+@click.option("--save", type=click.File("w", "utf-8"), help="Write each question and its reply here.")
+def farmer_calls(calls: Path, url: str, token: str, count: int, save: TextIO | None) -> None:
+    """Send farmers' questions to a running server, and count the outcomes.
+
+    CALLS has a JSON object with a "question" on each line. Each is a new person's first message.
+    """
+    from app.line.public_library import office_texts
+    from eval.farmer_calls import count_outcomes, sample_questions
+
+    questions = sample_questions(calls, count)
+    outcomes = count_outcomes(questions, url, token, office_texts(open_services()), save)
+    for outcome, times in outcomes.most_common():
+        say(f"{outcome:12}{times:6}{times / len(questions):8.1%}")
 
 
 @main.command()

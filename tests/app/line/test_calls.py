@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from app.web.server import make_app
 from app.web.site import Site
-from eval.farmer_calls import main
+from eval.cli import main
 from index.catalogue.tokens import Caller, issue_token
 from tests.app.line.phones import PINK_BOLLWORM, listener, served
 
@@ -16,9 +16,9 @@ def test_the_measuring_command_tells_the_outcomes_apart(line, tmp_path):
         token = issue_token(db, Caller("calls", "gateway"), line.services.now())
     with served(make_app(Site(line.services, line.library.answer_service)), listener()) as url:
         done = CliRunner(env={"SANDARBH_DATA": str(tmp_path)}).invoke(
-            main, [str(calls), "--url", url, "--token", token]
+            main, ["farmer-calls", str(calls), "--url", url, "--token", token]
         )
-    assert sorted(" ".join(printed.split()) for printed in done.output.splitlines()) == [
+    assert sorted(" ".join(printed.split()) for printed in done.stdout.splitlines()) == [
         "answered 2 40.0%",
         "asked back 1 20.0%",
         "queued 1 20.0%",
