@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Literal
 
-# What someone can take in at a counter. No passage is longer, so each can be quoted whole.
+# In characters: what someone can take in at a counter. No passage is longer, so each can be quoted whole.
 MAX_TEXT = 900
 MAX_CONTEXT = 600
 
@@ -30,12 +30,16 @@ class Region:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
+    """One cell of a table row, with the heading of its column."""
+
     heading: str
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
+    """The unit that is searched and quoted: a stretch of prose, or one row of a table."""
+
     kind: Kind
     text: str
     # What the text inherits: its headings and a list's lead-in, or a row's group heading, caption and units.
@@ -66,6 +70,8 @@ class PageText:
 
 @dataclass(frozen=True, slots=True)
 class Facts:
+    """What identifies a document: its title, numbers, dates, addressees and signatory."""
+
     title: str
     # As printed; the first is the one to cite the document by.
     numbers: tuple[str, ...] = ()
@@ -80,6 +86,8 @@ class Facts:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """Everything that was read from one file."""
+
     facts: Facts
     pages: tuple[PageText, ...]
     passages: tuple[Passage, ...]

@@ -8,7 +8,7 @@ from index.language.tokens import is_common, words
 
 _BRACKETED = regex.compile(r"\(\s?(?P<short>[A-Z][A-Za-z&.-]{0,10}[A-Z])s?\s?\)")
 # Far enough back for a name of a dozen words.
-_LOOK_BACK = 120
+_MAX_LOOK_BACK_CHARACTERS = 120
 
 
 def abbreviations_in(text: str) -> Iterator[tuple[str, list[str]]]:
@@ -16,18 +16,19 @@ def abbreviations_in(text: str) -> Iterator[tuple[str, list[str]]]:
     for match in _BRACKETED.finditer(text):
         short = "".join(words(match["short"]))
         initials = "".join(filter(str.isupper, match["short"])).lower()
-        before = words(text[max(0, match.start() - _LOOK_BACK) : match.start()])
+        before = words(text[max(0, match.start() - _MAX_LOOK_BACK_CHARACTERS) : match.start()])
         if long := _spelling_out(short, before) or _spelling_out(initials, before):
             yield short, long
 
 
 def _spelling_out(letters: str, before: list[str]) -> list[str]:
-    left = list(letters)
-    for at in reversed(range(len(before))):
-        if before[at][0] == left[-1]:
-            left.pop()
-        elif not is_common(before[at]):
+    """The last words of `before` whose initials are the letters, skipping common words; or none."""
+    unmatched = list(letters)
+    for index in reversed(range(len(before))):
+        if before[index][0] == unmatched[-1]:
+            unmatched.pop()
+        elif not is_common(before[index]):
             break
-        if not left:
-            return before[at:]
+        if not unmatched:
+            return before[index:]
     return []

@@ -13,7 +13,10 @@ _TITLES = frozenset(terms("chairman chairperson managing director chief executiv
 
 
 def addressees_overlap(one: str, other: str) -> bool:
-    """A circular that names nobody, or all banks, is taken to bind anyone."""
+    """Whether two circulars' addressees have anyone in common.
+
+    A circular that names nobody, or all banks, is taken to bind anyone.
+    """
     kinds = lenders_in(one), lenders_in(other)
     if all(kinds):
         return not kinds[0].isdisjoint(kinds[1])
@@ -23,6 +26,7 @@ def addressees_overlap(one: str, other: str) -> bool:
 
 @lru_cache(20_000)
 def lenders_in(text: str) -> frozenset[str]:
+    """The kinds of lender that a text names, apart from those that it excludes."""
     said = f" {' '.join(terms(_EXCLUDED.sub(' ', text)))} "
     kinds = (line.split("=") for line in word_list("addressees"))
     found = {kind for kind, *names in kinds if any(f" {' '.join(terms(name))} " in said for name in names)}

@@ -15,13 +15,14 @@ _WEIGHT = regex.compile(r"(?i)(?<=\d ?|\()grams?\b")
 
 
 def crop_names(text: str) -> tuple[str, ...]:
-    """By their first English names. A group keeps its own."""
+    """The crops that a text names, by their first English names. A group keeps its own name."""
     mentions = default_glossary().find(_WEIGHT.sub("", text), "crops")
     named = [entry.english[0] for mention in mentions for entry in mention.entries]
     return tuple(dict.fromkeys([*named, *(group for group, said in _GROUPS.items() if said.search(text))]))
 
 
 def crops_in(text: str) -> frozenset[str]:
+    """The crops that a text names, with each group replaced by its members."""
     return frozenset(
         crop.replace("_", " ")
         for name in crop_names(text)

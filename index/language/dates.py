@@ -37,6 +37,7 @@ class FoundDate:
 
 
 def find_dates(text: str) -> list[FoundDate]:
+    """The dates in a text, in order, none overlapping another."""
     found: list[FoundDate] = []
     for match in _DATE.finditer(text, overlapped=True):
         if (not found or match.start() >= found[-1].end) and (date := _date_of(match)):

@@ -12,7 +12,7 @@ Figure = Literal["number", "money", "share", "period", "date", "phone"]
 
 
 def folded_pattern(source: str) -> regex.Pattern[str]:
-    """Written with the usual spelling, and matched against folded text."""
+    """Compiles a pattern that is written in the usual spelling, to be matched against folded text."""
     return regex.compile(regex.sub(r"[^\x00-\x7f]+", lambda letters: fold(letters[0]), source))
 
 
@@ -64,6 +64,7 @@ _ASKED: dict[Figure, regex.Pattern[str]] = {
 
 
 def figure_asked(question: str) -> Figure | None:
+    """The kind of figure that a question asks for, if any."""
     folded = fold(question)
     asked = [figure for figure, pattern in _ASKED.items() if pattern.search(folded)]
     # "Who gets the grant?" speaks of money without asking for a sum.
@@ -71,6 +72,7 @@ def figure_asked(question: str) -> Figure | None:
 
 
 def holds_figure(text: str, figure: Figure) -> bool:
+    """Whether a text holds a figure of this kind."""
     return bool(find_dates(text) if figure == "date" else _HELD[figure].search(fold(text)))
 
 

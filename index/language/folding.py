@@ -16,11 +16,12 @@ _NASAL_BEFORE_STOP = regex.compile(r"ङ्(?=[क-घ])|ञ्(?=[च-झ])|ण
 
 
 def ascii_digits(text: str) -> str:
-    """Keeps the length, so positions in the result are positions in the text."""
+    """Turns Devanagari digits into ASCII ones. Every character keeps its position."""
     return text.translate(_DIGITS)
 
 
 def fold(text: str) -> str:
+    """The text in the one spelling that is compared and indexed. Its length may change."""
     text = unicodedata.normalize("NFKD", ascii_digits(text).translate(_PUNCTUATION)).casefold()
     if text.isascii():
         return text

@@ -22,6 +22,8 @@ _SHIPPED = Path(__file__).parent / "glossary"
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """One sense, with its names in each language. `kind` is the name of the file that lists it."""
+
     kind: str
     english: tuple[str, ...]
     marathi: tuple[str, ...] = ()
@@ -35,7 +37,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Mention:
-    """`start` and `end` count the words of `tokens.words(text)`."""
+    """A glossary term found in a text. `start` and `end` count the words of `tokens.words(text)`."""
 
     start: int
     end: int
@@ -50,37 +52,32 @@ class Glossary:
         self._stemmed: dict[str, dict[Entry, None]] = defaultdict(dict)
         self._spoken: dict[str, dict[str, None]] = defaultdict(dict)
         self._romanised: dict[str, str] = {}
-        self._openings: set[str] = set()
+        self._prefixes: set[str] = set()
         for entry in self.entries:
             for form in entry.forms:
                 self._add(entry, words(form))
             self._add_romanised(entry)
 
     def find(self, text: str, kind: str | None = None) -> list[Mention]:
+        """Finds the terms in a text, of one kind or of any."""
         return self.find_in(words(text), kind)
 
     def find_in(self, said: Sequence[str], kind: str | None = None) -> list[Mention]:
-        """The longest terms, left to right, none overlapping another."""
-        found, start = [], 0
+        """Finds terms among folded words: the longest, left to right, none overlapping another."""
+        mentions, start = [], 0
         while start < len(said):
-            ends = range(self._reach(said, start), start, -1)
-            longest = next(
-                (
-                    m
-                    for end in ends
-                    if (m := Mention(start, end, self.look_up(said[start:end], kind))).entries
-                ),
-                None,
-            )
-            found += [longest] if longest else []
-            start = longest.end if longest else start + 1
-        return found
+            if mention := self._longest_mention(said, start, kind):
+                mentions.append(mention)
+            start = mention.end if mention else start + 1
+        return mentions
 
     def look_up(self, run: Sequence[str], kind: str | None = None) -> tuple[Entry, ...]:
+        """The senses of exactly this run of words: as spelt, or else by their stems."""
         if all(map(is_common, run)):
             return ()
+        joined = "".join(run)
         # Stems are cruder than this: cotton (कपाशी) and a deduction (कपात) share one.
-        senses = self._exact.get(joined := "".join(run)) or self._exact.get(without_ending(joined))
+        senses = self._exact.get(joined) or self._exact.get(without_ending(joined))
         if not senses and not is_common(run[0]) and not is_common(run[-1]):
             # Words with grammar between them are no compound: मूंग में फली is not मूंगफली.
             keys = (_phrase_key(run),) if any(map(is_common, run)) else _stemmed_keys(run)
@@ -95,10 +92,16 @@ class Glossary:
         """The Devanagari terms with this `spoken_key`."""
         return list(self._spoken.get(key, ()))
 
-    def _reach(self, said: Sequence[str], start: int) -> int:
+    def _longest_mention(self, said: Sequence[str], start: int, kind: str | None) -> Mention | None:
+        for end in range(self._farthest_end(said, start), start, -1):
+            if entries := self.look_up(said[start:end], kind):
+                return Mention(start, end, entries)
+        return None
+
+    def _farthest_end(self, said: Sequence[str], start: int) -> int:
         """The end of the longest run that some term could be."""
         end, joined, stems = start + 1, said[start], "" if is_common(said[start]) else stem(said[start])
-        while end < len(said) and (joined in self._openings or (stems and stems in self._openings)):
+        while end < len(said) and (joined in self._prefixes or (stems and stems in self._prefixes)):
             joined += said[end]
             stems += "" if is_common(said[end]) else stem(said[end])
             end += 1
@@ -111,12 +114,13 @@ class Glossary:
         for key in (*_stemmed_keys(run), _phrase_key(run)):
             self._stemmed[key][entry] = None
         for key in ("".join(run), *_stemmed_keys(run)):
-            self._openings.update(key[:end] for end in range(1, len(key)))
+            self._prefixes.update(key[:end] for end in range(1, len(key)))
 
     def _add_romanised(self, entry: Entry) -> None:
         native = (*entry.marathi, *entry.hindi)
         keys = {spoken_key(form): form for form in reversed(native)}
-        for term in (*native, *(word for word in " ".join(native).split() if not is_common(fold(word)))):
+        content_words = [word for word in " ".join(native).split() if not is_common(fold(word))]
+        for term in (*native, *content_words):
             self._spoken[spoken_key(term)][term] = None
         for typed in entry.romanised if native else ():
             term = keys.get(spoken_key(typed), native[0])
@@ -136,17 +140,18 @@ def _stemmed_keys(run: Sequence[str]) -> tuple[str, ...]:
 
 @cache
 def default_glossary() -> Glossary:
+    """The glossary that ships with Sandarbh."""
     return Glossary(entries_in({file.name: file.read_bytes() for file in _SHIPPED.glob(f"*{SUFFIX}")}))
 
 
 def office_glossary(files: Mapping[str, bytes]) -> Glossary:
-    """The shipped terms, after those in the office's own CSV files."""
+    """The terms in the office's own CSV files, followed by the shipped ones."""
     own = list(entries_in(files))
     return Glossary([*own, *default_glossary().entries]) if own else default_glossary()
 
 
 def entries_in(files: Mapping[str, bytes]) -> Iterator[Entry]:
-    """Of those files that are glossaries."""
+    """Parses the glossaries among these files, and skips the other files."""
     for file in sorted(name for name in files if name.endswith(SUFFIX)):
         try:
             rows = list(csv.reader(files[file].decode("utf-8-sig").splitlines()))

@@ -16,7 +16,7 @@ _MARATHI_ENDINGS = ("च्या", "साठी", "मध्ये", "ां�
 
 
 def is_devanagari(text: str) -> bool:
-    """Marathi and Hindi borrow English terms freely, so a third of the words is enough."""
+    """Whether over a third of the words are in Devanagari: Marathi and Hindi borrow English freely."""
     return 2 * len(_DEVANAGARI_WORD.findall(text)) > len(_LATIN_WORD.findall(text.lower()))
 
 
@@ -25,6 +25,7 @@ def script_of(text: str) -> Script:
 
 
 def language_of(text: str) -> Language:
+    """Guesses the language by its common words. A tie is Marathi in Devanagari, and otherwise English."""
     if is_devanagari(text):
         words = _DEVANAGARI_WORD.findall(text)
         marathi = sum(w in word_list("common-mr") or w.endswith(_MARATHI_ENDINGS) or "ळ" in w for w in words)

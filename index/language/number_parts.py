@@ -1,12 +1,10 @@
 """Reduces a reference number to parts that do not depend on how it was typed."""
 
-from functools import cache
-
 import regex
 
 from index.language.dates import month_number
 from index.language.folding import fold
-from index.language.word_lists import word_list
+from index.language.word_lists import folded_word_list
 
 # प्र.क्र., the case number: the part of a resolution's number that people remember.
 CASE = "prakra"
@@ -38,6 +36,7 @@ _LATIN_SOUNDS = str.maketrans("wfzq", "vpjk")
 
 
 def parts_of(text: str) -> tuple[str, ...]:
+    """Cuts a reference number into its codes and figures, without labels or leading zeros."""
     text = _CASE.sub(f" {CASE} ", _ELECTRONIC_FILE.sub(" ", fold(text)))
     text = _INITIALS.sub(lambda initials: regex.sub(r"[. ]", "", initials[0]), text)
     parts: list[str] = []
@@ -45,7 +44,7 @@ def parts_of(text: str) -> tuple[str, ...]:
         if part.isdigit():
             next_year = parts and is_year(parts[-1]) and is_year(part) and int(part) == int(parts[-1]) + 1
             parts.append((part[2:] if next_year else part).lstrip("0") or "0")
-        elif part not in _folded("number-labels"):
+        elif part not in folded_word_list("number-labels"):
             parts.append(_LETTERS.get(part, part))
     return tuple(parts)
 
@@ -55,17 +54,13 @@ def is_year(part: str) -> bool:
 
 
 def is_label(word: str) -> bool:
-    return fold(word) in _folded("number-labels")
+    """Whether a word only announces a number, as "No." does."""
+    return fold(word) in folded_word_list("number-labels")
 
 
 def is_code(word: str) -> bool:
     """Whether a word could be a department's code, being no label, unit, month or everyday word."""
-    return not (fold(word) in _folded("not-codes") or is_label(word) or month_number(word))
-
-
-@cache
-def _folded(name: str) -> frozenset[str]:
-    return frozenset(map(fold, word_list(name)))
+    return not (fold(word) in folded_word_list("not-codes") or is_label(word) or month_number(word))
 
 
 def same_parts(some: tuple[str, ...], others: tuple[str, ...]) -> bool:
@@ -73,13 +68,12 @@ def same_parts(some: tuple[str, ...], others: tuple[str, ...]) -> bool:
 
 
 def _same_part(one: str, other: str) -> bool:
-    """Within a script a code must be exact. Across scripts (purak, पूरक) its consonants must agree."""
+    """Whether two parts agree: exactly within a script, and by consonants across scripts (purak, पूरक)."""
     if one.isascii() == other.isascii() or one.isdigit() or other.isdigit():
         return one == other
     return _consonants(one) == _consonants(other)
 
 
 def _consonants(word: str) -> str:
-    return regex.sub(r"[^a-z]|[aeiouh]", "", word.translate(_LATIN_SOUNDS).translate(_CONSONANTS)).replace(
-        "m", "n"
-    )
+    latin = word.translate(_LATIN_SOUNDS).translate(_CONSONANTS)
+    return regex.sub(r"[^a-z]|[aeiouh]", "", latin).replace("m", "n")

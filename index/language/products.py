@@ -16,9 +16,9 @@ from index.language.word_lists import folded_word_list, word_list
 KIND = "products"
 
 # Lengths, in letters and in consonants, from which a name stays distinctive despite one slip.
-LONG_SPELLING = 7
-_LONG_SOUND = 7
-MIN_SOUND = 4
+MIN_LETTERS_FOR_TYPO = 7
+_MIN_CONSONANTS_FOR_TYPO = 7
+MIN_CONSONANTS = 4
 _STRENGTH = regex.compile(r"(\d+(?:\.\d+)?) ?(?:%|g ?/ ?l\b|टक्के|(?=[a-z]{2,3}\b))")
 _BRACKETED = regex.compile(r"(?<!^)\([^()]*\)?")
 
@@ -34,14 +34,14 @@ class Formulation:
 
 
 def formulation_of(label: str, glossary: Glossary) -> Formulation:
+    """Parses a product's label into its ingredients, strengths and formulation code."""
     label = fold(label)
     ingredients = set()
     for part in _BRACKETED.sub(" ", label).split("+"):
-        name = words(part[: strength.start()] if (strength := _STRENGTH.search(part)) else part)
-        if known := identity(name, glossary):
+        if known := identity(words(without_formulation(part)), glossary):
             ingredients.add(known)
     strengths = (words(number)[0] for number in _STRENGTH.findall(label))
-    codes = (code for word in words(label) if (code := formulation_code(word)))
+    codes = filter(None, map(formulation_code, words(label)))
     return Formulation(frozenset(ingredients), frozenset(strengths), next(codes, None))
 
 
@@ -57,7 +57,9 @@ def formulations_in(text: str) -> tuple[Formulation, ...]:
 
 
 def without_formulation(label: str) -> str:
-    return (label[: strength.start()] if (strength := _STRENGTH.search(label)) else label).strip()
+    """The label up to its first strength."""
+    strength = _STRENGTH.search(label)
+    return (label[: strength.start()] if strength else label).strip()
 
 
 def identity(name: list[str], glossary: Glossary) -> str:
@@ -73,41 +75,52 @@ def identity(name: list[str], glossary: Glossary) -> str:
 def misspelt_product(word: str, glossary: Glossary) -> Entry | None:
     """The one product that a word is a slip away from, when no other comes close."""
     spellings, sounds = _names(glossary, KIND)
-    if word.isascii() and len(word) >= LONG_SPELLING and (entry := _clearly_nearest(word, spellings, 1)):
+    if (
+        word.isascii()
+        and len(word) >= MIN_LETTERS_FOR_TYPO
+        and (entry := _clearly_nearest(word, spellings, 1))
+    ):
         return entry
     key = sound_key(word)
-    if len(key) < MIN_SOUND:
+    if len(key) < MIN_CONSONANTS:
         return None
-    return _clearly_nearest(key, sounds, int(len(key) >= _LONG_SOUND))
+    return _clearly_nearest(key, sounds, int(len(key) >= _MIN_CONSONANTS_FOR_TYPO))
 
 
 def misspelt_crop(word: str, glossary: Glossary) -> Entry | None:
-    """As for a product, but by spelling alone, and with the first letter right: custard is no mustard."""
-    if not (word.isascii() and len(word) >= LONG_SPELLING):
+    """The one crop that a word is a slip away from in spelling.
+
+    The first letter must be right: custard is no mustard.
+    """
+    if not (word.isascii() and len(word) >= MIN_LETTERS_FOR_TYPO):
         return None
-    spellings = {name: crops for name, crops in _names(glossary, "crops")[0].items() if name[0] == word[0]}
-    return _clearly_nearest(word, spellings, 1)
+    spellings, _ = _names(glossary, "crops")
+    same_initial = {name: crops for name, crops in spellings.items() if name[0] == word[0]}
+    return _clearly_nearest(word, same_initial, 1)
 
 
 def formulation_code(word: str) -> str | None:
+    """The usual form of a formulation code such as "ec", or None for any other word."""
     return _codes().get(word)
 
 
-def _clearly_nearest(word: str, names: dict[str, set[Entry]], slips: int) -> Entry | None:
-    near = process.extract(word, list(names), scorer=OSA.distance, score_cutoff=slips + 1, limit=None)
-    if not near or (best := near[0][1]) > slips:
+def _clearly_nearest(word: str, names: dict[str, set[Entry]], max_edits: int) -> Entry | None:
+    near = process.extract(word, list(names), scorer=OSA.distance, score_cutoff=max_edits + 1, limit=None)
+    if not near or (best := near[0][1]) > max_edits:
         return None
-    rivals = {entry for name, distance, _ in near if distance <= 2 * best for entry in names[name]}
-    return rivals.pop() if len(rivals) == 1 else None
+    contenders = {entry for name, distance, _ in near if distance <= 2 * best for entry in names[name]}
+    return contenders.pop() if len(contenders) == 1 else None
 
 
 @cache
 def _names(glossary: Glossary, kind: str) -> tuple[dict[str, set[Entry]], dict[str, set[Entry]]]:
+    """The glossary's entries of one kind, by spelling and by sound."""
     spellings: dict[str, set[Entry]] = {}
     sounds: dict[str, set[Entry]] = {}
     for entry in glossary.entries:
         for form in entry.forms if entry.kind == kind else ():
-            spellings.setdefault(joined := "".join(words(form)), set()).add(entry)
+            joined = "".join(words(form))
+            spellings.setdefault(joined, set()).add(entry)
             sounds.setdefault(sound_key(joined), set()).add(entry)
     return spellings, sounds
 

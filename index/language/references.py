@@ -52,7 +52,7 @@ _SPACED = regex.compile(
 _WEB_ADDRESS = regex.compile(r"(?i)(?:https?://|www\.)\S+")
 _NUMBERED_BY_SERIAL = ("circular", "notification", "परिपत्रक", "परिपत्र")
 _MAX_CODES = 8
-_MAX_TYPED_CODE = 4
+_MAX_TYPED_CODE_LETTERS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +71,8 @@ def find_references(text: str) -> list[Reference]:
         spans += found
         plain = _blanked(plain, found)
         if finder is _filed_spans:
-            plain = _blanked(
-                plain, [(date.start, date.end) for date in find_dates(plain) if _apart(plain, date.start)]
-            )
+            dates = [date for date in find_dates(plain) if _stands_apart(plain, date.start)]
+            plain = _blanked(plain, [(date.start, date.end) for date in dates])
     return [Reference(start, end, text[start:end]) for start, end in sorted(spans)]
 
 
@@ -86,15 +85,14 @@ def same_number(typed: str, owned: str) -> bool:
     """Whether `typed` is the number `owned`, whole or by a run of its parts that is distinctive."""
     wanted, parts = parts_of(typed), parts_of(owned)
     # Before a number that opens with a figure, a word set apart is the question's and not a code.
-    if (
-        "".join(parts[:1]).isdigit()
-        and regex.match(rf"{_L}+ \d", typed)
-        and not "".join(wanted[:1]).isdigit()
-    ):
+    if _opens_with_figure(parts) and regex.match(rf"{_L}+ \d", typed) and not _opens_with_figure(wanted):
         wanted = wanted[1:]
     if not wanted or same_parts(wanted, parts):
         return bool(wanted)
-    return any(_distinctive(wanted, parts[:at], parts[at + len(wanted) :]) for at in _places(wanted, parts))
+    return any(
+        _is_distinctive(wanted, parts[:start], parts[start + len(wanted) :])
+        for start in _starts_of(wanted, parts)
+    )
 
 
 def names_number(question: str, owned: str) -> bool:
@@ -106,29 +104,46 @@ def names_number(question: str, owned: str) -> bool:
     parts, asked = parts_of(owned), parts_of(question)
     if len(parts) < 3 or all(part.isdigit() for part in parts):
         return False
-    return any(not "".join(asked[at + len(parts) :][:1]).isdigit() for at in _places(parts, asked))
+    rests = (asked[start + len(parts) :] for start in _starts_of(parts, asked))
+    return any(not _opens_with_figure(rest) for rest in rests)
 
 
-def _places(run: tuple[str, ...], parts: tuple[str, ...]) -> list[int]:
-    return [at for at in range(len(parts) - len(run) + 1) if same_parts(run, parts[at : at + len(run)])]
+def _opens_with_figure(parts: tuple[str, ...]) -> bool:
+    return bool(parts) and parts[0].isdigit()
 
 
-def _distinctive(run: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]) -> bool:
+def _starts_of(run: tuple[str, ...], parts: tuple[str, ...]) -> list[int]:
+    return [
+        start
+        for start in range(len(parts) - len(run) + 1)
+        if same_parts(run, parts[start : start + len(run)])
+    ]
+
+
+def _is_distinctive(run: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]) -> bool:
+    """Whether a run of a number's parts identifies it without those before and after."""
     if CASE in run[:-1]:
         return True
     # The file number and year alone fit many circulars. Only a lettered desk may be left off the end.
-    whole = not any(map(str.isdigit, before)) and not "".join(after[:1]).isdigit()
-    return whole and len(run) > 2 and _figures(" ".join(run)) >= 2 and (not after or any(map(is_year, run)))
+    whole = not any(map(str.isdigit, before)) and not _opens_with_figure(after)
+    return (
+        whole
+        and len(run) > 2
+        and _count_figures(" ".join(run)) >= 2
+        and (not after or any(map(is_year, run)))
+    )
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    """Overwrites the spans so that no later pattern matches them. Positions do not move."""
     letters = list(text)
     for start, end in spans:
         letters[start:end] = "\0" * (end - start)
     return "".join(letters)
 
 
-def _apart(text: str, start: int) -> bool:
+def _stands_apart(text: str, start: int) -> bool:
+    """Whether what starts here is not joined to a number before it by a slash or a hyphen."""
     return not text[max(0, start - 2) : start].rstrip().endswith(("/", "-")) or ":" in text[start - 3 : start]
 
 
@@ -148,21 +163,25 @@ def _sure_spans(text: str) -> list[tuple[int, int]]:
 def _filed_spans(text: str) -> list[tuple[int, int]]:
     spans = []
     for match in _FILED.finditer(text):
-        start = reach = match.start()
+        start = boundary = match.start()
         for _ in range(_MAX_CODES):
-            code = _CODE_BEFORE.search(text, max(0, reach - 20), reach)
+            code = _CODE_BEFORE.search(text, max(0, boundary - 20), boundary)
             if not code or not (
                 is_code(code["word"]) or code["word"].lower() == "no" or len(code["word"]) == 1
             ):
                 break
             # Words of the question must not pass for codes, and those that can be told apart are short.
-            if code["word"].islower() and code[0].endswith(" ") and len(code["word"]) > _MAX_TYPED_CODE:
+            if (
+                code["word"].islower()
+                and code[0].endswith(" ")
+                and len(code["word"]) > _MAX_TYPED_CODE_LETTERS
+            ):
                 break
             # Once the codes are joined by stops or printed in capitals, a plain word is the sentence's.
             plain = code[0].endswith(" ") and "." not in code[0] and not code["word"].isupper()
             if plain and regex.search(r"[A-Z]|[a-z]\.[a-z]", text[start : match.start()]):
                 break
-            reach = code.start()
+            boundary = code.start()
             if code["word"].lower() != "no":
                 start = code.start("word")
         spans.append((start, match.end()))
@@ -178,7 +197,11 @@ def _labelled_spans(text: str) -> list[tuple[int, int]]:
         if number.isdigit():
             if match["no"] and match["label"].lower() in _NUMBERED_BY_SERIAL:
                 spans.append(match.span())
-        elif _figures(number) >= 2 and regex.search(r"[/-]", number) and (match["no"] or _has_year(number)):
+        elif (
+            _count_figures(number) >= 2
+            and regex.search(r"[/-]", number)
+            and (match["no"] or _has_year(number))
+        ):
             spans.append(match.span("number") if regex.search(_L, number) else match.span())
     return spans
 
@@ -186,11 +209,13 @@ def _labelled_spans(text: str) -> list[tuple[int, int]]:
 def _chained_spans(text: str) -> list[tuple[int, int]]:
     spans = [match.span() for match in _CHAINED.finditer(text) if _is_chained_number(match[0])]
     spaced = _SPACED.finditer(_blanked(text, spans))
-    return spans + [match.span() for match in spaced if is_code(match["word"]) and _figures(match[0]) >= 2]
+    return spans + [
+        match.span() for match in spaced if is_code(match["word"]) and _count_figures(match[0]) >= 2
+    ]
 
 
 def _is_chained_number(chain: str) -> bool:
-    if "/" not in chain or _figures(chain) < 2:
+    if "/" not in chain or _count_figures(chain) < 2:
         return False
     codes = [word for word in regex.findall(rf"{_L}{{2,}}", chain) if is_code(word)]
     return bool(codes) and (_has_year(chain) or (chain.count("/") >= 2 and chain.startswith(codes[0])))
@@ -200,7 +225,7 @@ def _has_year(text: str) -> bool:
     return any(is_year(part) for part in parts_of(text))
 
 
-def _figures(text: str) -> int:
+def _count_figures(text: str) -> int:
     """How many figures a text holds, counting a span of years such as 2024-25 as one."""
     figures = [part for part in parts_of(text) if part.isdigit()]
     spans = sum(is_year(a) and int(b) == (int(a) + 1) % 100 for a, b in pairwise(figures))

@@ -18,7 +18,7 @@ _LABELLED_LETTER = regex.compile(
     r"(?i)\b(?:annex(?:ure)?|appendix|schedule|chapter|part|form|table|tier|category|class)[ -]+[a-z]$"
 )
 # Enough of the text before a stop to judge it by, so that the cost does not grow with the sentence.
-_LOOK_BACK = 40
+_MAX_LOOK_BACK_CHARACTERS = 40
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
@@ -42,9 +42,10 @@ def _trimmed(text: str, start: int, end: int) -> list[tuple[int, int]]:
 def _ends_sentence(text: str, start: int, stop: regex.Match[str]) -> bool:
     if stop[0][0] in "\n।॥|":
         return True
-    before = text[max(start, stop.start() - _LOOK_BACK) : stop.start()]
-    word = found[0] if (found := _LAST_WORD.search(before)) else ""
-    following = found[1] if (found := _NEXT_LETTER.match(text, stop.end())) else ""
+    before = text[max(start, stop.start() - _MAX_LOOK_BACK_CHARACTERS) : stop.start()]
+    last_word, next_letter = _LAST_WORD.search(before), _NEXT_LETTER.match(text, stop.end())
+    word = last_word[0] if last_word else ""
+    following = next_letter[1] if next_letter else ""
     if following and following in ",;:)/-–":
         return False
     if not text[stop.end() : stop.end() + 1].isspace():

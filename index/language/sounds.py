@@ -37,14 +37,14 @@ _SKELETON = str.maketrans("cg", "kj", "aeiouyh")
 
 @lru_cache(100_000)
 def spoken_key(word: str) -> str:
-    """For Marathi or Hindi typed in Latin letters: "anudaan" and अनुदान have one key."""
+    """A key for matching Marathi or Hindi typed in Latin letters: "anudaan" and अनुदान share one."""
     word = fold(word)
     return _apply(_BOTH, _apply(_TYPED, word) if word.isascii() else _in_latin(word))
 
 
 @lru_cache(100_000)
 def sound_key(word: str) -> str:
-    """Consonants only, for English words and names written in Devanagari: "mancozeb" and मॅन्कोझेब."""
+    """A key of consonants, for English written in Devanagari: "mancozeb" and मॅन्कोझेब share one."""
     word = fold(word)
     latin = _apply(_ENGLISH, word) if word.isascii() else _in_latin(word)
     return _apply(_BOTH, latin.translate(_SKELETON))

@@ -17,43 +17,49 @@ _OBLIQUE = regex.compile(r"(?:्य[ाे]?|िय[ाेो]|ाओ|ाए|[�
 # These are also the last letters of many words, so they count only after an oblique vowel.
 _SHORT_ENDING = regex.compile(r"(?<=..[ाे]ं?|....[िु])त$|(?<=....[ािे]ं?)स$")
 _ONLY_VERBS = ("ेगा", "ेगि", "ेंगे", "लाय", "ायचे", "ायचा", "ायचि", "ायचं", "ायला")
-_MAX_ENDING = 12
-_MIN_STEM = 2
-_MIN_ROOT = 3
+_MAX_ENDING_LETTERS = 12
+_MIN_STEM_LETTERS = 2
+_MIN_ROOT_LETTERS = 3
 
 
 def words(text: str) -> list[str]:
-    """Folded words and numbers. 10,000 is 10000, and 05.50 is 5.5."""
+    """Cuts a text into folded words and numbers. 10,000 is 10000, and 05.50 is 5.5."""
     found = WORD.findall(_LATIN_ACCENT.sub("", fold(text)))
     return [_plain_number(word) if word[0].isdigit() else word for word in found]
 
 
 def is_common(word: str) -> bool:
-    """Romanised grammar words do not count: "pan", "var" and "tar" are real words in English."""
+    """Whether a folded word is a grammar word, which search ignores.
+
+    Romanised ones do not count: "pan", "var" and "tar" are real words in English.
+    """
     return word in _common_words()
 
 
 def terms(text: str) -> list[str]:
+    """The stems of a text's words, without the common ones: what BM25 indexes and matches."""
     return [stem(word) for word in words(text) if not is_common(word)]
 
 
 @lru_cache(200_000)
 def stem(word: str) -> str:
+    """Reduces a folded word, in any of the three languages, to what its inflected forms share."""
     if word.isascii():
         return word if word[0].isdigit() else _ENGLISH.analyze(word)[0]
     word = word.replace("ऊ", "उ")
-    bare = _without(word, "endings", _is_noun) or _SHORT_ENDING.sub("", word)
+    bare = _strip_ending(word, "endings", _is_noun) or _SHORT_ENDING.sub("", word)
     # Twice, so that a word which only looks inflected (कपाशी) loses the same letters in all its forms.
     bare = without_ending(bare)
     root = _OBLIQUE.sub("", _verb_root(word) or bare, count=1)
     # A word that ends in such a letter by itself (जाहिरात) has lost it above, so its other forms must too.
     if (shorter := _SHORT_ENDING.sub("", root)) != root:
         root = _OBLIQUE.sub("", shorter, count=1)
-    return root if len(root) >= _MIN_STEM else bare
+    return root if len(root) >= _MIN_STEM_LETTERS else bare
 
 
 def without_ending(word: str) -> str:
-    return _without(word, "endings", _is_noun) or word
+    """A Marathi or Hindi noun without its case ending."""
+    return _strip_ending(word, "endings", _is_noun) or word
 
 
 def is_verb(word: str) -> bool:
@@ -62,22 +68,24 @@ def is_verb(word: str) -> bool:
 
 def _verb_root(word: str) -> str | None:
     bare = without_ending(word)
-    return _without(word, "verb-endings", _is_root) or _without(bare, "verb-endings", _is_root)
+    return _strip_ending(word, "verb-endings", _is_root) or _strip_ending(bare, "verb-endings", _is_root)
 
 
-def _without(word: str, endings: str, fits: Callable[[str], bool]) -> str | None:
+def _strip_ending(word: str, endings: str, fits: Callable[[str], bool]) -> str | None:
+    """Removes the longest ending in the named word list that leaves a rest which `fits`."""
     known = folded_word_list(endings)
-    rests = (word[:cut] for cut in range(max(0, len(word) - _MAX_ENDING), len(word)) if word[cut:] in known)
+    cuts = range(max(0, len(word) - _MAX_ENDING_LETTERS), len(word))
+    rests = (word[:cut] for cut in cuts if word[cut:] in known)
     return next(filter(fits, rests), None)
 
 
 def _is_noun(rest: str) -> bool:
-    """A case ending follows an oblique vowel, or a loanword of some length."""
-    return len(rest) > _MIN_ROOT or (len(rest) == _MIN_ROOT and rest[-1] in "ाें")
+    """Whether a case ending can follow this: it ends in an oblique vowel, or is a longer loanword."""
+    return len(rest) > _MIN_ROOT_LETTERS or (len(rest) == _MIN_ROOT_LETTERS and rest[-1] in "ाें")
 
 
 def _is_root(rest: str) -> bool:
-    return len(rest) >= _MIN_ROOT and rest[-1] not in "्ािुेों"
+    return len(rest) >= _MIN_ROOT_LETTERS and rest[-1] not in "्ािुेों"
 
 
 @cache
@@ -87,6 +95,7 @@ def stemmed_word_list(name: str) -> frozenset[str]:
 
 @cache
 def longest_first(endings: str) -> list[str]:
+    """The folded entries of the named word list, longest first."""
     return sorted(folded_word_list(endings), key=lambda ending: (-len(ending), ending))
 
 

@@ -49,8 +49,8 @@ def test_composed_and_decomposed_text_fold_alike(text):
 
 
 @given(TYPED, st.integers(0, 20), st.sampled_from("\u200b\u200c\u200d\u00ad\ufeff"))
-def test_an_invisible_character_changes_nothing(text, at, invisible):
-    assert fold(text[:at] + invisible + text[at:]) == fold(text)
+def test_an_invisible_character_changes_nothing(text, position, invisible):
+    assert fold(text[:position] + invisible + text[position:]) == fold(text)
 
 
 @given(TYPED | st.text())
