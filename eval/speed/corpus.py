@@ -23,9 +23,9 @@ from index.catalogue.revisions import new_revision, reserve
 from index.errors import InvalidRequestError
 from index.language.languages import script_of
 from index.reading import Facts, Passage
-from index.search.bm25 import IndexedPassage
+from index.search.bm25 import IndexedDocument
 from index.search.document_keys import keys_of
-from index.search.word_cache import WordCache, entry_of
+from index.search.word_cache import WordCache, indexed_document
 
 PASSAGES_A_DOCUMENT = 100
 _PASSAGES_A_PAGE = 5
@@ -121,18 +121,18 @@ def open_corpus(folder: Path, like: Settings) -> Services:
     return corpus
 
 
-def quick_entry(db: Connection, document_id: int) -> IndexedPassage:
+def quickly_indexed_document(db: Connection, document_id: int) -> IndexedDocument:
     """A made-up document is indexed as any other, except that it adds nothing to the lexicon."""
     document = load_document(db, document_id)
     if not document.file.startswith(_MADE_UP):
-        return entry_of(db, document_id)
+        return indexed_document(db, document_id)
     filed = [(at, quick_terms(text)) for at, text in texts_of(db, document).items()]
     return document_id, filed, keys_of(document.facts)
 
 
 def _index(corpus: Services) -> None:
     with corpus.catalogue.reading() as db:
-        WordCache(corpus.settings.data / "index").current(db, entry=quick_entry)
+        WordCache(corpus.settings.data / "index").current(db, to_indexed=quickly_indexed_document)
     corpus.indexes.current()
 
 

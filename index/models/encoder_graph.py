@@ -15,7 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from index.models.checkpoint import Floats, read_json, read_weights
 from index.models.store import ModelError
 
-Output = Literal["mean", "first", "score"]
+GraphOutput = Literal["mean", "first", "score"]
 
 _SUPPORTED = {
     "model_type": ("bert", "roberta", "xlm-roberta"),
@@ -23,11 +23,15 @@ _SUPPORTED = {
     "position_embedding_type": ("absolute",),
 }
 # Processors without VNNI add pairs of 8-bit products in 16 bits, which full-range weights overflow.
-_WEIGHT_RANGE = 63
+_MAX_WEIGHT_CODE = 63
 _MICROSOFT = "com.microsoft"
 
 
-def write_graph(source: Path, target: Path, output: Output) -> None:
+def write_graph(source: Path, target: Path, output: GraphOutput) -> None:
+    """Converts the checkpoint in `source` into the ONNX file `target`.
+
+    `output` is the mean of the tokens' states, the first token's state, or a cross-encoder's score.
+    """
     config = read_json(source / "config.json")
     for setting, supported in _SUPPORTED.items():
         if (value := config.get(setting, supported[0])) not in supported:
@@ -35,19 +39,21 @@ def write_graph(source: Path, target: Path, output: Output) -> None:
     weights = {k.removeprefix("bert.").removeprefix("roberta."): v for k, v in read_weights(source).items()}
     graph = _Graph(config, weights)
     states = graph.embeddings()
-    for layer in range(layers := config["num_hidden_layers"]):
+    layers = config["num_hidden_layers"]
+    for layer in range(layers):
         states = graph.layer(states, layer, first_only=output != "mean" and layer == layers - 1)
     pooled = graph.node("ReduceMean", states, axes=[1], keepdims=0)
     onnx.save(graph.model(graph.score(pooled) if output == "score" else pooled), target)
 
 
 def first_position(config: dict[str, Any]) -> int:
-    """RoBERTa counts positions from after its padding token."""
+    """The position id of a text's first token. RoBERTa counts from after its padding token."""
     return 0 if config["model_type"] == "bert" else int(config["pad_token_id"]) + 1
 
 
-def _quantised(rows: Floats, reach: int) -> tuple[NDArray[np.int8], Floats]:
-    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / np.float32(reach)
+def _quantised(rows: Floats, max_code: int) -> tuple[NDArray[np.int8], Floats]:
+    """Rounds each row to integers within ±`max_code`, and returns them with each row's scale."""
+    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / np.float32(max_code)
     return np.round(rows / scales[:, None]).astype(np.int8), scales
 
 
@@ -59,7 +65,7 @@ class _Graph:
         self._constants: list[TensorProto] = []
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """An input is the name of an earlier node, or a constant."""
+        """Adds a node and returns its name. An input is the name of an earlier node, or a constant."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         name = f"node{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [name], **attributes))
@@ -77,23 +83,26 @@ class _Graph:
         return self._add_and_norm(words, self.node("Add", positions, segments), "embeddings")
 
     def layer(self, states: str, number: int, *, first_only: bool) -> str:
+        """Adds one transformer layer. With `first_only`, it computes only the first token's state."""
         name = f"encoder.layer.{number}"
-        everything = asking = self._bytes(states)
+        keys_and_values = queries = self._as_bytes(states)
         if first_only:
             states = self.node("Slice", states, [0], [1], [1])
-            asking = self._bytes(states)
+            queries = self._as_bytes(states)
         attended = self.node(
             "MultiHeadAttention",
-            self._linear(asking, f"{name}.attention.self.query"),
-            self._linear(everything, f"{name}.attention.self.key"),
-            self._linear(everything, f"{name}.attention.self.value"),
+            self._linear(queries, f"{name}.attention.self.query"),
+            self._linear(keys_and_values, f"{name}.attention.self.key"),
+            self._linear(keys_and_values, f"{name}.attention.self.value"),
             num_heads=self._config["num_attention_heads"],
             domain=_MICROSOFT,
         )
-        mixed = self._linear(self._bytes(attended), f"{name}.attention.output.dense")
+        mixed = self._linear(self._as_bytes(attended), f"{name}.attention.output.dense")
         states = self._add_and_norm(mixed, states, f"{name}.attention.output")
-        wide = self._linear(self._bytes(states), f"{name}.intermediate.dense")
-        narrow = self._linear(self._bytes(self.node("Gelu", wide, domain=_MICROSOFT)), f"{name}.output.dense")
+        wide = self._linear(self._as_bytes(states), f"{name}.intermediate.dense")
+        narrow = self._linear(
+            self._as_bytes(self.node("Gelu", wide, domain=_MICROSOFT)), f"{name}.output.dense"
+        )
         return self._add_and_norm(narrow, states, f"{name}.output")
 
     def score(self, first: str) -> str:
@@ -123,15 +132,15 @@ class _Graph:
     def _affine(self, name: str) -> tuple[Floats, Floats]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
 
-    def _bytes(self, states: str) -> tuple[str, str]:
+    def _as_bytes(self, states: str) -> tuple[str, str]:
         """Each token's state as bytes, and the largest magnitude that they stand for."""
-        reach = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
-        unit = self.node("Div", states, reach)
-        return self.node("QuantizeLinear", unit, np.float32(1 / 127), np.uint8(128)), reach
+        magnitude = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
+        unit = self.node("Div", states, magnitude)
+        return self.node("QuantizeLinear", unit, np.float32(1 / 127), np.uint8(128)), magnitude
 
     def _linear(self, states: tuple[str, str], name: str) -> str:
         weight, bias = self._affine(name)
-        codes, scales = _quantised(weight, _WEIGHT_RANGE)
+        codes, scales = _quantised(weight, _MAX_WEIGHT_CODE)
         operands = (states[0], codes.T, np.float32(1 / 127), scales, np.uint8(128))
         product = self.node("MatMulIntegerToFloat", *operands, domain=_MICROSOFT)
         return self.node("Add", self.node("Mul", product, states[1]), bias)

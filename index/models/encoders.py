@@ -17,15 +17,15 @@ import numpy as np
 from tokenizers import Encoding, Regex, Tokenizer, normalizers
 
 from index.models.checkpoint import Floats, read_json, read_optional_json
-from index.models.store import ModelError, Prepared, prepare
+from index.models.store import ModelError, PreparedModel, prepare
 
 # A passage of 900 characters with its title fits; attention over more costs more than it finds.
-RERANKER_TOKENS = 320
+MAX_RERANKER_TOKENS = 320
 _POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
 
 
 class _Encoder:
-    def __init__(self, prepared: Prepared, threads: int) -> None:
+    def __init__(self, prepared: PreparedModel, threads: int) -> None:
         self.fingerprint = prepared.fingerprint
         self._about = read_json(prepared.folder / "about.json")
         self._tokenizer = _open_tokenizer(prepared.folder / "tokenizer.json", self._about["tokens"])
@@ -42,6 +42,8 @@ class _Encoder:
 
 
 class Embedder(_Encoder):
+    """Turns questions and passages into vectors of unit length."""
+
     def __init__(self, name: str, cache: Path, threads: int) -> None:
         super().__init__(prepare_embedder(name, cache), threads)
         self.dimensions: int = self._about["dimensions"]
@@ -61,6 +63,8 @@ class Embedder(_Encoder):
 
 
 class Reranker(_Encoder):
+    """A cross-encoder, which reads a question and a passage together and scores the match."""
+
     def __init__(self, name: str, cache: Path, threads: int) -> None:
         super().__init__(prepare_reranker(name, cache), threads)
 
@@ -69,18 +73,18 @@ class Reranker(_Encoder):
         return list(self._pool.map(lambda pair: float(self._run(self._tokenizer.encode(*pair))[0]), pairs))
 
 
-def prepare_embedder(name: str, cache: Path) -> Prepared:
+def prepare_embedder(name: str, cache: Path) -> PreparedModel:
     return prepare(name, "embedder", cache, _convert_embedder)
 
 
-def prepare_reranker(name: str, cache: Path) -> Prepared:
+def prepare_reranker(name: str, cache: Path) -> PreparedModel:
     return prepare(name, "reranker", cache, _convert_reranker)
 
 
-def _open_tokenizer(file: Path, most_tokens: int) -> Tokenizer:
+def _open_tokenizer(file: Path, max_tokens: int) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(file))
     tokenizer.no_padding()
-    tokenizer.enable_truncation(most_tokens)
+    tokenizer.enable_truncation(max_tokens)
     # "</s>" in a document must not be read as the end of it. SentencePiece holds it as a plain piece too.
     tokenizer.encode_special_tokens = True
     if marks := [token.content for token in tokenizer.get_added_tokens_decoder().values() if token.special]:
@@ -104,7 +108,7 @@ def _convert_embedder(source: Path, target: Path) -> None:
 
     write_graph(source, target / "model.onnx", "mean" if _pooling(source) == "mean" else "first")
     prompts = read_optional_json(source / "config_sentence_transformers.json").get("prompts", {})
-    _describe(
+    _write_tokenizer_and_about(
         source,
         target,
         read_optional_json(source / "sentence_bert_config.json").get("max_seq_length"),
@@ -132,10 +136,10 @@ def _convert_reranker(source: Path, target: Path) -> None:
     from index.models.encoder_graph import write_graph
 
     write_graph(source, target / "model.onnx", "score")
-    _describe(source, target, RERANKER_TOKENS)
+    _write_tokenizer_and_about(source, target, MAX_RERANKER_TOKENS)
 
 
-def _describe(source: Path, target: Path, tokens: int | None, **about: int | str) -> None:
+def _write_tokenizer_and_about(source: Path, target: Path, tokens: int | None, **about: int | str) -> None:
     from index.models.encoder_graph import first_position
 
     read_json(source / "tokenizer.json")  # A missing or broken one is named now, not at the first question.

@@ -5,16 +5,17 @@ from pathlib import Path
 import numpy as np
 
 from index.models.checkpoint import Floats, read_json, read_weights
-from index.models.store import ModelError, Prepared, prepare
+from index.models.store import ModelError, PreparedModel, prepare
 
 GGUF = "model.gguf"
 # llama.cpp knows pre-tokenizers by name only, and is silently wrong with another family's.
 _SMOLLM_STEPS = ["Digits", "ByteLevel"]
 
 
-def prepare_language_model(name: str, cache: Path) -> Prepared:
+def prepare_language_model(name: str, cache: Path) -> PreparedModel:
     if name.lower().endswith(".gguf") and not Path(name).expanduser().is_file():
         raise ModelError(f"The language model {name} is not a file.")
+    # The role is the name of the setting, and part of the cached folder's name.
     return prepare(name, "reader", cache, _convert)
 
 
@@ -79,6 +80,9 @@ def _write_q8(source: Path, target: Path) -> None:
 
 
 def _interleave(weight: Floats, heads: int) -> Floats:
-    """The checkpoint rotates a head's two halves against each other; llama.cpp rotates neighbours."""
+    """Reorders a query or key matrix for llama.cpp's rotary embedding.
+
+    The checkpoint rotates a head's two halves against each other; llama.cpp rotates neighbours.
+    """
     halves = weight.reshape(heads, 2, -1, weight.shape[1])
     return np.stack([halves[:, 0], halves[:, 1]], axis=2).reshape(weight.shape)

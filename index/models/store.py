@@ -23,14 +23,19 @@ class ModelError(UnavailableError):
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedModel:
+    """A converted model in the cache."""
+
     folder: Path
     # A hash of the publisher's weights: the same on every machine, under any name.
     fingerprint: str
 
 
-def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], None]) -> Prepared:
-    """`name` is a hub name or a path. Once it has been prepared, nothing here uses the network."""
+def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], None]) -> PreparedModel:
+    """Returns a model from the cache, fetching and converting it first if need be.
+
+    `name` is a hub name or a path. Once it has been prepared, nothing here uses the network.
+    """
     local = Path(name).expanduser().resolve()
     if name.startswith(("/", ".", "~")) and not local.exists():
         raise ModelError(f"The {role} {name} does not exist.")
@@ -47,11 +52,11 @@ def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], N
                 except (ModelError, KeyError) as error:
                     cause = f"Its checkpoint lacks {error}." if isinstance(error, KeyError) else error
                     raise ModelError(f"{name} cannot be the {role}. {cause}") from error
-    return Prepared(folder, (folder / _FINGERPRINT).read_text("ascii"))
+    return PreparedModel(folder, (folder / _FINGERPRINT).read_text("ascii"))
 
 
 def _is_whole(folder: Path) -> bool:
-    """A cleaner of caches may have emptied the folder, or a power cut a file."""
+    """Whether a prepared folder is complete: a cleaner of caches or a power cut may have emptied it."""
     try:
         return (folder / _FINGERPRINT).exists() and all(file.stat().st_size for file in folder.iterdir())
     except FileNotFoundError:
@@ -59,7 +64,7 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _state_of(local: Path) -> str:
-    """Changes when the model's weights or settings are edited in place."""
+    """A description of a local model that changes when its weights or settings are edited in place."""
     files = [*_weights(local), *sorted(local.glob("*.json")), *sorted(local.glob("*/config.json"))]
     return ascii([local, *((file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
 

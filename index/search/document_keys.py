@@ -8,10 +8,11 @@ from index.language.tokens import terms
 from index.reading import Facts
 
 # A year or a desk alone is shared by thousands of documents, and this many figures in a row by few.
-_RUN = 3
+_MAX_RUN_FIGURES = 3
 
 
 def keys_of(facts: Facts) -> set[str]:
+    """The keys that a document is indexed under."""
     keys = {signer_key(surname) for surname in terms(facts.signatory)[-1:]}
     for number in facts.numbers:
         keys |= {spelling_key(number), f"begins:{_opening(number)}"}
@@ -20,20 +21,22 @@ def keys_of(facts: Facts) -> set[str]:
 
 
 def owner_key(typed: str) -> str:
-    """Held by each document with a number of which `typed` is the whole or a part."""
+    """The key of each document with a number of which `typed` is the whole or a part."""
     return f"owns:{_opening(typed)}"
 
 
 def citer_key(typed: str) -> str:
+    """The key of each document that cites such a number."""
     return f"cites:{_opening(typed)}"
 
 
 def keys_within(text: str) -> set[str]:
-    """One is held by each document whose whole number is somewhere in the text."""
+    """Keys of which each document holds one if its whole number is somewhere in the text."""
     return {f"begins:{run}" for run in _runs(text)}
 
 
 def spelling_key(number: str) -> str:
+    """The key of a number as a whole, for finding those that are a typing slip away."""
     return f"spelt:{''.join(reference_parts(number))}"
 
 
@@ -46,9 +49,10 @@ def figures_of(text: str) -> list[str]:
 
 
 def _opening(text: str) -> str:
-    return "/".join(figures_of(text)[:_RUN])
+    return "/".join(figures_of(text)[:_MAX_RUN_FIGURES])
 
 
 def _runs(text: str) -> set[str]:
-    figures = figures_of(text)
-    return {"/".join(figures[at : at + 1 + more]) for at in range(len(figures)) for more in range(_RUN)}
+    """Every short run of consecutive figures in a text."""
+    figures, lengths = figures_of(text), range(1, _MAX_RUN_FIGURES + 1)
+    return {"/".join(figures[start : start + length]) for start in range(len(figures)) for length in lengths}

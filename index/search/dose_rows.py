@@ -20,7 +20,8 @@ class DoseRow:
 
 
 def dose_row(passage: Passage) -> DoseRow | None:
-    cells = {_holds(cell.heading): cell for cell in reversed(passage.cells)}
+    """The product, crop and pest of a dose table's row, or None for any other passage."""
+    cells = {_column_kind(cell.heading): cell for cell in reversed(passage.cells)}
     product = cells["product"].text if "product" in cells else passage.group_heading
     if not (product and "dose" in cells and "pest" in cells):
         return None
@@ -29,6 +30,6 @@ def dose_row(passage: Passage) -> DoseRow | None:
 
 
 @lru_cache(1000)
-def _holds(heading: str) -> str | None:
+def _column_kind(heading: str) -> str | None:
     said = set(terms(heading))
     return next((kind for kind in _COLUMNS if said & stemmed_word_list(f"columns-{kind}")), None)

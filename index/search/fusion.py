@@ -11,6 +11,7 @@ K = 10
 
 
 def fuse(weighted: Iterable[tuple[float, Ranking]]) -> Ranking:
+    """Merges rankings into one by their ranks and weights. Their own scores are ignored."""
     scores: dict[int, float] = defaultdict(float)
     for weight, ranking in weighted:
         for rank, (passage_id, _) in enumerate(ranking, 1):

@@ -29,13 +29,15 @@ class EmbedderChangedError(UnavailableError):
 
 @dataclass(frozen=True)
 class Searchers:
+    """The open indexes. `vectors` is None while the library is empty."""
+
     words: WordIndex
     vectors: VectorIndex | None
 
 
 @contextmanager
-def _named_faults() -> Iterator[None]:
-    """Tantivy reports a full disk as a ValueError, and FAISS as a RuntimeError."""
+def _faults_as_unavailable() -> Iterator[None]:
+    """Reports a failed update plainly. A full disk is a ValueError in tantivy, a RuntimeError in FAISS."""
     try:
         yield
     except (OSError, ValueError, RuntimeError) as error:
@@ -54,9 +56,9 @@ class Indexes:
         self._searchers: Searchers | None = None
         self._reached: Revision = BEGINNING
 
-    @_named_faults()
+    @_faults_as_unavailable()
     def current(self, *, rebuild: bool = False) -> Searchers:
-        """Holds every passage published before the call."""
+        """Brings the indexes up to date and returns them, with every passage published before the call."""
         with self._lock:
             if self._searchers and not (
                 rebuild or self._words.folder.in_doubt() or self._vectors.folder.in_doubt()
@@ -83,5 +85,6 @@ class Indexes:
 
 
 def check_embedder(db: Connection, fingerprint: str) -> None:
+    """Raises if any document was embedded by a model with another fingerprint."""
     if db.execute(select(documents.c.id).where(documents.c.embedder != fingerprint).limit(1)).first():
         raise EmbedderChangedError

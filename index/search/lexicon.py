@@ -17,14 +17,15 @@ from index.search.bm25 import WordIndex
 from index.search.dose_rows import DoseRow
 
 # Fewer consonants than this are shared by too many unrelated words, so the vowels must agree too.
-_MIN_SOUND = 4
-_MIN_TYPO = 5
-_LONG_WORD = 9
+_MIN_CONSONANTS = 4
+_MIN_LETTERS_FOR_TYPO = 5
+_MIN_LETTERS_FOR_TWO_TYPOS = 9
 # In a library with more terms than this to one first letter, the rest are too rare to be what was meant.
 _MAX_TERMS = 5_000
 
 
 def lexicon_of(texts: Iterable[str], doses: Iterable[DoseRow]) -> set[str]:
+    """The lexicon's entries from one document's passages and dose rows."""
     lexicon, spellings = set[str](), set[str]()
     for row in doses:
         names = (word for word in words(row.product) if word.isalpha() or not word.isascii())
@@ -47,7 +48,7 @@ def lexicon_of(texts: Iterable[str], doses: Iterable[DoseRow]) -> set[str]:
 
 
 class Lexicon:
-    """Every list has the most widely used first."""
+    """Looks words up in the library's own vocabulary. Every list has the most widely used first."""
 
     def __init__(self, index: WordIndex) -> None:
         self._index = index
@@ -60,22 +61,26 @@ class Lexicon:
         return self._values("spoken", key)
 
     def sounding_like(self, word: str) -> list[str]:
-        """Words of the other script: names and borrowed words."""
+        """The words of the other script that sound like this one: names and borrowed words."""
         key, spoken = sound_key(word), spoken_key(word)
         found = self._values("native" if word.isascii() else "latin", key)
-        if len(key) < _MIN_SOUND:
-            return [other for other in found if spoken_key(other) == spoken and len(spoken) >= _MIN_SOUND]
+        if len(key) < _MIN_CONSONANTS:
+            return [
+                other for other in found if spoken_key(other) == spoken and len(spoken) >= _MIN_CONSONANTS
+            ]
         return sorted(found, key=lambda other: OSA.distance(spoken, spoken_key(other)))
 
     def product_like(self, word: str) -> str | None:
         """The word in a dose table's product names that sounds like this one."""
-        keys = [key for key in (sound_key(word), sound_key(stem(word))) if len(key) >= _MIN_SOUND]
+        keys = [key for key in (sound_key(word), sound_key(stem(word))) if len(key) >= _MIN_CONSONANTS]
         return next((name for key in keys for name in self._values("product", key)), None)
 
     def long_forms(self, short: str) -> list[str]:
+        """What the library says that an abbreviation stands for."""
         return [long.replace("_", " ") for long in self._values("long", short)]
 
     def short_forms(self, run: Iterable[str]) -> list[str]:
+        """The abbreviations that the library defines for a run of words."""
         return self._values("short", "_".join(map(stem, run)))
 
     def extending(self, term: str) -> list[str]:
@@ -84,13 +89,13 @@ class Lexicon:
 
     def mended(self, word: str) -> str | None:
         """The term that is a slip of the fingers away. The first letter is taken to be right."""
-        if len(word) < _MIN_TYPO:
+        if len(word) < _MIN_LETTERS_FOR_TYPO:
             return None
-        slips = 2 if len(word) >= _LONG_WORD else 1
+        max_edits = 2 if len(word) >= _MIN_LETTERS_FOR_TWO_TYPOS else 1
         known = self.extending(word[0])
         for typed in (stem(word), word):
-            if len(typed) >= _MIN_TYPO and (
-                best := process.extractOne(typed, known, scorer=OSA.distance, score_cutoff=slips)
+            if len(typed) >= _MIN_LETTERS_FOR_TYPO and (
+                best := process.extractOne(typed, known, scorer=OSA.distance, score_cutoff=max_edits)
             ):
                 return best[0]
         return None

@@ -10,7 +10,7 @@ from index.search.fusion import Ranking
 from index.search.vectors import VectorIndex
 
 # Among millions, neighbours lie closer than the codes can tell apart, but they miss by only a few places.
-_SPARE = 10
+_EXTRA_CANDIDATES = 10
 
 
 def nearest(
@@ -23,7 +23,7 @@ def nearest(
 ) -> Ranking:
     if not index.clusters:
         return index.search(vector, count, allowed)
-    found = dict(index.search(vector, count + _SPARE, allowed, probes))
+    found = dict(index.search(vector, count + _EXTRA_CANDIDATES, allowed, probes))
     with catalogue.reading() as db:
         for ids, stored in published_vectors(db, passages.c.id.in_(list(found))):
             found.update(zip(ids.tolist(), (stored @ vector).tolist(), strict=True))

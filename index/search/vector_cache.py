@@ -19,9 +19,9 @@ from index.search.stamps import Stamp, StampedFolder
 from index.search.vectors import VectorIndex, VectorSettings
 
 # Training again each time the library doubles keeps the total cost in proportion to its size.
-_GROWTH = 2
+_MAX_GROWTH_FACTOR = 2
 # Fewer unsaved vectors than this are read from the catalogue faster than a file is worth writing.
-WORTH_SAVING = 2_000
+MIN_VECTORS_TO_SAVE = 2_000
 _MAX_TRAINING_VECTORS = 100_000
 
 
@@ -38,7 +38,7 @@ class VectorCache:
         self._reached = BEGINNING
 
     def current(self, db: Connection, *, rebuild: bool = False) -> VectorIndex | None:
-        """None while the library is empty."""
+        """Brings the index up to date and returns it, or None while the library is empty."""
         stamp = None if rebuild else self.folder.stamp()
         if not (stamp and has_happened(db, stamp.change)):
             return self._build(db)
@@ -46,19 +46,23 @@ class VectorCache:
         if index is None or stamp != self._opened or not has_happened(db, self._reached):
             index = self._open(stamp)
         changed = changed_since(db, self._reached)
-        if not self._suits(index, len(index) + sum(len(load_document(db, at).passages) for at in changed)):
+        added = sum(len(load_document(db, document_id).passages) for document_id in changed)
+        if not self._suits(index, len(index) + added):
             return self._build(db)
-        batches = (batch for at in changed for batch in published_vectors(db, documents.c.id == at))
+        batches = (
+            batch for document_id in changed for batch in published_vectors(db, documents.c.id == document_id)
+        )
         # A document whose facts were corrected has the vectors that it had.
         grown = index.extended((ids, new) for ids, new in batches if not index.holds(int(ids[0]), new[0]))
-        if grown.unsaved >= WORTH_SAVING:
+        if grown.unsaved >= MIN_VECTORS_TO_SAVE:
             return self._save(db, grown)
         self._index, self._reached = grown, latest_revision(db)
         return grown
 
     def _suits(self, index: VectorIndex, size: int) -> bool:
+        """Whether the index can grow to this size without being trained again."""
         clustered = bool(self._settings.clusters_for(size))
-        return bool(index.clusters) == clustered and size <= _GROWTH * index.saved[0]
+        return bool(index.clusters) == clustered and size <= _MAX_GROWTH_FACTOR * index.saved[0]
 
     def _open(self, stamp: Stamp) -> VectorIndex:
         self._index = VectorIndex.mapped(self._training, [self._first, *self._later_parts()])
@@ -78,7 +82,10 @@ class VectorCache:
         return self._open(self.folder.write_stamp(latest_revision(db)))
 
     def _save(self, db: Connection, index: VectorIndex) -> VectorIndex:
-        """Each part stays over twice the next, so there are few, and no vector is written often."""
+        """Writes the unsaved vectors to a file, merged with the latest parts if those are small.
+
+        Each part stays over twice the next, so there are few, and no vector is written often.
+        """
         parts, sizes, size, joined = self._later_parts(), index.saved, index.unsaved, []
         while parts and sizes[-1] <= 2 * size:
             size += sizes.pop()
@@ -91,7 +98,7 @@ class VectorCache:
 
 
 def build_vectors(db: Connection, clusters: int) -> VectorIndex:
-    """From the vectors in the catalogue, so nothing is embedded again."""
+    """Trains and fills an index from the vectors in the catalogue, so nothing is embedded again."""
     step = math.ceil(count_published(db) / _MAX_TRAINING_VECTORS)
     sample = np.concatenate([vectors[::step].copy() for _, vectors in published_vectors(db)])
     index = VectorIndex.trained_on(sample, clusters).extended(published_vectors(db))

@@ -14,11 +14,11 @@ from index.catalogue.passages import Ids, Vectors
 from index.search.fusion import Ranking
 
 # A flat scan of this many takes a few milliseconds, and loses nothing.
-FLAT_UP_TO = 50_000
+MAX_FLAT_VECTORS = 50_000
 RECALL_TARGET = 0.98
 RECALL_AT = 10
 # FAISS wants this many training vectors for each cluster.
-POINTS_A_CLUSTER = 39
+MIN_VECTORS_PER_CLUSTER = 39
 # Room in the codes' range for vectors that arrive after training.
 _RANGE_MARGIN = 0.1
 _TRIAL_QUERIES = 400
@@ -33,15 +33,16 @@ class VectorSettings:
     probes: int | None = None
 
     def clusters_for(self, size: int) -> int:
-        """0 means a flat scan."""
-        if self.kind == "flat" or (self.kind == "auto" and size <= FLAT_UP_TO):
+        """How many clusters an index of this size gets. 0 means a flat scan."""
+        if self.kind == "flat" or (self.kind == "auto" and size <= MAX_FLAT_VECTORS):
             return 0
-        return max(1, min(round(math.sqrt(size)), size // POINTS_A_CLUSTER))
+        return max(1, min(round(math.sqrt(size)), size // MIN_VECTORS_PER_CLUSTER))
 
 
 class VectorIndex:
-    """Never changes, so any number of threads may search it. What may not answer is filtered out of a search.
+    """Finds the passages whose vectors are nearest to a question's.
 
+    It never changes, so any number of threads may search it. What may not answer is filtered out of a search.
     It is made of parts with the same clusters: those mapped from files, and the newest in memory.
     """
 
@@ -53,6 +54,7 @@ class VectorIndex:
 
     @classmethod
     def trained_on(cls, sample: Vectors, clusters: int) -> "VectorIndex":
+        """An empty index whose codes and clusters are fitted to the sample."""
         width, metric = sample.shape[1], faiss.METRIC_INNER_PRODUCT
         # Neighbours lie close in a large library. Coding each dimension's offset from the cluster's centre
         # lifted the best recall from 0.96 to 0.98 at 200,000 passages, but needs many vectors to train on.
@@ -73,7 +75,7 @@ class VectorIndex:
 
     @classmethod
     def mapped(cls, training: Path, parts: Iterable[Path]) -> "VectorIndex":
-        """The parts are not read, so this takes the same time whatever their size."""
+        """Opens an index by mapping its files into memory, which takes the same time at any size."""
         saved = [faiss.read_index(str(part), faiss.IO_FLAG_MMAP_IFC) for part in parts]
         return cls(faiss.read_index(str(training)), saved)
 
@@ -108,6 +110,7 @@ class VectorIndex:
         return sum(self.saved) + self.unsaved
 
     def extended(self, batches: Iterable[tuple[Ids, Vectors]]) -> "VectorIndex":
+        """A new index that holds these vectors too."""
         _keep_to_one_thread()
         newest = faiss.clone_index(self._newest)
         for ids, vectors in batches:
@@ -115,12 +118,13 @@ class VectorIndex:
         return VectorIndex(self._training, self._saved, newest)
 
     def holds(self, passage_id: int, vector: Vectors) -> bool:
-        """A vector is in its nearest cluster, or by rounding in the next."""
+        """Whether the passage is indexed. It would be in its nearest cluster, or by rounding the next."""
         return bool(self._best(vector, 1, faiss.IDSelectorRange(passage_id, passage_id + 1), 3))
 
     def search(
         self, vector: Vectors, count: int, allowed: NDArray[np.bool_], probes: int | None = None
     ) -> Ranking:
+        """The nearest `count` passages, of those whose ids are set in the mask `allowed`."""
         bits = np.packbits(allowed, bitorder="little")
         selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
         probes = probes or self.probes
@@ -132,7 +136,10 @@ class VectorIndex:
             probes *= 2
 
     def choose_probes(self, sample: Vectors) -> None:
-        """Questions lie between clusters more often than passages do, so blends stand in for them."""
+        """Sets the fewest probes that reach RECALL_TARGET on trial queries.
+
+        Questions lie between clusters more often than passages do, so blends stand in for them.
+        """
         if not self.clusters:
             return
         random = np.random.default_rng(0)
@@ -165,18 +172,20 @@ class VectorIndex:
 
 
 def _write(index: Any, file: Path) -> None:
-    """Through Python, so that a full disk is an OSError like any other."""
+    """Writes an index through Python, so that a full disk is an OSError like any other."""
     with file.open("wb") as stream:
         faiss.write_index(index, faiss.PyCallbackIOWriter(stream.write))
 
 
 def _keep_to_one_thread() -> None:
-    """Under OMP_THREAD_LIMIT, which users of Tesseract set, FAISS waits for ever for threads it never gets.
+    """Stops FAISS from starting threads.
 
-    The setting belongs to the calling thread, so it cannot be made just once.
+    Under OMP_THREAD_LIMIT, which users of Tesseract set, it waits for ever for threads it never gets. The
+    setting belongs to the calling thread, so it cannot be made just once.
     """
     faiss.omp_set_num_threads(1)
 
 
 def recall(found: list[list[int]], truth: list[list[int]]) -> float:
+    """The share of the true neighbours that were found, over all queries."""
     return sum(len({*a} & {*b}) for a, b in zip(found, truth, strict=True)) / sum(map(len, truth))

@@ -21,7 +21,7 @@ from index.catalogue.documents import load_documents
 from index.catalogue.passages import count_published
 from index.errors import InvalidRequestError
 from index.search.document_keys import keys_of
-from index.search.word_cache import entry_of
+from index.search.word_cache import indexed_document
 from tests.library import SAMPLE
 
 ASKED = [Label(question=q, gold=()) for q in ("What is the annual rent of a small locker?", "RBI/1999-00/1")]
@@ -60,8 +60,8 @@ def test_a_corpus_has_the_size_asked_for_and_is_indexed_as_any_library(sample_se
     with closing(made.catalogue), made.catalogue.reading() as db:
         searchers, last = made.indexes.current(), load_documents(db)[-2]
         assert count_published(db) == len(searchers.words) == len(searchers.vectors) == 1234
-        _, filed, keys = corpus.quick_entry(db, last.id)
-        assert (filed, keys) == (entry_of(db, last.id)[1], keys_of(last.facts))
+        _, filed, keys = corpus.quickly_indexed_document(db, last.id)
+        assert (filed, keys) == (indexed_document(db, last.id)[1], keys_of(last.facts))
         texts, vectors = passages_in_force(made)
         made_up = 1234 - len(sample_services.indexes.current().words)
         # One made-up document replaces another.

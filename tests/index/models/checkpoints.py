@@ -56,7 +56,9 @@ def edit_json(file: Path, **changes: object) -> None:
 def _tokenizer(segments: bool) -> transformers.PreTrainedTokenizerFast:
     letters = string.ascii_letters + string.digits + string.punctuation
     pieces = [*_MARKS.values(), *letters, *(f"##{letter}" for letter in letters)]
-    tokenizer = Tokenizer(models.WordPiece({piece: at for at, piece in enumerate(pieces)}, unk_token="<unk>"))
+    tokenizer = Tokenizer(
+        models.WordPiece({piece: token_id for token_id, piece in enumerate(pieces)}, unk_token="<unk>")
+    )
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.post_processor = processors.TemplateProcessing(
         single="<s> $A </s>",

@@ -5,7 +5,7 @@ import pytest
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
-from index.models.encoders import RERANKER_TOKENS, Embedder, Reranker
+from index.models.encoders import MAX_RERANKER_TOKENS, Embedder, Reranker
 from tests.index.models.checkpoints import POSITIONS, WIDTH, edit_json, save_embedder, save_encoder
 
 PAIRS = [
@@ -34,7 +34,7 @@ def test_the_embedder_agrees_with_the_float_model(sample_services):
 def test_the_reranker_agrees_with_the_float_model(sample_services):
     pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
     pairs.append((QUESTIONS[0], OVERLONG))
-    reference = CrossEncoder(sample_services.settings.reranker, max_length=RERANKER_TOKENS, device="cpu")
+    reference = CrossEncoder(sample_services.settings.reranker, max_length=MAX_RERANKER_TOKENS, device="cpu")
     served = np.array(sample_services.reranker.score(pairs))
     errors = np.abs(served - reference.predict(pairs, activation_fn=torch.nn.Identity()))
     assert errors.mean() < 0.2

@@ -50,7 +50,7 @@ class Library:
         return self.read_again(document, word, size)
 
     def read_again(self, document: Document, word: str, size: int, width: int = 384) -> Document:
-        passages = tuple(Passage("prose", f"{word} {at}", "", 1, 1) for at in range(size))
+        passages = tuple(Passage("prose", f"{word} {number}", "", 1, 1) for number in range(size))
         vectors = draw_vectors(size, seed=len(self.vectors) + 1)[:, :width]
         reading = Reading(Facts("Circular"), (PageText(1, "text", word),), passages)
 
@@ -72,13 +72,20 @@ class Library:
             return load_in_force(db, Scope(), NOW.date()).answering
 
     def holding(self, searchers: Searchers, term: str) -> list[int]:
-        return sorted(at for at, _ in searchers.words.search([{(term,): 1}], 10_000, self.allowed()))
+        return sorted(
+            passage_id for passage_id, _ in searchers.words.search([{(term,): 1}], 10_000, self.allowed())
+        )
 
     def recall(self, searchers: Searchers) -> float:
         """The share of the exact ten nearest that the index finds."""
         allowed, queries = self.allowed(), draw_vectors(40, seed=0)
         ids = np.flatnonzero(allowed)
-        exact = ids[np.argsort(-queries @ np.array([self.vectors[at] for at in ids]).T)[:, :10]]
-        found = [[at for at, _ in searchers.vectors.search(query, 10, allowed)] for query in queries]
+        exact = ids[
+            np.argsort(-queries @ np.array([self.vectors[passage_id] for passage_id in ids]).T)[:, :10]
+        ]
+        found = [
+            [passage_id for passage_id, _ in searchers.vectors.search(query, 10, allowed)]
+            for query in queries
+        ]
         assert all(len(set(row)) == len(row) == exact.shape[1] and allowed[row].all() for row in found)
         return np.mean([np.isin(row, best) for row, best in zip(found, exact, strict=True)])

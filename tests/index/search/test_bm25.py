@@ -10,7 +10,7 @@ from rank_bm25 import BM25Okapi
 from index.search import bm25
 from index.search.bm25 import WordIndex
 
-VOCABULARY = [f"{root}{at}" for at in range(150) for root in ("loan", "कर्ज")]
+VOCABULARY = [f"{root}{number}" for number in range(150) for root in ("loan", "कर्ज")]
 # Tantivy keeps a passage's length in one byte, which is exact up to this and then steps by up to an eighth.
 EXACT_LENGTH = 40
 
@@ -34,7 +34,7 @@ def draw(count: int, longest: int, seed: int) -> list[list[str]]:
 
 def put(index: WordIndex, corpus: list[list[str]], ids: range) -> WordIndex:
     """Each passage is a document of its own."""
-    index.replace((at, [(at, corpus[at])], ()) for at in ids)
+    index.replace((passage_id, [(passage_id, corpus[passage_id])], ()) for passage_id in ids)
     return index
 
 
@@ -49,7 +49,7 @@ def assert_agrees(index: WordIndex, corpus: list[list[str]], allowed: np.ndarray
         best = sorted(scores[scores > 0], reverse=True)[:10]
         found = search(index, query, 10, allowed)
         assert [score for _, score in found] == pytest.approx(best, rel=tolerance)
-        assert [scores[at] for at, _ in found] == pytest.approx(best, rel=tolerance)
+        assert [scores[passage_id] for passage_id, _ in found] == pytest.approx(best, rel=tolerance)
 
 
 @pytest.mark.parametrize("size", [1, 50, 3000])
@@ -83,14 +83,14 @@ def test_nothing_is_found_in_nothing_or_by_nothing(tmp_path):
 
 def test_a_passage_newer_than_the_filter_is_left_out(tmp_path):
     index = put(WordIndex(tmp_path), [["loan", "rent"], ["loan"]], range(2))
-    assert [at for at, _ in search(index, ["loan"], 10, np.ones(1, bool))] == [0]
+    assert [passage_id for passage_id, _ in search(index, ["loan"], 10, np.ones(1, bool))] == [0]
 
 
 def test_putting_a_document_in_again_replaces_it(tmp_path):
     index = put(WordIndex(tmp_path), [["loan"], ["loan"]], range(2))
     put(index, [["rent"]], range(1))
     assert len(index) == 2
-    assert [at for at, _ in search(index, ["loan"], 10, np.ones(2, bool))] == [1]
+    assert [passage_id for passage_id, _ in search(index, ["loan"], 10, np.ones(2, bool))] == [1]
 
 
 def test_only_the_best_wording_of_a_clause_scores_and_all_its_terms_must_occur(tmp_path):
@@ -118,7 +118,7 @@ def test_in_a_large_library_only_common_wordings_are_counted_in_a_sample(tmp_pat
     common, rare = [("crop", "loan"), ("pond",)], [("crop", "pond")]
     exact = [sum(terms[1] in wanted for terms in corpus) for wanted in (("loan", "pond"), ("pond",))]
     assert [index.matching(phrases, "latin") for phrases in (common, rare)] == exact
-    monkeypatch.setattr(bm25, "COUNTED_WHOLE_UP_TO", 1000)
+    monkeypatch.setattr(bm25, "MAX_PASSAGES_COUNTED_EXACTLY", 1000)
     assert exact[0] != index.matching(common, "latin") == pytest.approx(exact[0], rel=0.1)
     assert index.matching(rare, "latin") == exact[1]
 

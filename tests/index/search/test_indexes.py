@@ -81,7 +81,7 @@ def test_a_new_reading_takes_the_place_of_the_old_and_leaves_no_pile(library):
 
 
 def test_a_growing_library_changes_to_ivf_and_is_trained_again_as_it_doubles(library, monkeypatch):
-    monkeypatch.setattr(vectors, "FLAT_UP_TO", 500)
+    monkeypatch.setattr(vectors, "MAX_FLAT_VECTORS", 500)
     indexes, clusters = library.open(), []
     for word, size in {"loan": 500, "rent": 1, "seed": 400, "pond": 200}.items():
         library.add(word, size)
@@ -98,7 +98,7 @@ def test_a_clustered_index_gives_the_order_and_cosines_of_the_stored_vectors(lib
     for query in draw_vectors(10, seed=0):
         best = np.argsort(-stored @ query)[:10]
         found = nearest(library.catalogue, index, query, 10, allowed, index.clusters)
-        assert [at for at, _ in found] == ids[best].tolist()
+        assert [passage_id for passage_id, _ in found] == ids[best].tolist()
         assert [cosine for _, cosine in found] == pytest.approx(stored[best] @ query, abs=1e-6)
 
 
@@ -161,7 +161,7 @@ def test_damage_that_leaves_a_files_size_and_time_alone_is_found_too(library, mo
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     harmed = file.read_bytes()
     if large:
-        monkeypatch.setattr(stamps, "READ_AT_ONCE", 0)
+        monkeypatch.setattr(stamps, "MAX_BYTES_CHECKED_ON_OPEN", 0)
     indexes = library.open()
     indexes.current()
     for thread in threading.enumerate():
@@ -173,7 +173,7 @@ def test_damage_that_leaves_a_files_size_and_time_alone_is_found_too(library, mo
 
 
 def test_adding_reads_and_writes_only_what_is_new(library, monkeypatch):
-    monkeypatch.setattr(vector_cache, "WORTH_SAVING", 10)
+    monkeypatch.setattr(vector_cache, "MIN_VECTORS_TO_SAVE", 10)
     added, indexes = {"loan": library.add("loan", 200)}, library.open("ivf")
     indexes.current()
     old = {
@@ -237,7 +237,7 @@ def test_another_librarys_index_is_not_trusted_though_its_counts_agree(library, 
 def test_an_index_made_under_other_word_rules_is_built_again(library, monkeypatch):
     loan = library.add("loan", 20)
     with monkeypatch.context() as older:
-        older.setattr(word_cache, "_RECIPE", 0)
+        older.setattr(word_cache, "_RULES_CHECKSUM", 0)
         older.setattr(word_cache, "terms", lambda text: text.upper().split())
         assert library.holding(library.open().current(), "loan") == []
     assert_whole(library, library.open().current(), loan=loan)
@@ -265,9 +265,9 @@ import pathlib, sys
 from tests.index.search.libraries import Library
 library = Library(pathlib.Path(sys.argv[1]))
 indexes = library.open()
-for at in range(6):
-    document = library.add(f"{sys.argv[2]} {at}", 10)
-    assert library.holding(indexes.current(rebuild=at == 3), sys.argv[2])[-10:] == list(document.passages)
+for turn in range(6):
+    document = library.add(f"{sys.argv[2]} {turn}", 10)
+    assert library.holding(indexes.current(rebuild=turn == 3), sys.argv[2])[-10:] == list(document.passages)
 """
     seed, indexes = library.add("seed", 10), library.open()
     with ThreadPoolExecutor(2) as pool:

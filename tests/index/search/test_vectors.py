@@ -8,7 +8,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from index.search.vectors import FLAT_UP_TO, POINTS_A_CLUSTER, VectorIndex, VectorSettings, recall
+from index.search.vectors import (
+    MAX_FLAT_VECTORS,
+    MIN_VECTORS_PER_CLUSTER,
+    VectorIndex,
+    VectorSettings,
+    recall,
+)
 from tests.index.search.libraries import draw_vectors
 
 QUERIES = draw_vectors(60, seed=0)
@@ -26,7 +32,10 @@ def build(size: int, kind: str) -> VectorIndex:
 def recall_of(index: VectorIndex, allowed: np.ndarray = EVERYTHING, probes: int | None = None) -> float:
     ids = np.flatnonzero(allowed[: len(index)])
     exact = ids[np.argsort(-QUERIES @ VECTORS[ids].T)[:, :10]].tolist()
-    return recall([[at for at, _ in index.search(query, 10, allowed, probes)] for query in QUERIES], exact)
+    return recall(
+        [[passage_id for passage_id, _ in index.search(query, 10, allowed, probes)] for query in QUERIES],
+        exact,
+    )
 
 
 @pytest.mark.parametrize("kind", ["flat", "ivf"])
@@ -54,12 +63,14 @@ def test_the_filter_comes_before_the_top_ten(kind):
     assert index.search(QUERIES[0], 10, allowed) == index.search(QUERIES[0], 10, allowed[:0]) == []
     farthest = np.argsort(VECTORS @ QUERIES[0])[:7]
     allowed[farthest] = True
-    assert {at for at, _ in index.search(QUERIES[0], 10, allowed, probes=1)} == set(farthest)
+    assert {passage_id for passage_id, _ in index.search(QUERIES[0], 10, allowed, probes=1)} == set(farthest)
 
 
 @pytest.mark.parametrize("kind", ["flat", "ivf"])
 def test_a_passage_newer_than_the_filter_is_left_out(kind):
-    assert {at for at, _ in build(50, kind).search(QUERIES[0], 50, np.ones(11, bool))} == set(range(11))
+    assert {passage_id for passage_id, _ in build(50, kind).search(QUERIES[0], 50, np.ones(11, bool))} == set(
+        range(11)
+    )
 
 
 @pytest.mark.parametrize("kind", ["flat", "ivf"])
@@ -79,7 +90,7 @@ def test_an_index_in_parts_finds_what_it_would_find_whole(kind, tmp_path):
     assert (parted.clusters, parted.probes) == (index.clusters, index.probes)
     for query in QUERIES:
         assert parted.search(query, 10, EVERYTHING) == whole.search(query, 10, EVERYTHING)
-    assert all(parted.holds(at, VECTORS[at]) for at in range(0, 3000, 7))
+    assert all(parted.holds(passage_id, VECTORS[passage_id]) for passage_id in range(0, 3000, 7))
     assert not index.holds(2000, VECTORS[0])
 
 
@@ -97,6 +108,6 @@ print(len(ThreadPoolExecutor().submit(build, 3000, "ivf").result()))
 
 
 def test_only_a_large_library_is_clustered_unless_the_settings_say():
-    assert VectorSettings().clusters_for(FLAT_UP_TO) == VectorSettings("flat").clusters_for(10**6) == 0
+    assert VectorSettings().clusters_for(MAX_FLAT_VECTORS) == VectorSettings("flat").clusters_for(10**6) == 0
     assert VectorSettings().clusters_for(10**6) == 1000
-    assert VectorSettings("ivf").clusters_for(3 * POINTS_A_CLUSTER) == 3
+    assert VectorSettings("ivf").clusters_for(3 * MIN_VECTORS_PER_CLUSTER) == 3
