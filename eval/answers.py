@@ -18,10 +18,15 @@ from app.services import Services
 from index.catalogue.in_force import InForce, Scope, load_in_force
 from index.errors import InvalidRequestError
 
-Table = dict[str, dict[str, Share]]
+MetricsTable = dict[str, dict[str, Share]]
+
+_RECORDED_SETTINGS = {
+    *("embedder", "reranker", "reader", "reader_mode", "reader_seconds"),
+    *("threads", "vector_index", "probes"),
+}
 
 
-class Result(BaseModel):
+class QuestionResult(BaseModel):
     label: Label
     verdict: Verdict
     confidence: float
@@ -31,14 +36,16 @@ class Result(BaseModel):
     stages: dict[str, Verdict]
 
 
-class Run(BaseModel):
+class AnswersRun(BaseModel):
+    """The results of one run with its models and settings, as `--save` writes them."""
+
     basis: dict[str, str | None]
     settings: dict[str, Any]
     tokens_a_word: dict[str, dict[str, float]]
-    results: list[Result]
+    results: list[QuestionResult]
 
     @classmethod
-    def load(cls, file: Path) -> "Run":
+    def load(cls, file: Path) -> "AnswersRun":
         try:
             return cls.model_validate_json(file.read_bytes())
         except ValidationError as error:
@@ -47,49 +54,42 @@ class Run(BaseModel):
             ) from error
 
 
-def shelves(services: Services) -> Callable[[date | None], InForce]:
+def in_force_loader(services: Services) -> Callable[[date | None], InForce]:
+    """A function that gives what is in force on a day, and loads each day only once."""
+
     @cache
-    def in_force_for(as_of: date | None) -> InForce:
+    def in_force_on(as_of: date | None) -> InForce:
         with services.catalogue.reading() as db:
             return load_in_force(db, Scope(as_of=as_of), services.today())
 
-    return in_force_for
+    return in_force_on
 
 
-def run(services: Services, finder: Finder, labels: Iterable[Label], *, stages: bool) -> Run:
-    """Nothing is written to the log of replies: nobody was told these."""
-    in_force_for = shelves(services)
+def run(services: Services, finder: Finder, labels: Iterable[Label], *, stages: bool) -> AnswersRun:
+    """Asks each labelled question and judges the outcome. No reply is logged, since nobody was told."""
+    in_force_on = in_force_loader(services)
     tokens = {
         role: {
             script: model.count_tokens(text) / len(text.split()) for script, text in SCRIPT_SAMPLES.items()
         }
         for role, model in (("embedder", services.embedder), ("reranker", services.reranker))
     }
-    chosen = {
-        "embedder",
-        "reranker",
-        "reader",
-        "reader_mode",
-        "reader_seconds",
-        "threads",
-        "vector_index",
-        "probes",
-    }
-    return Run(
+    if finder.language_model:
+        tokens["reader"] = finder.language_model.tokens_a_word
+    return AnswersRun(
         basis=finder.basis(),
-        settings=services.settings.model_dump(mode="json", include=chosen),
-        tokens_a_word=tokens
-        | ({"reader": finder.language_model.tokens_a_word} if finder.language_model else {}),
-        results=[_result(finder, in_force_for(label.as_of), label, stages) for label in labels],
+        settings=services.settings.model_dump(mode="json", include=_RECORDED_SETTINGS),
+        tokens_a_word=tokens,
+        results=[_result(finder, in_force_on(label.as_of), label, stages) for label in labels],
     )
 
 
-def _result(finder: Finder, in_force: InForce, label: Label, stages: bool) -> Result:
+def _result(finder: Finder, in_force: InForce, label: Label, stages: bool) -> QuestionResult:
     started = time.perf_counter()
     outcome = finder.find(finder.understand(label.question), in_force)
     seconds = time.perf_counter() - started
     lead = outcome.quotes[0] if isinstance(outcome, Answered) else None
-    return Result(
+    return QuestionResult(
         label=label,
         verdict=judge(label, outcome),
         confidence=outcome.confidence,
@@ -107,8 +107,10 @@ def _stages(finder: Finder, in_force: InForce, label: Label) -> Iterator[tuple[s
         yield stage, judge(label, given) if given else Verdict(True, False, False)
 
 
-def tables(results: list[Result]) -> dict[str, Table]:
-    def by(name_of: Callable[[Label], str]) -> Table:
+def tables(results: list[QuestionResult]) -> dict[str, MetricsTable]:
+    """The metrics by title: over all questions, and by language, kind and stage of search."""
+
+    def by(name_of: Callable[[Label], str]) -> MetricsTable:
         names = sorted({name_of(result.label) for result in results} - {""})
         return {name: metrics([r.verdict for r in results if name_of(r.label) == name]) for name in names}
 
@@ -126,7 +128,7 @@ def tables(results: list[Result]) -> dict[str, Table]:
     return {title: table for title, table in found.items() if table}
 
 
-def as_text(title: str, table: Table) -> str:
+def as_text(title: str, table: MetricsTable) -> str:
     columns = next(iter(table.values()))
     rows = [[title, *columns], *([name, *map(str, row.values())] for name, row in table.items())]
     return "\n".join(f"{first:15}" + "".join(f"{cell:>22}" for cell in cells) for first, *cells in rows)

@@ -32,11 +32,13 @@ def answers(labels: Path, report: Path, save: Path | None, against: Path | None,
     """Score the library on labelled questions (JSONL, CSV or XLSX)."""
     from app.answer.finder import Finder
     from app.learning.calibrating.labels import read_labels
-    from eval.answers import Run, as_text, run, tables
+    from eval.answers import AnswersRun, as_text, run, tables
     from eval.comparison import compare
     from eval.report import write_report
 
-    asked, earlier, services = read_labels(labels), Run.load(against) if against else None, open_services()
+    asked = read_labels(labels)
+    earlier = AnswersRun.load(against) if against else None
+    services = open_services()
     with closing(Finder(services)) as finder, progress_bar() as bar:
         done = run(services, finder, bar.track(asked, description="Asking"), stages=stages)
     if save:
@@ -68,7 +70,7 @@ def calibrate(
     from app.answer.finder import Finder
     from app.learning.calibrating.labels import read_labels
     from app.learning.calibrating.proposal import propose
-    from eval.answers import as_text, shelves
+    from eval.answers import as_text, in_force_loader
     from eval.report import plot_calibration
     from index.search.calibration import FILE_NAME
 
@@ -76,7 +78,9 @@ def calibrate(
     asked += [label for file in set_aside for label in read_labels(file) if not label.set_aside]
     services = open_services()
     with closing(Finder(services)) as finder, progress_bar() as bar:
-        proposal = propose(finder, shelves(services), bar.track(asked, description="Asking"), precision)
+        proposal = propose(
+            finder, in_force_loader(services), bar.track(asked, description="Asking"), precision
+        )
     fitted = proposal.calibration
     if out:
         out.write_bytes(fitted.as_file())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scipy.stats import binomtest
 
 from app.learning.calibrating.scoring import Verdict
-from eval.answers import Run
+from eval.answers import AnswersRun
 from index.errors import InvalidRequestError
 
 _SIGNIFICANT = 0.05
@@ -25,7 +25,7 @@ class Difference:
 
     @property
     def p(self) -> float:
-        """McNemar's exact test: only the questions that changed say anything."""
+        """The p-value of McNemar's exact test, in which only the questions that changed count."""
         return float(binomtest(self.won, self.won + self.lost).pvalue) if self.won + self.lost else 1
 
     def __str__(self) -> str:
@@ -33,7 +33,8 @@ class Difference:
         return f"{self.measure}: {self.won} won, {self.lost} lost, p = {self.p:.3f}: {finding}"
 
 
-def compare(earlier: Run, later: Run) -> list[Difference]:
+def compare(earlier: AnswersRun, later: AnswersRun) -> list[Difference]:
+    """For each measure, how many of the questions in both runs were won and lost."""
     before = {result.label.key: result.verdict for result in earlier.results}
     pairs = [(before[r.label.key], r.verdict) for r in later.results if r.label.key in before]
     if not pairs:

@@ -24,6 +24,7 @@ _OUTCOMES = {
 
 
 def outcome_of(reply: str, texts: Texts) -> str:
+    """Tells what came of a question by which of the line's fixed texts its reply holds."""
     for outcome, names in _OUTCOMES.items():
         openings = (
             texts.say(name, code, source="", reason="") for name in names for code in ("en", "mr", "hi")

@@ -15,7 +15,7 @@ _INVISIBLE = str.maketrans("", "", "\u200c\u200d\ufeff")
 
 
 @dataclass(frozen=True, slots=True)
-class Errors:
+class ErrorCounts:
     """Edit distances, and the lengths of the transcription that they are measured against."""
 
     name: str
@@ -33,21 +33,21 @@ class Errors:
         return self.wrong_words / max(1, self.words)
 
 
-def ocr_errors(folder: Path) -> list[Errors]:
-    """One entry for each NAME.png with a NAME.gt.txt beside it, and last their sum, named "all"."""
+def ocr_errors(folder: Path) -> list[ErrorCounts]:
+    """Runs OCR on each NAME.png with a NAME.gt.txt beside it. The last entry, "all", is their sum."""
     pairs = [(path, path.with_suffix(".gt.txt")) for path in sorted(folder.glob("*.png"))]
     found = [_measure(picture, truth) for picture, truth in pairs if truth.is_file()]
     if not found:
         raise InvalidRequestError(f"{folder} holds no NAME.png with a NAME.gt.txt beside it")
     counts = [(each.wrong_characters, each.characters, each.wrong_words, each.words) for each in found]
-    return [*found, Errors("all", *map(sum, zip(*counts, strict=True)))]
+    return [*found, ErrorCounts("all", *map(sum, zip(*counts, strict=True)))]
 
 
-def compare(name: str, truth: str, read: str) -> Errors:
-    """Any run of white space counts as one space. Punctuation counts."""
+def compare(name: str, truth: str, read: str) -> ErrorCounts:
+    """Counts the errors in what was read. Any run of white space is one space, and punctuation counts."""
     wanted, got = _words(truth), _words(read)
     text = " ".join(wanted)
-    return Errors(
+    return ErrorCounts(
         name,
         Levenshtein.distance(text, " ".join(got)),
         len(text),
@@ -56,7 +56,7 @@ def compare(name: str, truth: str, read: str) -> Errors:
     )
 
 
-def _measure(picture: Path, truth: Path) -> Errors:
+def _measure(picture: Path, truth: Path) -> ErrorCounts:
     try:
         pages = read_pictures(picture.read_bytes())
     except OcrError as error:

@@ -39,6 +39,7 @@ class Sweep:
 
 
 def sweep(services: Services, questions: Sequence[str]) -> Sweep:
+    """Measures a flat scan and a range of probe counts. With no questions, passages stand in for them."""
     queries = f"{len(questions)} questions"
     if not questions:
         questions = stand_in_questions(services, _STAND_INS)
@@ -58,7 +59,7 @@ def sweep(services: Services, questions: Sequence[str]) -> Sweep:
         rankings = (
             nearest(services.catalogue, index, vector, RECALL_AT, allowed, probes) for vector in asked
         )
-        found = [[at for at, _ in ranking] for ranking in rankings]
+        found = [[passage_id for passage_id, _ in ranking] for ranking in rankings]
         return ProbeResult(
             probes, recall(found, truth), 1000 * (time.perf_counter() - started) / len(asked), note
         )
@@ -71,9 +72,9 @@ def sweep(services: Services, questions: Sequence[str]) -> Sweep:
     return Sweep(int(allowed.sum()), clusters, queries, trials)
 
 
-def stand_in_questions(services: Services, most: int) -> list[str]:
+def stand_in_questions(services: Services, count: int) -> list[str]:
     """The opening words of passages in force, the same on every run."""
-    drawn = np.random.default_rng(0).permutation(np.flatnonzero(_in_force(services)))[:most]
+    drawn = np.random.default_rng(0).permutation(np.flatnonzero(_in_force(services)))[:count]
     with services.catalogue.reading() as db:
         texts = [stored.passage.text for stored in passages_by_id(db, drawn.tolist()).values()]
     return [" ".join(text.split()[:_STAND_IN_WORDS]) for text in texts]
@@ -82,7 +83,7 @@ def stand_in_questions(services: Services, most: int) -> list[str]:
 def exact_nearest(
     asked: Vectors, batches: Iterable[tuple[Ids, Vectors]], allowed: NDArray[np.bool_]
 ) -> list[list[int]]:
-    """By float arithmetic over every vector, a batch at a time."""
+    """The true nearest passages to each question, by float arithmetic, a batch at a time."""
     best_ids, best_scores = np.empty((len(asked), 0), np.int64), np.empty((len(asked), 0), np.float32)
     for ids, vectors in batches:
         if not (kept := allowed[ids]).any():

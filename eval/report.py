@@ -10,11 +10,11 @@ from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
 from app.learning.calibrating.proposal import Proposal
-from eval.answers import Run, Table, tables
+from eval.answers import AnswersRun, MetricsTable, tables
 from eval.comparison import Difference
 
 
-def write_report(run: Run, differences: Sequence[Difference], file: Path) -> None:
+def write_report(run: AnswersRun, differences: Sequence[Difference], file: Path) -> None:
     page = Environment(loader=PackageLoader("templates", "report"), autoescape=True).get_template(
         "answers.html"
     )
@@ -41,20 +41,24 @@ def plot_calibration(proposal: Proposal, file: Path) -> None:
     figure.savefig(file, dpi=110)
 
 
-def _bars(table: Table) -> str:
+def _bars(table: MetricsTable) -> str:
     """A picture of the table with its intervals, as a data address."""
     figure = Figure(figsize=(9, 3), layout="constrained")
     axes = figure.subplots()
     measures = list(next(iter(table.values())))
     width = 0.8 / len(measures)
     for step, measure in enumerate(measures):
-        shares = [(at, row[measure]) for at, row in enumerate(table.values()) if row[measure].total]
+        shares = [
+            (position, row[measure]) for position, row in enumerate(table.values()) if row[measure].total
+        ]
         values = np.array([share.value for _, share in shares])
-        reach = np.abs(np.array([share.interval() for _, share in shares]).reshape(-1, 2).T - values)
-        places = [at - 0.4 + width * (step + 0.5) for at, _ in shares]
-        axes.bar(places, values, width, yerr=reach, label=measure, ecolor="dimgrey")
+        intervals = np.array([share.interval() for _, share in shares]).reshape(-1, 2)
+        whiskers = np.abs(intervals.T - values)
+        places = [position - 0.4 + width * (step + 0.5) for position, _ in shares]
+        axes.bar(places, values, width, yerr=whiskers, label=measure, ecolor="dimgrey")
     axes.set_xticks(range(len(table)), [name.replace("$", r"\$") for name in table])
     axes.set_ylim(0, 1)
     figure.legend(loc="outside right upper")
-    figure.savefig(picture := io.BytesIO(), format="png", dpi=100)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100)
     return f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"

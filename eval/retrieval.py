@@ -16,7 +16,7 @@ from app.answer.finder import Finder
 from app.library.reading import store_reading
 from app.services import Services
 from app.settings import READER_OFF, Settings
-from eval.retrieval_sets import Query, Text, load_set
+from eval.retrieval_sets import CorpusText, Query, load_set
 from index.catalogue.collections import add_to_collection
 from index.catalogue.documents import load_document, register
 from index.catalogue.in_force import Scope, load_in_force
@@ -42,7 +42,7 @@ class StageScore:
 
 
 @dataclass(frozen=True)
-class Result:
+class RetrievalResult:
     name: str
     texts: int
     passages: int
@@ -50,26 +50,36 @@ class Result:
     stages: dict[str, StageScore]
 
 
-def run(path: Path, questions_from: Path | None, most_questions: int | None, settings: Settings) -> Result:
-    """With `most_questions`, the same random sample is asked on every run."""
+def run(
+    path: Path, questions_from: Path | None, max_questions: int | None, settings: Settings
+) -> RetrievalResult:
+    """Builds a library from the set and scores each stage of search on its questions.
+
+    With `max_questions`, the same random sample is asked on every run.
+    """
     loaded = load_set(path, questions_from)
     queries = loaded.queries
-    if most_questions and most_questions < len(queries):
-        queries = random.Random(0).sample(queries, most_questions)
+    if max_questions and max_questions < len(queries):
+        queries = random.Random(0).sample(queries, max_questions)
     with TemporaryDirectory(prefix="sandarbh-") as folder:
         services = Services(settings.model_copy(update={"data": Path(folder), "reader": READER_OFF}))
         with closing(services.catalogue):
             owners = {
-                at: text.id for text in _logged(loaded.texts, "texts") for at in _publish(services, text)
+                passage_id: text.id
+                for text in _logged(loaded.texts, "texts")
+                for passage_id in _publish(services, text)
             }
             rankings = _rank(services, queries, owners)
     name = path.name + (f" with the questions of {questions_from.name}" if questions_from else "")
     stages = {stage: score(ranked, queries) for stage, ranked in rankings.items()}
-    return Result(name, len(loaded.texts), len(owners), len(queries), stages)
+    return RetrievalResult(name, len(loaded.texts), len(owners), len(queries), stages)
 
 
 def score(rankings: Sequence[Sequence[str]], queries: Sequence[Query]) -> StageScore:
-    """As trec_eval has them: recall is the share of the relevant texts found, and a grade is its own gain."""
+    """Averages recall and nDCG over the questions, as trec_eval does.
+
+    Recall is the share of the relevant texts found, and a grade is its own gain.
+    """
     pairs = [(ranking, query.relevant) for ranking, query in zip(rankings, queries, strict=True)]
     return StageScore(
         fmean(_recall(ranking[:1], relevant) for ranking, relevant in pairs),
@@ -78,7 +88,7 @@ def score(rankings: Sequence[Sequence[str]], queries: Sequence[Query]) -> StageS
     )
 
 
-def table(result: Result) -> str:
+def table(result: RetrievalResult) -> str:
     title = f"{result.name}: {result.questions} questions; {result.texts} texts in {result.passages} passages"
     rows = (
         f"{stage:<10}  {got.recall_at_1:8.3f}  {got.recall_at_10:9.3f}  {got.ndcg_at_10:7.3f}"
@@ -87,7 +97,7 @@ def table(result: Result) -> str:
     return "\n".join([title, "stage       recall@1  recall@10  nDCG@10", *rows])
 
 
-def _publish(services: Services, text: Text) -> range:
+def _publish(services: Services, text: CorpusText) -> range:
     """Cuts the text as any document's body is cut. Returns its passages' ids."""
     words = tuple(map(Word, (text.body.strip() or text.title).split()))
     passages = tuple(body_passages(outline([Paragraph(words)], frozenset()), text.title, {})) if words else ()
@@ -112,7 +122,7 @@ def _rank(
     with closing(Finder(services)) as finder:
         for query in _logged(queries, "questions"):
             for stage, ids in finder.stages(query.question, in_force).items():
-                rankings[stage].append(list(dict.fromkeys(owners[at] for at in ids)))
+                rankings[stage].append(list(dict.fromkeys(owners[passage_id] for passage_id in ids)))
     return rankings
 
 

@@ -13,7 +13,7 @@ from index.errors import InvalidRequestError
 
 
 @dataclass(frozen=True)
-class Text:
+class CorpusText:
     id: str
     title: str
     body: str
@@ -28,12 +28,12 @@ class Query:
 
 @dataclass(frozen=True)
 class RetrievalSet:
-    texts: list[Text]
+    texts: list[CorpusText]
     queries: list[Query]
 
 
 def load_set(path: Path, questions_from: Path | None = None) -> RetrievalSet:
-    """A folder is a BEIR set and a file a SQuAD set, which may take its questions from a translation."""
+    """Loads a BEIR folder, or a SQuAD file, which may take its questions from a translation."""
     if path.is_dir() and questions_from:
         raise InvalidRequestError("Only a SQuAD file can take its questions from another file.")
     loaded = _load_beir(path) if path.is_dir() else _load_squad(path, questions_from)
@@ -45,9 +45,9 @@ def load_set(path: Path, questions_from: Path | None = None) -> RetrievalSet:
 
 
 def _load_beir(folder: Path) -> RetrievalSet:
-    with _shaped(folder, "a BEIR set (corpus.jsonl, queries.jsonl, qrels/test.tsv)"):
+    with _parsing(folder, "a BEIR set (corpus.jsonl, queries.jsonl, qrels/test.tsv)"):
         texts = [
-            Text(str(row["_id"]), row.get("title") or "", row["text"])
+            CorpusText(str(row["_id"]), row.get("title") or "", row["text"])
             for row in _rows(folder / "corpus.jsonl")
         ]
         questions = {str(row["_id"]): row["text"] for row in _rows(folder / "queries.jsonl")}
@@ -60,20 +60,20 @@ def _load_beir(folder: Path) -> RetrievalSet:
 
 
 def _load_squad(file: Path, questions_from: Path | None) -> RetrievalSet:
-    """Each paragraph is a text. Titles are left out, since translations keep them in English."""
+    """Makes a text of each paragraph. Titles are left out, since translations keep them in English."""
     paragraphs = _paragraphs(file)
     translations = _paragraphs(questions_from) if questions_from else paragraphs
     wording = {key: question for _, asked in translations for key, question in asked.items()}
-    ids = {body: str(at) for at, (body, _) in enumerate(paragraphs)}
+    ids = {body: str(index) for index, (body, _) in enumerate(paragraphs)}
     queries = [
         Query(wording[key], {ids[body]: 1}) for body, asked in paragraphs for key in asked if key in wording
     ]
-    return RetrievalSet([Text(text_id, "", body) for body, text_id in ids.items()], queries)
+    return RetrievalSet([CorpusText(text_id, "", body) for body, text_id in ids.items()], queries)
 
 
 def _paragraphs(file: Path) -> list[tuple[str, dict[str, str]]]:
     """Each paragraph, with the questions that it answers by their ids."""
-    with _shaped(file, "a SQuAD file"):
+    with _parsing(file, "a SQuAD file"):
         return [
             (
                 paragraph["context"],
@@ -89,7 +89,7 @@ def _rows(file: Path) -> list[Any]:
 
 
 @contextmanager
-def _shaped(path: Path, shape: str) -> Iterator[None]:
+def _parsing(path: Path, shape: str) -> Iterator[None]:
     try:
         yield
     except (KeyError, OSError, TypeError, ValueError) as error:

@@ -16,11 +16,13 @@ _CORPUS = click.Path(exists=True, file_okay=False, path_type=Path)
 _COUNT = click.IntRange(1)
 
 
-def _asking(most: int) -> Callable[[Any], Any]:
+def _question_options(default_count: int) -> Callable[[Any], Any]:
     labels = click.option(
         "--questions", type=_IN, help="A file of labels. Without it, passages' opening words are asked."
     )
-    sample = click.option("--most", type=_COUNT, default=most, show_default=True, help="A seeded sample.")
+    sample = click.option(
+        "--most", type=_COUNT, default=default_count, show_default=True, help="A seeded sample."
+    )
     return lambda command: labels(sample(command))
 
 
@@ -33,7 +35,7 @@ def speed(context: click.Context) -> None:
 
 
 @speed.command()
-@_asking(50)
+@_question_options(50)
 def answers(questions: Path | None, most: int) -> None:
     """Whole answers on a copy of the library, beside a Haystack pipeline."""
     from eval.speed import peers
@@ -88,7 +90,7 @@ def corpus(folder: Path, passages: int) -> None:
 
 @speed.command()
 @click.argument("folder", type=_CORPUS)
-@_asking(100)
+@_question_options(100)
 def search(folder: Path, questions: Path | None, most: int) -> None:
     """BM25, vectors and fusion in a corpus, beside rank-bm25 and bm25s with exact float search."""
     from eval.speed import peers
@@ -100,7 +102,7 @@ def search(folder: Path, questions: Path | None, most: int) -> None:
     services = open_corpus(folder, load_settings())
     asked = sample(services, questions, most)
     searcher = Searcher(services)
-    ours, together = searcher.measure(asked), searcher.a_second(asked)
+    ours, together = searcher.measure(asked), searcher.searches_per_second(asked)
     say(report(ours, measure_peers(services, asked)))
     say(f"With the embedding and {services.settings.threads} at once: {together:.1f} a second.")
 
@@ -108,7 +110,7 @@ def search(folder: Path, questions: Path | None, most: int) -> None:
 @speed.command()
 @click.argument("small", type=_CORPUS)
 @click.argument("large", type=_CORPUS)
-@_asking(300)
+@_question_options(300)
 def growth(small: Path, large: Path, questions: Path | None, most: int) -> None:
     """Searching, answering, adding, starting up and memory in two corpora. Adds a few documents to each."""
     from eval.speed.corpus import open_corpus
@@ -121,7 +123,7 @@ def growth(small: Path, large: Path, questions: Path | None, most: int) -> None:
 
 @speed.command()
 @click.argument("paths", type=_IN, nargs=-1, required=True)
-@_asking(60)
+@_question_options(60)
 @click.option("--people", type=click.IntRange(2, 500), default=20, show_default=True)
 @click.option(
     "--flood",

@@ -17,7 +17,7 @@ from index.catalogue.passages import count_published
 from index.errors import InvalidRequestError
 
 # Any other setting could lead a copy to the office's database, or to its farmers.
-KEPT_SETTINGS = (
+COPIED_SETTINGS = (
     *("models", "embedder", "reranker", "reader", "reader_mode", "reader_seconds", "threads"),
     *("vector_index", "probes", "time_zone", "page_seconds", "read_megabytes", "searches", "most_waiting"),
 )
@@ -29,29 +29,34 @@ _TABLES = (
 _ROWS_AT_ONCE = 2_000
 
 
-def office_at(folder: Path, like: Settings, **changed: object) -> Services:
-    kept = {name: getattr(like, name) for name in KEPT_SETTINGS}
+def services_in(folder: Path, like: Settings, **changed: object) -> Services:
+    """Opens a data folder with only the settings of `like` that are safe to copy."""
+    kept = {name: getattr(like, name) for name in COPIED_SETTINGS}
     # Unlike the constructor, this takes nothing from the environment.
     return Services(Settings.model_construct(**{**kept, **changed, "data": folder.absolute()}))
 
 
 @contextmanager
-def empty_office(like: Settings) -> Iterator[Services]:
+def empty_services(like: Settings) -> Iterator[Services]:
     with TemporaryDirectory(prefix="sandarbh-") as folder:
-        services = office_at(Path(folder), like)
+        services = services_in(Path(folder), like)
         with closing(services.catalogue):
             yield services
 
 
 @contextmanager
 def scratch_copy(services: Services) -> Iterator[Services]:
-    with empty_office(services.settings) as copy:
+    """A temporary copy of the library, deleted afterwards."""
+    with empty_services(services.settings) as copy:
         copy_library(services, copy)
         yield copy
 
 
 def copy_library(services: Services, copy: Services) -> None:
-    """The copy takes any file for a new one, so that the library's own files can be uploaded to it."""
+    """Copies the documents, their standing and the indexes.
+
+    The copy takes any file for a new one, so that the library's own files can be uploaded to it.
+    """
     source, target = services.settings.data, copy.settings.data
     # Before the catalogue, so that the indexes are not ahead of it.
     with FileLock(source / "index.lock"):

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, insert
 
 from app.services import Services
 from app.settings import Settings
-from eval.speed.copies import copy_library, office_at
+from eval.speed.copies import copy_library, services_in
 from eval.speed.passages import quick_terms, texts_of
 from index.catalogue import schema
 from index.catalogue.collections import DEFAULT_COLLECTION, add_to_collection
@@ -27,8 +27,8 @@ from index.search.bm25 import IndexedDocument
 from index.search.document_keys import keys_of
 from index.search.word_cache import WordCache, indexed_document
 
-PASSAGES_A_DOCUMENT = 100
-_PASSAGES_A_PAGE = 5
+PASSAGES_PER_DOCUMENT = 100
+_PASSAGES_PER_PAGE = 5
 _DOCUMENTS_AT_ONCE = 100
 # The length of the random part of a vector, beside the blend's 1.
 _NOISE = 0.25
@@ -43,22 +43,24 @@ _MARKER = "synthetic-corpus"
 
 
 class Recombiner:
-    """Each passage is the first half of a real one and the second half of another in the same script."""
+    """Makes up passages, each the first half of a real one and the second half of another in its script."""
 
     def __init__(self, db: Connection) -> None:
         real = [stored for document in load_documents(db) for stored in passages_of(db, document)]
-        vectors = {at: v for ids, batch in published_vectors(db) for at, v in zip(ids, batch, strict=True)}
+        vectors: dict[int, Vectors] = {}
+        for ids, batch in published_vectors(db):
+            vectors.update(zip(ids.tolist(), batch, strict=True))
         self._real, self._vectors = real, np.array([vectors[stored.id] for stored in real])
         self._words = [stored.passage.text.split() for stored in real]
         self._scripts = [script_of(stored.passage.text) for stored in real]
         self._of_document: dict[int, list[int]] = defaultdict(list)
         self._in_script: dict[str, list[int]] = defaultdict(list)
-        for at, stored in enumerate(real):
-            self._of_document[stored.document.id].append(at)
-            self._in_script[self._scripts[at]].append(at)
+        for index, stored in enumerate(real):
+            self._of_document[stored.document.id].append(index)
+            self._in_script[self._scripts[index]].append(index)
 
     def document(self, serial: int, size: int) -> tuple[Facts, list[Passage], Vectors]:
-        """It takes its title, and its passages' headings and first halves, from one real document."""
+        """Makes up a document, with the title, headings and first halves of one real document."""
         random = np.random.default_rng(serial)
         model = self._real[random.integers(len(self._real))].document
         firsts = random.choice(self._of_document[model.id], size).tolist()
@@ -67,11 +69,11 @@ class Recombiner:
             among[int(len(among) * draw)] for among, draw in zip(alike, random.random(size), strict=True)
         ]
         passages, shares = [], []
-        for at, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
+        for index, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
             opening, rest = self._words[first], self._words[second]
             opening, rest = opening[: len(opening) // 2 + 1], rest[len(rest) // 2 :]
-            made_up = [max(opening, key=len)[:4] + max(rest, key=len)[-4:]] * (at % _NEW_WORD_EVERY == 0)
-            context, page = self._real[first].passage.context, 1 + at // _PASSAGES_A_PAGE
+            made_up = [max(opening, key=len)[:4] + max(rest, key=len)[-4:]] * (index % _NEW_WORD_EVERY == 0)
+            context, page = self._real[first].passage.context, 1 + index // _PASSAGES_PER_PAGE
             passages.append(Passage("prose", " ".join([*opening, *made_up, *rest]), context, page, page))
             # The embedder takes the mean over a text's tokens, so each source counts by its words.
             led = len(opening) + len(context.split())
@@ -85,6 +87,7 @@ class Recombiner:
 
 
 def number_of(serial: int) -> str:
+    """The reference number of a made-up document."""
     year = _YEARS[serial % len(_YEARS)]
     return f"GEN/{year}-{(year + 1) % 100:02}/{1 + serial // len(_YEARS)}"
 
@@ -92,16 +95,16 @@ def number_of(serial: int) -> str:
 def build(
     services: Services, folder: Path, size: int, progress: Callable[[int], None] = lambda _held: None
 ) -> None:
-    """The real library, and made-up documents until there are `size` passages in all."""
+    """Copies the library to `folder`, and adds made-up documents until it has `size` passages."""
     if folder.exists() and any(folder.iterdir()):
         raise InvalidRequestError(f"{folder} is not empty. A corpus is made in a new folder.")
-    corpus = office_at(folder, services.settings)
+    corpus = services_in(folder, services.settings)
     corpus.embedder = services.embedder
     with closing(corpus.catalogue) as catalogue:
         copy_library(services, corpus)
         with catalogue.reading() as db:
             recombiner, held = Recombiner(db), count_published(db)
-        starts = range(held, size, PASSAGES_A_DOCUMENT)
+        starts = range(held, size, PASSAGES_PER_DOCUMENT)
         for batch in range(0, len(starts), _DOCUMENTS_AT_ONCE):
             with catalogue.writing() as db:
                 for serial, start in enumerate(starts[batch : batch + _DOCUMENTS_AT_ONCE], batch):
@@ -116,17 +119,17 @@ def open_corpus(folder: Path, like: Settings) -> Services:
         raise InvalidRequestError(
             f"{folder} is not a finished corpus. Make one with `sandarbh-eval speed corpus`."
         )
-    corpus = office_at(folder, like)
+    corpus = services_in(folder, like)
     _index(corpus)
     return corpus
 
 
 def quickly_indexed_document(db: Connection, document_id: int) -> IndexedDocument:
-    """A made-up document is indexed as any other, except that it adds nothing to the lexicon."""
+    """As `indexed_document`, except that a made-up document adds nothing to the lexicon."""
     document = load_document(db, document_id)
     if not document.file.startswith(_MADE_UP):
         return indexed_document(db, document_id)
-    filed = [(at, quick_terms(text)) for at, text in texts_of(db, document).items()]
+    filed = [(passage_id, quick_terms(text)) for passage_id, text in texts_of(db, document).items()]
     return document_id, filed, keys_of(document.facts)
 
 

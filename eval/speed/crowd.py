@@ -17,33 +17,33 @@ from app.learning.calibrating.labels import Label
 from app.services import Services
 from eval.speed.copies import scratch_copy
 from eval.speed.server import Server, form_of, serving
-from eval.speed.timing import Times, shown, table
+from eval.speed.timing import Times, format_seconds, format_table
 from index.catalogue.schema import documents
 from index.errors import InvalidRequestError, UnavailableError
 
 # "busy" is a 503 with Retry-After. Anything else but a reply is an error.
-Result = Literal["replied", "busy", "error"]
+RequestResult = Literal["replied", "busy", "error"]
 
 # Files that are kept waiting to be read, so that the reading never pauses.
-_UNREAD = 4
+_MIN_UNREAD_FILES = 4
 _POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
 class Round:
     seconds: float
-    outcomes: list[tuple[Result, float]]
+    outcomes: list[tuple[RequestResult, float]]
 
-    def times(self, result: Result) -> Times:
+    def times(self, result: RequestResult) -> Times:
         return Times([took for got, took in self.outcomes if got == result])
 
 
 def measure(
     services: Services, asked: Sequence[Label], files: Sequence[Path], people: int, flood: int
 ) -> dict[str, Round]:
-    """Each round asks the same questions, of a server that has been asked them once already."""
+    """Times rounds of the same questions, on a server that has been asked them once already."""
     with scratch_copy(services) as copy, serving(copy) as server:
-        server.wait_for_reader()
+        server.wait_for_language_model()
         ask_together(server, asked, copy.settings.threads)
         rounds = {"1 person": ask_together(server, asked, 1)}
         with _uploading(server, files):
@@ -56,9 +56,9 @@ def measure(
 
 
 def ask_together(server: Server, asked: Sequence[Label], people: int) -> Round:
-    """Each person asks the next question as soon as the last is answered."""
+    """Shares the questions among people, each of whom asks the next as soon as the last is answered."""
 
-    def ask(label: Label) -> tuple[Result, float]:
+    def ask(label: Label) -> tuple[RequestResult, float]:
         started = time.perf_counter()
         try:
             result = result_of(server.send(label))
@@ -72,7 +72,7 @@ def ask_together(server: Server, asked: Sequence[Label], people: int) -> Round:
     return Round(time.perf_counter() - started, outcomes)
 
 
-def result_of(response: httpx.Response) -> Result:
+def result_of(response: httpx.Response) -> RequestResult:
     if response.status_code == httpx.codes.SERVICE_UNAVAILABLE and "Retry-After" in response.headers:
         return "busy"
     return "replied" if response.status_code == httpx.codes.OK else "error"
@@ -87,10 +87,10 @@ def report(rounds: dict[str, Round]) -> str:
             *(str(len(times.seconds)) for times in (replied, busy, failed)),
             f"{rates[name]:.2f}",
             f"{rates[name] / alone:.2f}" if alone else "",
-            *(shown(times.p95) if times.seconds else "" for times in (replied, busy)),
+            *(format_seconds(times.p95) if times.seconds else "" for times in (replied, busy)),
         ]
     headings = ("replies", "503s", "errors", "replies a second", "ratio", "p95", "p95 of a 503")
-    return table("Asking at once", headings, rows)
+    return format_table("Asking at once", headings, rows)
 
 
 @contextmanager
@@ -102,7 +102,7 @@ def _uploading(server: Server, files: Sequence[Path]) -> Iterator[None]:
     def top_up(browser: httpx.Client, form: dict[str, str]) -> None:
         with server.services.catalogue.reading() as db:
             pending = db.execute(unread).scalar_one()
-        more = list(islice(waiting, max(0, _UNREAD - pending)))
+        more = list(islice(waiting, max(0, _MIN_UNREAD_FILES - pending)))
         if not (pending or more):
             raise InvalidRequestError(
                 "The files were all read before the questions ended. Give more of them."

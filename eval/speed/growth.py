@@ -14,12 +14,12 @@ from eval.speed.corpus import number_of
 from eval.speed.questions import WARM_UP
 from eval.speed.search import Searcher
 from eval.speed.server import run_command, serving
-from eval.speed.timing import Times, shown, table, time_each, timed
+from eval.speed.timing import Times, format_seconds, format_table, time_each, timed
 from index.catalogue.passages import count_published, passages_by_id
 
 REPEATS = 3
 # Whole answers are slow, and are asked for only this many of the questions.
-_ANSWERED = 40
+_MAX_ANSWERED = 40
 # About four pages.
 _PARAGRAPHS = 20
 _LOOK_UP = Label(question=number_of(0), gold=())
@@ -34,18 +34,20 @@ class Costs:
 
 def measure(corpora: Sequence[Services], asked: Sequence[Label]) -> list[Costs]:
     with TemporaryDirectory(prefix="sandarbh-") as folder:
-        files = [_new_document(corpora[0], Path(folder) / f"added-{at}.txt") for at in range(REPEATS)]
+        files = [_new_document(corpora[0], Path(folder) / f"added-{number}.txt") for number in range(REPEATS)]
         return [_costs(corpus, asked, files) for corpus in corpora]
 
 
 def report(small: Costs, large: Costs) -> str:
     rows = {
-        name: [shown(took), shown(large.seconds[name]), f"{large.seconds[name] / took:.1f}"]
+        name: [format_seconds(took), format_seconds(large.seconds[name]), f"{large.seconds[name] / took:.1f}"]
         for name, took in small.seconds.items()
     }
     sizes = (f"{costs.megabytes:.0f} MB" for costs in (small, large))
     rows["the server's peak memory"] = [*sizes, f"{large.megabytes / small.megabytes:.1f}"]
-    return table("By the number of passages", (f"{small.passages:,}", f"{large.passages:,}", "ratio"), rows)
+    return format_table(
+        "By the number of passages", (f"{small.passages:,}", f"{large.passages:,}", "ratio"), rows
+    )
 
 
 def _costs(corpus: Services, asked: Sequence[Label], files: Sequence[Path]) -> Costs:
@@ -55,9 +57,9 @@ def _costs(corpus: Services, asked: Sequence[Label], files: Sequence[Path]) -> C
     starts = Times([_start(corpus) for _ in range(REPEATS)])
     adding, after = [], []
     with serving(corpus) as server:
-        server.wait_for_reader()
+        server.wait_for_language_model()
         server.ask(WARM_UP)
-        answers = time_each(server.ask, asked[:_ANSWERED])
+        answers = time_each(server.ask, asked[:_MAX_ANSWERED])
         look_ups = time_each(server.ask, [_LOOK_UP] * REPEATS)
         for file in files:
             adding.append(timed(partial(run_command, corpus, "add", file)))
@@ -85,7 +87,10 @@ def _start(corpus: Services) -> float:
 
 
 def _new_document(corpus: Services, file: Path) -> Path:
-    """Unseeded, since a corpus that is kept would know a document from the last run and not read it."""
+    """Writes a text file of random passages.
+
+    It is unseeded, since a corpus that is kept would know a document from the last run and not read it.
+    """
     with corpus.catalogue.reading() as db:
         drawn = passages_by_id(db, random.choices(range(1, count_published(db) + 1), k=_PARAGRAPHS))
     file.write_text("\n\n".join([*(s.passage.text for s in drawn.values()), str(time.time_ns())]), "utf-8")

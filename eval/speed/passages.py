@@ -16,20 +16,25 @@ from index.search.searchable import for_words
 
 
 def passages_in_force(services: Services) -> tuple[list[str], Vectors]:
-    """The vectors are those in the catalogue, so nothing is embedded again."""
+    """The texts of the passages in force, and their vectors from the catalogue, in the same order."""
     with services.catalogue.reading() as db:
         allowed = load_in_force(db, Scope(), services.today()).answering
-        texts = {at: text for document in load_documents(db) for at, text in texts_of(db, document).items()}
+        texts = {
+            passage_id: text
+            for document in load_documents(db)
+            for passage_id, text in texts_of(db, document).items()
+        }
         batches = [(ids[allowed[ids]], vectors[allowed[ids]]) for ids, vectors in published_vectors(db)]
-    return [texts[at] for ids, _ in batches for at in ids.tolist()], np.concatenate([v for _, v in batches])
+    in_order = [texts[passage_id] for ids, _ in batches for passage_id in ids.tolist()]
+    return in_order, np.concatenate([vectors for _, vectors in batches])
 
 
 def texts_of(db: Connection, document: Document) -> dict[int, str]:
     """What BM25 is given of each passage."""
     own = passages.c.id.between(document.passages.start, document.passages.stop - 1)
     return {
-        at: for_words(document.facts, Passage("prose", text, context, 1, 1))
-        for at, text, context in db.execute(select(*passages.c["id", "text", "context"]).where(own))
+        passage_id: for_words(document.facts, Passage("prose", text, context, 1, 1))
+        for passage_id, text, context in db.execute(select(*passages.c["id", "text", "context"]).where(own))
     }
 
 

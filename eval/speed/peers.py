@@ -32,7 +32,7 @@ def require(*modules: str) -> None:
 
 def haystack_pipeline(texts: Sequence[str], vectors: Vectors, settings: Settings) -> Callable[[str], object]:
     """Haystack's in-memory hybrid pipeline, with its defaults wherever the comparison leaves a choice."""
-    _keep_to_the_premises()
+    _disable_telemetry()
     from haystack import Document, Pipeline
     from haystack.components.joiners import DocumentJoiner
     from haystack.components.retrievers.in_memory import InMemoryBM25Retriever, InMemoryEmbeddingRetriever
@@ -43,7 +43,7 @@ def haystack_pipeline(texts: Sequence[str], vectors: Vectors, settings: Settings
     store = InMemoryDocumentStore()
     pairs = enumerate(zip(texts, vectors.tolist(), strict=True))
     store.write_documents(
-        [Document(id=str(at), content=text, embedding=vector) for at, (text, vector) in pairs]
+        [Document(id=str(index), content=text, embedding=vector) for index, (text, vector) in pairs]
     )
     pipeline = Pipeline()
     for name, component in {
@@ -65,7 +65,7 @@ def haystack_pipeline(texts: Sequence[str], vectors: Vectors, settings: Settings
 
 
 def float_embedder(settings: Settings) -> Callable[[Sequence[str]], object]:
-    _keep_to_the_premises()
+    _disable_telemetry()
     from haystack import Document
     from haystack_integrations.components.embedders import sentence_transformers as embedders
 
@@ -75,7 +75,7 @@ def float_embedder(settings: Settings) -> Callable[[Sequence[str]], object]:
 
 
 def ocrmypdf_text(file: Path) -> str:
-    """It is spared making the PDF that it usually would, and reads with Marathi alone."""
+    """Reads a PDF with OCRmyPDF, in Marathi alone, and spares it making the PDF that it usually would."""
     text = file.with_suffix(".txt")
     options = (
         *("--force-ocr", "--invalidate-digital-signatures"),  # Many resolutions are signed.
@@ -112,6 +112,6 @@ def bm25s_scorer(corpus: list[list[str]]) -> Callable[[list[str]], Any]:
     return lambda terms: index.get_scores(terms) if terms else np.zeros(len(corpus))
 
 
-def _keep_to_the_premises() -> None:
-    """Haystack reports each pipeline to its makers unless this is set before it loads."""
+def _disable_telemetry() -> None:
+    """Stops Haystack reporting each pipeline to its makers. It must be called before Haystack loads."""
     os.environ.update(HAYSTACK_TELEMETRY_ENABLED="False", HF_HUB_DISABLE_TELEMETRY="1")

@@ -31,16 +31,19 @@ class ReadingSpeed:
         return self.tesseract / self.ours
 
 
-def compare(files: list[Path], most_pages: int) -> ReadingSpeed:
-    """Uses whole files, every page of which is read from glyphs, so that the cost of their fonts counts."""
+def compare(files: list[Path], max_pages: int) -> ReadingSpeed:
+    """Times both ways of reading on up to `max_pages` pages.
+
+    It uses whole files, every page of which is read from glyphs, so that the cost of their fonts counts.
+    """
     used = pages = 0
     ours = tesseract = 0.0
     for file in files:
-        if pages >= most_pages:
+        if pages >= max_pages:
             break
         data = file.read_bytes()
         with open_pdf(data) as sheets:
-            if pages + len(sheets) > most_pages:
+            if pages + len(sheets) > max_pages:
                 continue
         start = _cpu_seconds()
         read = read_pages(data)
@@ -50,7 +53,7 @@ def compare(files: list[Path], most_pages: int) -> ReadingSpeed:
             tesseract += _tesseract_seconds(data)
     if not pages:
         raise NoRecoverablePagesError(
-            f"No file is a Devanagari PDF of at most {most_pages} pages that is read from its glyphs."
+            f"No file is a Devanagari PDF of at most {max_pages} pages that is read from its glyphs."
         )
     return ReadingSpeed(used, pages, ours / pages, tesseract / pages)
 

@@ -18,7 +18,7 @@ from app.services import Services
 from eval.speed import peers
 from eval.speed.passages import passages_in_force, quick_terms
 from eval.speed.questions import WARM_UP
-from eval.speed.timing import Times, shown, table, time_each, timed
+from eval.speed.timing import Times, format_seconds, format_table, time_each, timed
 from index.catalogue.in_force import Scope, load_in_force
 from index.catalogue.office_files import load_office_files
 from index.catalogue.passages import Vectors
@@ -29,9 +29,9 @@ from index.search.fusion import Ranking, fuse
 from index.search.lexicon import Lexicon
 
 # The peers keep this many passages by words and by meaning.
-_KEPT = 50
+_MAX_PEER_HITS = 50
 # rank-bm25 takes seconds over all the wordings of one question.
-_SLOWEST_ASKED = 15
+_MAX_SLOW_QUESTIONS = 15
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,14 @@ class Searcher:
         return retrieve(question, scoped_search).fused
 
     def terms_searched(self, text: str) -> list[str]:
-        """With the translations, synonyms and sound-alikes that the library holds."""
+        """A question's terms, with the translations, synonyms and sound-alikes that the library holds."""
         words = self._indexes.current().words
         concepts = understand(text, self._glossary, Lexicon(words)).concepts
         phrases = (phrase for concept in concepts for c in (concept, *concept.parts) for phrase in c.wordings)
         return sorted({term for phrase in phrases if all(map(words.frequency, phrase)) for term in phrase})
 
-    def a_second(self, asked: Sequence[Label]) -> float:
-        """With as many searching at once as there are threads."""
+    def searches_per_second(self, asked: Sequence[Label]) -> float:
+        """The rate of searches, with as many running at once as there are threads."""
         with ThreadPoolExecutor(self._services.settings.threads) as pool:
             return len(asked) / timed(
                 lambda: list(pool.map(self.search, (label.question for label in asked)))
@@ -95,7 +95,7 @@ class Searcher:
 
 
 def measure_peers(services: Services, asked: Sequence[Label]) -> dict[str, Times]:
-    """They are given our terms and the question's vector, and only the passages in force."""
+    """Times the peers, given our terms, the question's vector and only the passages in force."""
     texts, vectors = passages_in_force(services)
     corpus, searcher = [quick_terms(text) for text in texts], Searcher(services)
     embedded = [services.embedder.embed_question(label.question) for label in asked]
@@ -104,31 +104,36 @@ def measure_peers(services: Services, asked: Sequence[Label]) -> dict[str, Times
 
     def measure(scores: Callable[[list[str]], Any], queries: list[list[str]]) -> Times:
         return time_each(
-            lambda at: fuse([(1, best(scores(queries[at]))), (1, best(vectors @ embedded[at]))]),
+            lambda index: fuse([(1, best(scores(queries[index]))), (1, best(vectors @ embedded[index]))]),
             range(len(queries)),
         )
 
     rank_bm25, bm25s = peers.rank_bm25_scorer(corpus), peers.bm25s_scorer(corpus)
     return {
         "rank-bm25, the question's own terms": measure(rank_bm25, own),
-        "rank-bm25, all our wordings": measure(rank_bm25, every[:_SLOWEST_ASKED]),
+        "rank-bm25, all our wordings": measure(rank_bm25, every[:_MAX_SLOW_QUESTIONS]),
         "bm25s, the question's own terms": measure(bm25s, own),
         "bm25s, all our wordings": measure(bm25s, every),
     }
 
 
 def best(scores: Vectors) -> Ranking:
-    top = np.argpartition(-scores, min(_KEPT, len(scores) - 1))[:_KEPT]
+    top = np.argpartition(-scores, min(_MAX_PEER_HITS, len(scores) - 1))[:_MAX_PEER_HITS]
     return sorted(zip(top.tolist(), scores[top].tolist(), strict=True), key=lambda hit: -hit[1])
 
 
 def report(ours: SearchTimes, others: dict[str, Times]) -> str:
     def row(times: Times) -> list[str]:
-        return [str(len(times.seconds)), shown(times.median), shown(times.p95), f"{times.a_second:.1f}"]
+        return [
+            str(len(times.seconds)),
+            format_seconds(times.median),
+            format_seconds(times.p95),
+            f"{times.per_second:.1f}",
+        ]
 
     rows = {"Sandarbh": [*row(ours.searching), ""], "Sandarbh, with the embedding": [*row(ours.whole), ""]}
     for name, times in others.items():
         same_questions = ours.searching.seconds[: len(times.seconds)]
         rows[name] = [*row(times), f"{sum(times.seconds) / sum(same_questions):.1f}"]
     title = "BM25, vectors and fusion. The peers search the vectors exactly, in floats"
-    return table(title, ("questions", "median", "p95", "a second", "times our time"), rows)
+    return format_table(title, ("questions", "median", "p95", "a second", "times our time"), rows)

@@ -16,7 +16,7 @@ import httpx
 from app.accounts.users import User, add_user, hash_password
 from app.learning.calibrating.labels import Label
 from app.services import Services
-from eval.speed.copies import KEPT_SETTINGS
+from eval.speed.copies import COPIED_SETTINGS
 from index.catalogue.audit import Act
 from index.catalogue.tokens import Caller, issue_token
 from index.errors import UnavailableError
@@ -42,8 +42,8 @@ class Server:
         if (reply := self.send(label)).is_error:
             raise UnavailableError(f"The server answered {reply.status_code}: {reply.text}")
 
-    def wait_for_reader(self) -> None:
-        """Until it has loaded, questions are answered without the language model, and so sooner."""
+    def wait_for_language_model(self) -> None:
+        """Waits until the server is ready. Before that, it answers sooner, without the language model."""
         deadline = time.monotonic() + _WAIT_SECONDS
         while (health := self.client.get("/healthz").json()).get("status") != "ok":
             if time.monotonic() > deadline:
@@ -80,6 +80,7 @@ def form_of(browser: httpx.Client, path: str) -> dict[str, str]:
 
 @contextmanager
 def serving(services: Services) -> Iterator[Server]:
+    """Runs a server on the library for as long as the block runs."""
     with services.catalogue.writing() as db:
         token = issue_token(db, Caller(_ASKER, "officer"), services.now())
     command = [*_SANDARBH, "serve", "--host", "127.0.0.1", "--port", "0"]
@@ -110,7 +111,8 @@ def run_command(services: Services, *arguments: str | Path) -> None:
 
 
 def environment_for(services: Services) -> dict[str, str]:
-    given = {name: getattr(services.settings, name) for name in ("data", *KEPT_SETTINGS)}
+    """The environment in which a command sees this library, and none of the office's other settings."""
+    given = {name: getattr(services.settings, name) for name in ("data", *COPIED_SETTINGS)}
     ours = {f"SANDARBH_{name.upper()}": str(value) for name, value in given.items() if value is not None}
     return {
         name: value for name, value in os.environ.items() if not name.upper().startswith("SANDARBH_")

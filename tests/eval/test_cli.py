@@ -8,7 +8,7 @@ from click.testing import CliRunner, Result
 from app.answer.service import AnswerService
 from app.services import Services
 from eval import cli
-from eval.answers import Run
+from eval.answers import AnswersRun
 from eval.comparison import Difference
 from index.catalogue.office_files import load_office_files
 from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
@@ -63,7 +63,7 @@ def test_answers_scores_reports_and_compares(evaluate, services: Services) -> No
     (row,) = [line.split() for line in first.stdout.splitlines() if line.startswith("all ")]
     assert [cell for cell in row if "/" in cell] == ["2/2", "2/2", "1/2", "1/2", "1/1"]
     assert all(stage in first.stdout for stage in ("bm25", "vectors", "fusion", "reranking"))
-    run = Run.load(Path("run.json"))
+    run = AnswersRun.load(Path("run.json"))
     assert run.basis["embedder"] == services.embedder.fingerprint
     assert 1 <= run.tokens_a_word["reranker"]["latin"] < run.tokens_a_word["reranker"]["devanagari"] < 4
     report = Path("answers.html").read_text()

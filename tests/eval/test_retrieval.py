@@ -34,10 +34,10 @@ def settings(tmp_path, make_services, monkeypatch):
 
 @pytest.fixture
 def beir(tmp_path):
-    corpus = [{"_id": f"d{at}", "title": "", "text": text} for at, text in enumerate(ENGLISH)]
+    corpus = [{"_id": f"d{index}", "title": "", "text": text} for index, text in enumerate(ENGLISH)]
     corpus += [{"_id": "long", "title": "Lighthouses", "text": LONG}, {"_id": "blank", "text": " "}]
     questions = [*ENGLISH.values(), "Who trims the lighthouse lamp?", "A question that nobody judged"]
-    queries = [{"_id": at, "text": question} for at, question in enumerate(questions)]
+    queries = [{"_id": index, "text": question} for index, question in enumerate(questions)]
     (tmp_path / "tiny" / "qrels").mkdir(parents=True)
     for name, rows in {"corpus": corpus, "queries": queries}.items():
         (tmp_path / "tiny" / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)) + "\n\n")
@@ -54,7 +54,7 @@ def squad(file, *paragraphs):
 
 @pytest.fixture
 def english(tmp_path):
-    asked = [(text, {"id": f"q{at}", "question": ENGLISH[text]}) for at, text in enumerate(ENGLISH)]
+    asked = [(text, {"id": f"q{index}", "question": ENGLISH[text]}) for index, text in enumerate(ENGLISH)]
     impossible = (
         next(iter(ENGLISH)),
         {"id": "none", "question": "Who owns the bees?", "is_impossible": True},
@@ -72,7 +72,7 @@ def test_a_beir_set_is_scored_by_text_at_every_stage(beir, settings):
 
 
 def test_a_squad_set_takes_translated_questions_by_id(english, tmp_path, settings):
-    translated = [("अनुवाद", {"id": f"q{at}", "question": HINDI[at]}) for at in (2, 0, 1)]
+    translated = [("अनुवाद", {"id": f"q{index}", "question": HINDI[index]}) for index in (2, 0, 1)]
     result = run(english, squad(tmp_path / "hi.json", *translated), 2, settings)
     assert (result.name, result.texts, result.questions) == ("en.json with the questions of hi.json", 4, 2)
     assert result.stages["vectors"] == result.stages["reranking"] == StageScore(1, 1, 1)
@@ -82,7 +82,9 @@ def test_a_repeated_paragraph_is_one_text_and_an_impossible_question_is_not_aske
     loaded = load_set(english)
     bodies = {text.id: text.body for text in loaded.texts}
     assert len(bodies) == 4
-    assert {bodies[at]: query.question for query in loaded.queries for at in query.relevant} == ENGLISH
+    assert {
+        bodies[text_id]: query.question for query in loaded.queries for text_id in query.relevant
+    } == ENGLISH
 
 
 def test_recall_is_the_share_of_relevant_texts_and_a_miss_counts_as_nothing():
@@ -93,8 +95,8 @@ def test_recall_is_the_share_of_relevant_texts_and_a_miss_counts_as_nothing():
 
 @given(st.lists(st.integers(0, 3), min_size=2, max_size=20).filter(any))
 def test_ndcg_is_that_of_scikit_learn(grades):
-    query = Query("", {str(at): grade for at, grade in enumerate(grades) if grade})
-    got = score([[str(at) for at in range(len(grades))]], [query])
+    query = Query("", {str(index): grade for index, grade in enumerate(grades) if grade})
+    got = score([[str(index) for index in range(len(grades))]], [query])
     assert got.ndcg_at_10 == pytest.approx(ndcg_score([grades], [list(range(len(grades), 0, -1))], k=10))
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from app.learning.calibrating.labels import Label
 from eval.cli import main
 from eval.speed import adding, answers, corpus, crowd, peers, search
-from eval.speed.copies import office_at, scratch_copy
+from eval.speed.copies import scratch_copy, services_in
 from eval.speed.passages import passages_in_force
 from eval.speed.server import environment_for
 from eval.speed.timing import Times
@@ -40,7 +40,7 @@ def test_a_copy_knows_nothing_of_the_offices_database_or_gateways(sample_service
     given = {"kannel_url": "http://127.0.0.1:9/", "database_url": "postgresql:///office", "probes": 7}
     for name, value in given.items():
         monkeypatch.setenv(f"SANDARBH_{name.upper()}", str(value))
-    copy = office_at(tmp_path, sample_services.settings.model_copy(update=given))
+    copy = services_in(tmp_path, sample_services.settings.model_copy(update=given))
     assert (copy.settings.kannel_url, copy.settings.probes) == (None, 7)
     assert copy.settings.database_url is None
     passed = environment_for(copy)
@@ -77,9 +77,9 @@ def test_a_corpus_has_the_size_asked_for_and_is_indexed_as_any_library(sample_se
 
 
 def test_a_crowd_is_answered_during_an_upload_and_the_library_is_left_alone(sample_services, tmp_path):
-    files = [tmp_path / f"{at}.pdf" for at in range(40)]
-    for at, file in enumerate(files):
-        file.write_bytes((SAMPLE / "locker-rules.pdf").read_bytes() + b"\n" * at)
+    files = [tmp_path / f"{number}.pdf" for number in range(40)]
+    for number, file in enumerate(files):
+        file.write_bytes((SAMPLE / "locker-rules.pdf").read_bytes() + b"\n" * number)
     before = rows_in(sample_services)
     rounds = crowd.measure(sample_services, ASKED, files, people=2, flood=0)
     assert [[result for result, _ in done.outcomes] for done in rounds.values()] == [["replied"] * 2] * 3
@@ -114,13 +114,13 @@ def test_the_sample_takes_no_page_twice_and_can_take_them_all():
     documents = [SimpleNamespace(pages=pages) for pages in (1, 3, 20)]
     pages = [(d.pages, page) for d, run in adding.draw_runs(documents, 99) for page in run]
     assert sorted(pages) == [(d.pages, page) for d in documents for page in range(d.pages)]
-    assert 5 <= sum(len(run) for _, run in adding.draw_runs(documents, 5)) < 5 + adding.RUN
+    assert 5 <= sum(len(run) for _, run in adding.draw_runs(documents, 5)) < 5 + adding.MAX_RUN_PAGES
 
 
 def test_the_peers_best_are_in_order():
     scores = np.random.default_rng(0).random(300)
-    assert [at for at, _ in search.best(scores)] == np.argsort(-scores)[:50].tolist()
-    assert [at for at, _ in search.best(np.array([1.0, 3.0]))] == [1, 0]
+    assert [passage_id for passage_id, _ in search.best(scores)] == np.argsort(-scores)[:50].tolist()
+    assert [passage_id for passage_id, _ in search.best(np.array([1.0, 3.0]))] == [1, 0]
 
 
 def test_a_peer_that_was_asked_less_is_compared_on_those_questions_alone():

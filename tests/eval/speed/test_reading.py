@@ -9,8 +9,8 @@ def test_only_pages_read_from_glyphs_are_timed(tmp_path):
     files = [tmp_path / f"{number}.pdf" for number in range(3)]
     for file, content in zip(files, contents, strict=True):
         file.write_bytes(content)
-    speed = compare(files, most_pages=1)
+    speed = compare(files, max_pages=1)
     assert (speed.files, speed.pages) == (1, 1)
     assert speed.times_faster == speed.tesseract / speed.ours
     with pytest.raises(NoRecoverablePagesError):
-        compare(files[:1], most_pages=5)
+        compare(files[:1], max_pages=5)
