@@ -77,5 +77,6 @@ def _looked_up(copy: Services, asked: Sequence[Label]) -> list[bool]:
     in_force_on = in_force_loader(copy)
     with closing(Finder(copy)) as finder:
         return [
-            not isinstance(finder.look_up(finder.understand(label.question), in_force_on(label.as_of)), tuple) for label in asked
+            not isinstance(finder.look_up(finder.understand(label.question), in_force_on(label.as_of)), tuple)
+            for label in asked
         ]
