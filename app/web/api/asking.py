@@ -15,7 +15,7 @@ from app.library.listing import ListedDocument, list_documents
 from app.web.dependencies import TheSite, TokenHolder
 from app.web.rendering import render
 
-router = APIRouter(tags=["AskedQuestion"])
+router = APIRouter(tags=["Asking"])
 
 
 class AskRequest(BaseModel):
