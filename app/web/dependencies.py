@@ -1,9 +1,11 @@
 """What a route is given: the site, a view of the catalogue, and who is calling."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Annotated
 
+from anyio import Semaphore
+from anyio.lowlevel import RunVar
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection
@@ -20,6 +22,9 @@ from index.catalogue.tokens import Caller, digest
 
 SESSION_KEY = "key"
 _CSRF = "csrf"
+# A view keeps its connection while its request waits for a thread, so the threads do not limit their number.
+_MAX_VIEWS = 30
+_VIEW_PLACES = RunVar[Semaphore]("view places")
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -41,7 +46,17 @@ async def _site(request: Request) -> Site:
 TheSite = Annotated[Site, Depends(_site)]
 
 
-def _view(site: TheSite) -> Iterator[Connection]:
+async def _place_for_view() -> AsyncIterator[None]:
+    """Waits, with no thread and no connection, until fewer than `_MAX_VIEWS` are open."""
+    places = _VIEW_PLACES.get(None) or Semaphore(_MAX_VIEWS)
+    _VIEW_PLACES.set(places)
+    async with places:
+        yield
+
+
+def _view(
+    site: TheSite, _place: Annotated[None, Depends(_place_for_view, scope="function")]
+) -> Iterator[Connection]:
     with site.services.catalogue.reading() as db:
         yield db
 
