@@ -46,12 +46,20 @@ class Task:
 
 def enqueue(db: Connection, document_id: int, work: TaskKind, act: Act, state: TaskState = "waiting") -> None:
     """Adds a task, in place of the document's finished tasks, and of the same one if not yet begun."""
-    retried = READING if work == "read again" else (work,)
+    enqueue_all(db, [document_id], work, act, state)
+
+
+def enqueue_all(
+    db: Connection, document_ids: Collection[int], work: TaskKind, act: Act, state: TaskState = "waiting"
+) -> None:
+    """`enqueue` for many documents, in two statements, so that a whole library keeps no writer waiting."""
+    retried = READING if work in READING and state == "waiting" else (work,)
     superseded = ~UNFINISHED & (~FAILED | queue.c.work.in_(retried))
     superseded |= (queue.c.state == "waiting") & (queue.c.work == work)
-    db.execute(delete(queue).filter_by(document_id=document_id).where(superseded))
-    task = {"document_id": document_id, "work": work, "state": state, "cause": ""}
-    db.execute(insert(queue).values(made_by=act.by, made_at=act.time, **task))
+    db.execute(delete(queue).where(queue.c.document_id.in_(document_ids), superseded))
+    task = {"work": work, "state": state, "cause": "", "made_by": act.by, "made_at": act.time}
+    if document_ids:
+        db.execute(insert(queue), [{"document_id": document_id, **task} for document_id in document_ids])
 
 
 def load_tasks(db: Connection, *conditions: ColumnElement[bool]) -> list[Task]:
@@ -90,9 +98,13 @@ def tasks_of(document_ids: Collection[int], work: TaskKind) -> ColumnElement[boo
 
 
 def due_tasks(among: ColumnElement[bool], leaving_out: Collection[int]) -> Select[Any]:
-    """Unfinished tasks. A correction goes first, since a wrong figure is being quoted meanwhile."""
+    """The unfinished tasks: corrections, then new files, then files to be read again.
+
+    A wrong figure is being quoted while its correction waits, and a whole library may be read again at once.
+    """
     due = _TASKS.where(UNFINISHED, among, queue.c.document_id.not_in(leaving_out))
-    return due.order_by(queue.c.work == "read", queue.c.id).limit(_OFFERED_AT_ONCE)
+    order = (queue.c.work.in_(READING), queue.c.work == "read again", queue.c.id)
+    return due.order_by(*order).limit(_OFFERED_AT_ONCE)
 
 
 def finish(db: Connection, task: Task, cause: str | None) -> None:

@@ -96,6 +96,9 @@ def work_through(
                     _publish_again(services, claimed, first)
         except _StoppingError:
             claimed.give_back()
+        except KeyboardInterrupt:
+            claimed.give_back()
+            raise
         except CatalogueError:
             raise  # An outage is not the file's fault, so its task is taken up again.
         except Exception as error:

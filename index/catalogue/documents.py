@@ -1,7 +1,7 @@
 """Documents: their rows, facts, original bytes and pages."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -120,7 +120,17 @@ def embedded_by_another(db: Connection, embedder: str) -> list[Document]:
 def load_document(db: Connection, document_id: int) -> Document:
     for document in documents_by_id(db, [document_id]).values():
         return document
-    raise UnknownDocumentError(f"There is no document {document_id}. It may have been purged.")
+    raise _unknown(document_id)
+
+
+def check_documents_exist(db: Connection, ids: Collection[int]) -> None:
+    known = db.scalars(select(documents.c.id).where(documents.c.id.in_(ids)))
+    if missing := set(ids).difference(known):
+        raise _unknown(min(missing))
+
+
+def _unknown(document_id: int) -> UnknownDocumentError:
+    return UnknownDocumentError(f"There is no document {document_id}. It may have been purged.")
 
 
 def documents_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Document]:
