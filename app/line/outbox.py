@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, Row, Select, insert, select, update
+from sqlalchemy import Connection, Select, insert, select, update
 
 from app.answer.log import log_delivery
 from app.line.corrections.causes import correction_causes
@@ -139,7 +139,7 @@ class Outbox:
             return False
         with closing(lease):
             with catalogue.writing() as db:
-                sending = self._check_for_sending(db, lease.row)
+                sending = self._check_for_sending(db, lease.row.id)
             if sending:
                 self._send(lease, sending)
         return True
@@ -186,8 +186,11 @@ class Outbox:
                     return
             time.sleep(_POLL_SECONDS)
 
-    def _check_for_sending(self, db: Connection, row: Row[Any]) -> OutgoingMessage | None:
+    def _check_for_sending(self, db: Connection, delivery_id: int) -> OutgoingMessage | None:
         """Opens a message and logs it as delivered. One that no longer holds is dropped instead."""
+        row = db.execute(select(outbox).filter_by(id=delivery_id, state="waiting")).first()
+        if row is None:  # Its person has sent STOP, or been erased, since the lease was taken.
+            return None
         try:
             envelope = self._vault.open(row.sealed, Envelope)
         except WrongKeyError as error:
