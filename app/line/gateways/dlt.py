@@ -6,7 +6,7 @@ from pydantic import BaseModel, ValidationError
 
 from app.line.message import Message
 from app.line.texts import gaps, parse_toml
-from index.errors import UnavailableError
+from index.errors import InvalidRequestError, UnavailableError
 from index.language.languages import Language
 
 _MAX_VARIABLE = 30
@@ -42,6 +42,8 @@ def load_templates(file: Path) -> Templates:
         loaded = Templates.model_validate(parse_toml(file, file.read_bytes()))
     except OSError as error:
         raise UnavailableError(f"{file} cannot be opened: {error.strerror}.") from error
+    except InvalidRequestError as error:  # The file is part of the set-up.
+        raise UnavailableError(str(error)) from error
     except ValidationError as error:
         fault = error.errors()[0]
         raise UnavailableError(f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error
