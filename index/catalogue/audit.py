@@ -13,6 +13,8 @@ AUTOMATIC = "Sandarbh"
 
 @dataclass(frozen=True)
 class Act:
+    """Who does something, and when."""
+
     by: str
     time: datetime
 
@@ -31,7 +33,7 @@ class AuditEntry:
 def record(
     db: Connection, act: Act, action: str, subject: str = "", *, document_id: int | None = None, why: str = ""
 ) -> None:
-    """The file's name is copied in, since the entry outlives a purge."""
+    """Adds an entry to the audit record. The file's name is copied in, since the entry outlives a purge."""
     file = db.scalar(select(documents.c.file).filter_by(id=document_id))
     subject = ": ".join(filter(None, (file, subject)))
     entry = {"action": action, "subject": subject, "document_id": document_id, "why": why}

@@ -15,8 +15,8 @@ DEFAULT_COLLECTION = "main"
 
 
 def add_to_collection(db: Connection, document_id: int, name: str) -> bool:
-    """False when it was there already."""
-    _ensure(db, name)
+    """Puts a document in a collection, which is created if need be. False if it was there already."""
+    _create_if_new(db, name)
     if db.execute(select(memberships).filter_by(document_id=document_id, collection=name)).first():
         return False
     db.execute(insert(memberships).values(document_id=document_id, collection=name))
@@ -24,13 +24,11 @@ def add_to_collection(db: Connection, document_id: int, name: str) -> bool:
     return True
 
 
-def remove_from_collection(db: Connection, document_id: int, name: str) -> bool:
-    """False when it was not there."""
+def remove_from_collection(db: Connection, document_id: int, name: str) -> None:
     if collections_of(db, [document_id])[document_id] == {name}:
         raise InvalidRequestError("A document must stay in at least one collection.")
-    removed = db.execute(delete(memberships).filter_by(document_id=document_id, collection=name)).rowcount
+    db.execute(delete(memberships).filter_by(document_id=document_id, collection=name))
     new_revision(db)
-    return bool(removed)
 
 
 def collection_sizes(db: Connection) -> dict[str, int]:
@@ -39,17 +37,19 @@ def collection_sizes(db: Connection) -> dict[str, int]:
 
 
 def collections_of(db: Connection, ids: Collection[int] | None = None) -> dict[int, frozenset[str]]:
+    """By document, the collections that it is in. With no `ids`, for every document."""
     found: dict[int, frozenset[str]] = defaultdict(frozenset)
-    query, alone = select(memberships), cache(lambda name: frozenset({name}))
-    for at, name in db.execute(
-        query if ids is None else query.where(memberships.c.document_id.in_(ids))
-    ).all():
-        found[at] = found[at] | alone(name) if at in found else alone(name)
+    query = select(memberships)
+    if ids is not None:
+        query = query.where(memberships.c.document_id.in_(ids))
+    alone = cache(lambda name: frozenset({name}))  # Most documents are in one collection, and share its set.
+    for document_id, name in db.execute(query).all():
+        found[document_id] = found[document_id] | alone(name) if document_id in found else alone(name)
     return found
 
 
 def set_public(db: Connection, name: str, public: bool, act: Act) -> None:
-    _ensure(db, name)
+    _create_if_new(db, name)
     db.execute(update(collections).filter_by(name=name).values(public=public))
     record(db, act, f"collection made {'public' if public else 'private'}", name)
     new_revision(db)
@@ -59,7 +59,7 @@ def public_collections(db: Connection) -> frozenset[str]:
     return frozenset(db.scalars(select(collections.c.name).where(collections.c.public)))
 
 
-def _ensure(db: Connection, name: str) -> None:
+def _create_if_new(db: Connection, name: str) -> None:
     if not name.strip() or len(name) > MAX_NAME:
         raise InvalidRequestError(f"A collection needs a name, of at most {MAX_NAME} characters.")
     if not db.execute(select(collections).filter_by(name=name)).first():

@@ -14,7 +14,10 @@ _SQLITE_SEQUENCE = table("sqlite_sequence", column("name"), column("seq"))
 
 
 def copy_catalogue(source: Connection, target: Connection) -> None:
-    """Whoever is reading the target sees its old rows until the caller commits, and then all the new."""
+    """Replaces every row of `target` with those of `source`.
+
+    Whoever is reading the target sees its old rows until the caller commits, and then all the new.
+    """
     # Not TRUNCATE, which would show a reader on PostgreSQL an empty library.
     with _audit_unguarded(target):
         for emptied in reversed(metadata.sorted_tables):
@@ -28,7 +31,8 @@ def last_ids(db: Connection) -> dict[str, int]:
     """By table, the highest id ever given out, though its row may be gone."""
     last = {}
     for numbered in metadata.sorted_tables:
-        if (key := numbered.autoincrement_column) is not None:
+        key = numbered.autoincrement_column
+        if key is not None:
             given = (
                 select(_SQLITE_SEQUENCE.c.seq).filter_by(name=numbered.name)
                 if db.dialect.name == "sqlite"
@@ -39,7 +43,7 @@ def last_ids(db: Connection) -> dict[str, int]:
 
 
 def skip_ids(db: Connection, taken: Mapping[str, int]) -> None:
-    """From now on, new rows are numbered above these ids as well as above the catalogue's own."""
+    """Makes new rows be numbered above these ids, as well as above the catalogue's own."""
     for name, own in last_ids(db).items():
         last = max(own, taken[name])
         if db.dialect.name == "sqlite":
@@ -50,7 +54,10 @@ def skip_ids(db: Connection, taken: Mapping[str, int]) -> None:
 
 
 def _copy_rows(source: Connection, target: Connection, copied: Table) -> None:
-    """JSON goes across as its text, which is quicker and keeps JSON's null apart from SQL's."""
+    """Copies one table.
+
+    JSON goes across as its text, which is quicker and keeps JSON's null apart from SQL's.
+    """
     as_text = {own.name for own in copied.c if isinstance(own.type, JSON)}
     read = select(*(cast(own, Text).label(own.name) if own.name in as_text else own for own in copied.c))
     into = table(
@@ -64,14 +71,18 @@ def _copy_rows(source: Connection, target: Connection, copied: Table) -> None:
 
 @contextmanager
 def _audit_unguarded(db: Connection) -> Iterator[None]:
-    """Both databases roll this back with the transaction, so no failure leaves the record open to change."""
+    """Switches off the triggers that protect the audit record.
+
+    Both databases roll this back with the transaction, so no failure leaves the record open to change.
+    """
     if db.dialect.name == "sqlite":
         guards = db.execute(
             text("SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'audit'")
         ).all()
         lifting, putting_back = [f"DROP TRIGGER {name}" for name, _ in guards], [sql for _, sql in guards]
     else:
-        lifting, putting_back = ([f"ALTER TABLE audit {to} TRIGGER USER"] for to in ("DISABLE", "ENABLE"))
+        lifting = ["ALTER TABLE audit DISABLE TRIGGER USER"]
+        putting_back = ["ALTER TABLE audit ENABLE TRIGGER USER"]
     for statement in lifting:
         db.exec_driver_sql(statement)
     yield

@@ -29,12 +29,15 @@ _POLL_SECONDS = 0.05
 
 class Catalogue:
     def __init__(self, where: Path | str) -> None:
-        """`where` is a SQLite file, or the address of a PostgreSQL database."""
+        """Opens the catalogue, and migrates it to this release.
+
+        `where` is a SQLite file, or the address of a PostgreSQL database.
+        """
         # Whether other machines may be using it.
         self.shared = isinstance(where, str)
-        self._store = _store_at(where)
+        self._store = _open_store(where)
         self.engine = self._store.engine
-        with _named_outages(), self._store.opening(), self.writing() as db:
+        with _reporting_outages(), self._store.opening(), self.writing() as db:
             try:
                 command.upgrade(migration_config(db), "head")
             except CommandError as error:
@@ -43,20 +46,24 @@ class Catalogue:
                 ) from error
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """One consistent view, which blocks nobody."""
+        """A read transaction: one consistent view, which blocks nobody."""
         return self._transaction(self._store.begin_reading)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        """The only writer until it ends, so what it reads stays true, and changes commit in their order."""
+        """A write transaction, the only one until it ends.
+
+        So what it reads stays true, and revisions commit in order.
+        """
         return self._transaction(self._store.begin_writing)
 
     @contextmanager
     def claiming(self, kind: str, key: object = "") -> Iterator[bool]:
-        """False, at once, if another thread or process has the claim. A claim ends when its process dies.
+        """Tries to take a named lock, and yields whether it did. It never waits.
 
-        Two keys may share a claim, so never wait for one while holding another of the same kind.
+        A claim ends when its process dies. Two keys may share a claim, so never wait for one while holding
+        another of the same kind.
         """
-        with _named_outages(), self._store.claiming(kind, str(key)) as claimed:
+        with _reporting_outages(), self._store.claiming(kind, str(key)) as claimed:
             yield claimed
 
     @contextmanager
@@ -70,8 +77,8 @@ class Catalogue:
             time.sleep(_POLL_SECONDS)
 
     def erase_deleted(self) -> None:
-        """Deleted rows linger in the database's files until those are written afresh."""
-        with _named_outages():
+        """Writes the database's files afresh, since deleted rows linger in them."""
+        with _reporting_outages():
             self._store.erase_deleted()
 
     def close(self) -> None:
@@ -79,7 +86,7 @@ class Catalogue:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        with _named_outages(), self.engine.begin() as db:
+        with _reporting_outages(), self.engine.begin() as db:
             db.exec_driver_sql(begin)
             yield db
 
@@ -90,7 +97,7 @@ def migration_config(db: Connection) -> Config:
     return config
 
 
-def _store_at(where: Path | str) -> Store:
+def _open_store(where: Path | str) -> Store:
     if isinstance(where, Path):
         return SQLite(where, _ENGINE_OPTIONS)
     from index.catalogue.stores.postgresql import PostgreSQL  # Late, since its driver is slow to load.
@@ -99,7 +106,8 @@ def _store_at(where: Path | str) -> Store:
 
 
 @contextmanager
-def _named_outages() -> Iterator[None]:
+def _reporting_outages() -> Iterator[None]:
+    """Turns the driver's errors into a `CatalogueError` that quotes no data."""
     try:
         yield
     except IntegrityError:

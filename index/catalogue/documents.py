@@ -49,7 +49,8 @@ class Document:
 def register(db: Connection, file: str, data: bytes, now: datetime) -> Document:
     """The document that has these bytes, made if there is none."""
     digest = hashlib.sha256(data).hexdigest()
-    if not load_documents(db, same := documents.c.sha256 == digest):
+    same = documents.c.sha256 == digest
+    if not load_documents(db, same):
         facts = FACTS.dump_python(Facts(file), mode="json")
         db.execute(
             insert(documents).values(sha256=digest, file=file, added_at=now, facts=facts, corrections={})
@@ -62,6 +63,7 @@ def register(db: Connection, file: str, data: bytes, now: datetime) -> Document:
 
 
 def record_failure(db: Connection, document_id: int, cause: str) -> None:
+    """Notes why a document could not be read, unless it has a reading to answer from."""
     unread = (documents.c.id == document_id) & (documents.c.passages == 0)
     db.execute(update(documents).where(unread).values(failure=cause))
 
@@ -71,7 +73,10 @@ def corrected(as_read: Facts, corrections: Mapping[str, Any]) -> Facts:
 
 
 def save_corrections(db: Connection, document_id: int, given: Mapping[str, Any]) -> bool:
-    """Takes fields of Facts, `effective` and `expires`, in JSON form. None takes a correction back."""
+    """Stores an administrator's corrections, and says whether anything changed.
+
+    Takes fields of Facts, `effective` and `expires`, in JSON form. None takes a correction back.
+    """
     document = load_document(db, document_id)
     days = {"effective": document.effective, "expires": document.expires}
     changed = {
@@ -114,6 +119,7 @@ def load_documents(db: Connection, *conditions: ColumnElement[bool]) -> list[Doc
 
 
 def embedded_by_another(db: Connection, embedder: str) -> list[Document]:
+    """The documents whose vectors were made by any model but this one."""
     return load_documents(db, documents.c.embedder != embedder)
 
 
@@ -138,6 +144,7 @@ def documents_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Document]:
 
 
 def store_original(catalogue: Catalogue, document_id: int, data: bytes) -> None:
+    """Stores a file's bytes, a part in each transaction. Parts that are there already are skipped."""
     for part, start in enumerate(range(0, len(data), _PART_BYTES)):
         with catalogue.writing() as db:
             load_document(db, document_id)  # It may have been purged meanwhile.

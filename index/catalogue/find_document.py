@@ -18,6 +18,7 @@ class AmbiguousDocumentError(InvalidRequestError):
 def find_document(
     db: Connection, name: str, *, prefer: Collection[int] = (), other_than: int | None = None
 ) -> Document:
+    """The one document with this id, file name or number. Of several, those in `prefer` win."""
     name = unicodedata.normalize("NFC", name.strip())
     others = documents.c.id != other_than
     fitting = load_documents(db, others, documents.c.file == name) or [

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +49,7 @@ class WithdrawnProduct:
 
 @dataclass(frozen=True, eq=False)
 class InForce:
-    """The library within one scope, as it stood after one change."""
+    """The library within one scope, as it stood at one revision."""
 
     revision: Revision
     day: date
@@ -68,39 +69,57 @@ class InForce:
     withdrawn_pages: Mapping[tuple[int, int], str]
 
     def answers(self, passage_id: int) -> bool:
+        """Whether the passage may be quoted."""
         return passage_id < len(self.answering) and bool(self.answering[passage_id])
 
 
 def load_in_force(db: Connection, scope: Scope, today: date) -> InForce:
+    """Works out what may answer within a scope."""
     table, day, past = StandingTable(db), scope.as_of or today, scope.as_of is not None
     standings = table.standings(today, scope.collections)
-    then = table.standings(day, scope.collections, past=True) if past else standings
-    current = {at for at, standing in then.items() if standing.state == "in_force"}
+    standings_then = table.standings(day, scope.collections, past=True) if past else standings
+    current = {
+        document_id for document_id, standing in standings_then.items() if standing.state == "in_force"
+    }
     copy_of = _copies_shown(table, standings, current)
 
     answering = _passages_of(table, current - copy_of.keys())
-    out = frozenset(db.scalars(select(withheld.c.passage_id).join(withdrawals).where(HOLDING)))
-    answering[[at for at in out if at < len(answering)]] = False
+    withheld_ids = frozenset(db.scalars(select(withheld.c.passage_id).join(withdrawals).where(HOLDING)))
+    answering[[passage_id for passage_id in withheld_ids if passage_id < len(answering)]] = False
     bans = _bans(db, table, answering, day if scope.for_farmers else None)
-    amendments = _amendments(db, table, scope, answering, then)
+    amendments = _amendments(db, table, scope, answering, standings_then)
     if scope.issued:
-        cautions = [*bans.values(), *(at for later in amendments.values() for at in later)]
+        cautions = [*bans.values(), *chain.from_iterable(amendments.values())]
         _keep_issued(table, answering, scope.issued, cautions)
 
     holding = load_withdrawals(db, HOLDING, withdrawals.c.kind.in_(("product", "page")))
-    products = tuple(WithdrawnProduct(w.use, w.reason) for w in reversed(holding) if w.use)
+    products = tuple(
+        WithdrawnProduct(withdrawal.use, withdrawal.reason)
+        for withdrawal in reversed(holding)
+        if withdrawal.use
+    )
     pages = {
-        (copy, w.page): w.reason
-        for w in holding
-        if w.page and w.document_id
-        for copy in table.copies(w.document_id)
+        (copy, withdrawal.page): withdrawal.reason
+        for withdrawal in holding
+        if withdrawal.page and withdrawal.document_id
+        for copy in table.copies(withdrawal.document_id)
     }
     return InForce(
-        latest_revision(db), day, standings, answering, amendments, copy_of, products, bans, out, pages
+        latest_revision(db),
+        day,
+        standings,
+        answering,
+        amendments,
+        copy_of,
+        products,
+        bans,
+        withheld_ids,
+        pages,
     )
 
 
 def _passages_of(table: StandingTable, ids: Collection[int]) -> NDArray[np.bool_]:
+    """A mask, by passage id, of these documents' current passages."""
     rows = table.rows
     theirs = np.zeros(max((row.first_passage + row.passages for row in rows.values()), default=0), bool)
     for row in map(rows.__getitem__, ids):
@@ -111,7 +130,10 @@ def _passages_of(table: StandingTable, ids: Collection[int]) -> NDArray[np.bool_
 def _keep_issued(
     table: StandingTable, answering: NDArray[np.bool_], issued: tuple[date, date], cautions: list[int]
 ) -> None:
-    """Amendments and ban entries stay whatever their date, so that nothing is shown without them."""
+    """Narrows `answering` to the documents issued between two days.
+
+    Amendments and ban entries stay whatever their date, so that nothing is shown without them.
+    """
     rows = table.rows.values()
     answering &= _passages_of(
         table, [row.id for row in rows if row.date and issued[0] <= row.date <= issued[1]]
@@ -120,20 +142,27 @@ def _keep_issued(
 
 
 def _copies_shown(table: StandingTable, visible: Collection[int], current: Collection[int]) -> dict[int, int]:
-    """Of each set, the one in force that needed no OCR, or else the first to be added."""
+    """From a document to the copy that is shown in its place.
+
+    Of each set that is the one in force that needed no OCR, or else the first to be added.
+    """
     copy_of = {}
-    for at in table.copied:
-        if at in visible:
-            seen = (copy for copy in table.copies(at) if copy in visible)
+    for document_id in table.copied:
+        if document_id in visible:
+            seen = (copy for copy in table.copies(document_id) if copy in visible)
             best = min(seen, key=lambda copy: (copy not in current, table.rows[copy].scanned, copy))
-            copy_of.update({at: best} if best != at else {})
+            if best != document_id:
+                copy_of[document_id] = best
     return copy_of
 
 
 def _bans(
     db: Connection, table: StandingTable, answering: NDArray[np.bool_], farmers_day: date | None
 ) -> dict[int, int]:
-    """For farmers it takes the doses off the shelf instead, whichever collection the ban list is in."""
+    """From a dose to the undecided ban entry that must go with it.
+
+    For farmers it takes the dose out of `answering` instead, whichever collection the ban list is in.
+    """
     entry = withdrawals.c["document_id", "passage_id"]
     proposed = (
         select(withheld.c.passage_id, *entry).join(withdrawals).where(withdrawals.c.state == "proposed")
@@ -155,13 +184,13 @@ def _amendments(
     answering: NDArray[np.bool_],
     then: Mapping[int, Standing],
 ) -> dict[int, tuple[int, ...]]:
-    """Text whose amendment can no longer be shown goes off the shelf, rather than appear as if unchanged."""
-    counting = set(
-        map(
-            tuple,
-            db.execute(select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="amends")),
-        )
-    )
+    """From an amended passage to its later text.
+
+    Text whose amendment can no longer be shown is taken out of `answering`, rather than appear as if
+    unchanged.
+    """
+    amending = select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="amends")
+    counting = set(map(tuple, db.execute(amending)))
     later_text: dict[int, list[int]] = defaultdict(list)
     rows = db.execute(select(amended).order_by(amended.c.position)).all()
     for row in sorted(rows, key=lambda row: table.rows[row.later_id].date or date.min, reverse=True):
@@ -172,10 +201,12 @@ def _amendments(
             later_text[row.passage_id].append(row.later_passage_id)
     shown = answering.copy()
     while True:
-        amendments = {
-            old: tuple(dict.fromkeys(at for at in new if answering[at])) for old, new in later_text.items()
-        }
+        amendments = {old: _still_answering(new, answering) for old, new in later_text.items()}
         answering[[old for old, new in amendments.items() if not new]] = False
         if np.array_equal(shown, answering):
             return {old: new for old, new in amendments.items() if new}
         shown = answering.copy()
+
+
+def _still_answering(passage_ids: list[int], answering: NDArray[np.bool_]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(passage_id for passage_id in passage_ids if answering[passage_id]))

@@ -10,22 +10,26 @@ from index.catalogue.schema import document_keys
 # SQLite takes at most 32,766 values in one statement.
 _KEYS_AT_ONCE = 5_000
 # PostgreSQL indexes no value over 2,704 bytes. Keys that begin alike only offer more documents to compare.
-_MAX_KEY = 500
+_MAX_KEY_LENGTH = 500
 
 
 def set_keys(db: Connection, document_id: int, held: Iterable[str], sought: Iterable[str]) -> None:
-    """A document holds the keys of its own number, title and text, and seeks those of what it cites."""
+    """Replaces a document's keys.
+
+    A document holds the keys of its own number, title and text, and seeks those of what it cites.
+    """
     db.execute(delete(document_keys).filter_by(document_id=document_id))
     rows = [
         {"key": key, "sought": seeks, "document_id": document_id}
         for seeks, keys in ((False, held), (True, sought))
-        for key in {key[:_MAX_KEY] for key in keys}
+        for key in {key[:_MAX_KEY_LENGTH] for key in keys}
     ]
     db.execute(insert(document_keys), rows)
 
 
 def documents_under(db: Connection, keys: Iterable[str], *, sought: bool = False) -> dict[str, set[int]]:
-    stored = {key: key[:_MAX_KEY] for key in keys}
+    """By key, the documents that hold it, or with `sought` those that seek it."""
+    stored = {key: key[:_MAX_KEY_LENGTH] for key in keys}
     found, wanted = defaultdict(set), sorted(set(stored.values()))
     for start in range(0, len(wanted), _KEYS_AT_ONCE):
         among = document_keys.c.key.in_(wanted[start : start + _KEYS_AT_ONCE])

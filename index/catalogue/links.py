@@ -17,8 +17,10 @@ LinkKind = Literal["replaces", "amends", "copies"]
 # The first two are Sandarbh's, and follow the documents. The last two are an administrator's, and stay.
 LinkState = Literal["proposed", "found", "confirmed", "undone"]
 
+# The links that have an effect.
 COUNTING = links.c.state.in_(("found", "confirmed"))
-_MAX_EVIDENCE = 700
+_COUNTING_ENDS = select(links.c.later_id, links.c.earlier_id).where(COUNTING)
+_MAX_EVIDENCE_LENGTH = 700
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def save_found_links(
     db: Connection,
     later_id: int,
     kinds: Collection[LinkKind],
-    findings: Collection[FoundLink],
+    found_links: Collection[FoundLink],
     act: Act,
     earlier_id: int | None = None,
 ) -> list[Link]:
@@ -64,11 +66,11 @@ def save_found_links(
     among += [links.c.earlier_id == earlier_id] if earlier_id else []
     known = {(link.earlier_id, link.kind): link for link in load_links(db, *among)}
     new = []
-    for found in findings:
+    for found in found_links:
         link = known.pop((found.earlier_id, found.kind), None)
         sure = found.sure and not (found.kind == "replaces" and _would_circle(db, later_id, found.earlier_id))
         state: LinkState = "found" if sure else "proposed"
-        evidence = found.evidence[:_MAX_EVIDENCE]
+        evidence = found.evidence[:_MAX_EVIDENCE_LENGTH]
         if link is None:
             new.append(_add(db, later_id, found.earlier_id, found.kind, state, evidence, act))
         elif link.state in ("proposed", "found"):
@@ -83,7 +85,7 @@ def save_found_links(
 
 
 def state_link(db: Connection, later_id: int, earlier_id: int, kind: LinkKind, why: str, act: Act) -> Link:
-    """An administrator's own link."""
+    """Makes or confirms a link that an administrator has stated."""
     if kind == "copies":
         earlier_id, later_id = sorted((earlier_id, later_id))
     same = (links.c.later_id == later_id, links.c.earlier_id == earlier_id, links.c.kind == kind)
@@ -94,6 +96,7 @@ def state_link(db: Connection, later_id: int, earlier_id: int, kind: LinkKind, w
 
 
 def decide(db: Connection, link: Link, state: Literal["confirmed", "undone"], why: str, act: Act) -> Link:
+    """Confirms or undoes a link, and returns it as it now is."""
     if state != link.state:
         if state == "confirmed":
             _check(db, link.later_id, link.earlier_id, link.kind)
@@ -103,10 +106,9 @@ def decide(db: Connection, link: Link, state: Literal["confirmed", "undone"], wh
 
 
 def successors(db: Connection) -> dict[int, list[int]]:
+    """From a document to those that replace it."""
     found = defaultdict(list)
-    for row in db.execute(
-        select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="replaces")
-    ):
+    for row in db.execute(_COUNTING_ENDS.filter_by(kind="replaces")):
         found[row.earlier_id].append(row.later_id)
     return dict(found)
 
@@ -114,10 +116,9 @@ def successors(db: Connection) -> dict[int, list[int]]:
 def copy_groups(db: Connection) -> dict[int, tuple[int, ...]]:
     """For each document that has a copy, all of its set."""
     groups: dict[int, tuple[int, ...]] = {}
-    for pair in db.execute(
-        select(links.c.later_id, links.c.earlier_id).where(COUNTING).filter_by(kind="copies")
-    ):
-        joined = tuple(sorted({member for at in pair for member in groups.get(at, (at,))}))
+    for later_id, earlier_id in db.execute(_COUNTING_ENDS.filter_by(kind="copies")):
+        members = {later_id, earlier_id, *groups.get(later_id, ()), *groups.get(earlier_id, ())}
+        joined = tuple(sorted(members))
         groups.update(dict.fromkeys(joined, joined))
     return groups
 
@@ -125,7 +126,10 @@ def copy_groups(db: Connection) -> dict[int, tuple[int, ...]]:
 def set_amended(
     db: Connection, later: Document, earlier: Document, changed: Mapping[int, Sequence[int]]
 ) -> None:
-    """`changed` goes from positions among the earlier's passages to positions among the later's."""
+    """Stores which passages an amendment affects.
+
+    `changed` goes from positions among the earlier's passages to positions among the later's.
+    """
     pair = {"later_id": later.id, "earlier_id": earlier.id}
     # Rows for an earlier reading stay, to tell which old replies quoted the affected text.
     db.execute(delete(amended).filter_by(**pair).where(amended.c.passage_id >= earlier.passages.start))
@@ -134,10 +138,10 @@ def set_amended(
             **pair,
             "passage_id": earlier.passages[old],
             "position": position,
-            "later_passage_id": later.passages[at],
+            "later_passage_id": later.passages[index],
         }
         for old, new in changed.items()
-        for position, at in enumerate(new)
+        for position, index in enumerate(new)
     ]
     if rows:
         db.execute(insert(amended), rows)
@@ -173,6 +177,7 @@ def _check(db: Connection, later_id: int, earlier_id: int, kind: LinkKind) -> No
 
 
 def _would_circle(db: Connection, later_id: int, earlier_id: int) -> bool:
+    """Whether `earlier_id` is the later document itself, or replaces it through any chain."""
     chain: set[int] = set()
     reached = {later_id}
     while reached:

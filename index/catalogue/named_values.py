@@ -26,8 +26,10 @@ def save_value(db: Connection, name: str, value: bytes | None) -> None:
 
 
 def shared_secret(catalogue: Catalogue, name: str) -> str:
-    """Made by whichever node first asks for it."""
+    """The secret of this name, made by whichever node first asks for it."""
     with catalogue.writing() as db:
-        if (secret := load_value(db, SECRET + name)) is None:
-            save_value(db, SECRET + name, secret := secrets.token_urlsafe().encode())
+        secret = load_value(db, SECRET + name)
+        if secret is None:
+            secret = secrets.token_urlsafe().encode()
+            save_value(db, SECRET + name, secret)
         return secret.decode()

@@ -20,6 +20,17 @@ _PUBLISHED = passages.join(
     & passages.c.id.between(documents.c.first_passage, documents.c.first_passage + documents.c.passages - 1),
 )
 _VECTORS_AT_ONCE = 20_000
+_STORED_AS_IS = (
+    "kind",
+    "part",
+    "page",
+    "last_page",
+    "place",
+    "group_heading",
+    "context",
+    "text",
+    "unchecked",
+)
 
 
 @dataclass(frozen=True)
@@ -41,20 +52,7 @@ def write_passages(
             "vector": code.tobytes(),
             "cells": [astuple(cell) for cell in passage.cells],
             "regions": [[round(value, 4) for value in astuple(region)] for region in passage.regions],
-            **{
-                name: getattr(passage, name)
-                for name in (
-                    "kind",
-                    "part",
-                    "page",
-                    "last_page",
-                    "place",
-                    "group_heading",
-                    "context",
-                    "text",
-                    "unchecked",
-                )
-            },
+            **{name: getattr(passage, name) for name in _STORED_AS_IS},
         }
         for passage_id, passage, code in zip(ids, written, codes, strict=True)
     ]

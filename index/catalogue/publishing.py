@@ -25,9 +25,10 @@ def publish(
     embed: Callable[[Sequence[Passage]], Vectors],
     on_publish: Callable[[Connection], None] = lambda _db: None,
 ) -> bool:
-    """False when another process published this document in the meantime; its reading then stands.
+    """Stores a reading, and makes the document answer from it.
 
-    `on_publish` runs in the publishing transaction, so that no reply sees the document without its standing.
+    False if another process published this document in the meantime; its reading then stands. `on_publish`
+    runs in the publishing transaction, so that no reply sees the document without its standing.
     """
     read = reading.passages
     with catalogue.writing() as db:

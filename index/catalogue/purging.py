@@ -9,7 +9,10 @@ from index.catalogue.revisions import disown_history
 
 
 def delete_document(db: Connection, document_id: int) -> None:
-    """Replies that quoted it stay in the log, without the quote."""
+    """Deletes a document and all that refers to it.
+
+    Replies that quoted it stay in the log, without the quote.
+    """
     its_passages = select(schema.passages.c.id).filter_by(document_id=document_id)
     its_withdrawals = select(schema.withdrawals.c.id).filter_by(document_id=document_id)
     quotations, withheld, links = schema.quotations, schema.withheld, schema.links
@@ -48,10 +51,11 @@ def delete_document(db: Connection, document_id: int) -> None:
     db.execute(delete(schema.documents).filter_by(id=document_id))
 
 
-def note_purge(db: Connection, sha256: str, at: datetime) -> None:
-    if not was_purged(db, sha256, at):
+def note_purge(db: Connection, sha256: str, purged_at: datetime) -> None:
+    """Records when a file was last purged, so that a restore does not bring it back."""
+    if not was_purged(db, sha256, purged_at):
         db.execute(delete(schema.purged).filter_by(sha256=sha256))
-        db.execute(insert(schema.purged).values(sha256=sha256, purged_at=at))
+        db.execute(insert(schema.purged).values(sha256=sha256, purged_at=purged_at))
 
 
 def was_purged(db: Connection, sha256: str, since: datetime) -> bool:

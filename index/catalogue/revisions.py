@@ -1,4 +1,4 @@
-"""The catalogue's sequence of changes, which the indexes and the cached standing follow."""
+"""The catalogue's sequence of revisions, which the indexes and the cached standing follow."""
 
 import secrets
 from dataclasses import dataclass
@@ -18,16 +18,18 @@ BEGINNING = Revision(0, "")
 
 
 def reserve(db: Connection, counter: str, count: int) -> range:
-    """Numbers that have never been given out, and never will be again."""
+    """Takes a counter's next numbers, which are never given out again."""
     row = counters.c.name == counter
     last = db.scalar(select(counters.c.value).where(row))
     if last is None:
-        db.execute(insert(counters).values(name=counter, value=(last := 0)))
+        last = 0
+        db.execute(insert(counters).values(name=counter, value=last))
     db.execute(update(counters).where(row).values(value=last + count))
     return range(last + 1, last + count + 1)
 
 
 def new_revision(db: Connection, *, passages_of: int | None = None) -> None:
+    """Marks the catalogue as changed. `passages_of` is a document that the indexes must load again."""
     (number,) = reserve(db, "changes", 1)
     db.execute(insert(changes).values(number=number, mark=secrets.token_hex(8), document_id=passages_of))
 
@@ -46,11 +48,14 @@ def latest_revision(db: Connection) -> Revision:
     return Revision(*row) if row else BEGINNING
 
 
-def has_happened(db: Connection, change: Revision) -> bool:
-    return db.execute(select(changes).filter_by(number=change.number, mark=change.mark)).first() is not None
+def has_happened(db: Connection, revision: Revision) -> bool:
+    """Whether the revision is in this catalogue's history. After a purge or a restore it may not be."""
+    return (
+        db.execute(select(changes).filter_by(number=revision.number, mark=revision.mark)).first() is not None
+    )
 
 
-def changed_since(db: Connection, change: Revision) -> list[int]:
-    """The documents whose passages or facts have changed."""
-    later = (changes.c.number > change.number) & changes.c.document_id.is_not(None)
+def changed_since(db: Connection, revision: Revision) -> list[int]:
+    """The documents whose passages or facts have changed since a revision."""
+    later = (changes.c.number > revision.number) & changes.c.document_id.is_not(None)
     return list(db.scalars(select(changes.c.document_id).where(later).distinct().order_by("document_id")))

@@ -52,7 +52,7 @@ class StandingTable:
         self._reasons: dict[int, str] = {}
         for row in db.execute(select(withdrawals).where(HOLDING).filter_by(kind="document").order_by("id")):
             for copy in self.copies(row.document_id):
-                # A watermark is the document's own doing, so it reaches no further than its collections.
+                # A watermark is the document's own doing, so it affects only copies in its collections.
                 if row.source != "watermark" or copy == row.document_id or self.shared(copy, row.document_id):
                     self._reasons[copy] = row.reason
 
@@ -61,31 +61,48 @@ class StandingTable:
         return self._groups.get(document_id, (document_id,))
 
     def shared(self, one: int, other: int) -> frozenset[str]:
+        """The collections that both documents are in."""
         return self.collections[one] & self.collections[other]
 
     @property
     def copied(self) -> Collection[int]:
+        """The documents that have a copy."""
         return self._groups.keys()
 
     def standings(
         self, day: date, within: Collection[str] | None, *, past: bool = False
     ) -> dict[int, Standing]:
-        """Of each document that can be seen. Most have nothing that could put them out of force."""
-        seen = (at for at in self.rows if within is None or not self.collections[at].isdisjoint(within))
+        """The standing of each document in these collections.
+
+        Most have nothing that could put them out of force, and are not looked at one by one.
+        """
+        seen = (
+            document_id
+            for document_id in self.rows
+            if within is None or not self.collections[document_id].isdisjoint(within)
+        )
         standings = dict.fromkeys(seen, Standing("in_force"))
         dated_or_unread = (
             row.id
             for row in self.rows.values()
             if not row.passages or row.effective or row.expires or (past and row.date and row.date > day)
         )
-        for at in standings.keys() & {*self._reasons, *self._groups, *self._successors, *dated_or_unread}:
-            standings[at] = self.standing(at, day, within, past=past)
+        for document_id in standings.keys() & {
+            *self._reasons,
+            *self._groups,
+            *self._successors,
+            *dated_or_unread,
+        }:
+            standings[document_id] = self.standing(document_id, day, within, past=past)
         return standings
 
     def standing(
         self, document_id: int, day: date, within: Collection[str] | None, *, past: bool = False
     ) -> Standing:
-        """`past` leaves out what had not been issued by the day. Today a misread date must hide nothing."""
+        """One document's standing on a day.
+
+        `past` leaves out what had not been issued by the day. Today a misread date must hide nothing.
+        """
         row = self.rows[document_id]
         if document_id in self._reasons:
             return Standing("withdrawn", reason=self._reasons[document_id])
@@ -93,32 +110,37 @@ class StandingTable:
             return Standing("failed" if row.failure else "pending", reason=row.failure)
         if later := self._successor(document_id, day, within, past):
             return Standing("replaced", self.rows[later].file, successor_id=later)
-        if (last := self._given(document_id, "expires")) and last < day:
+        last = self._date_of(document_id, "expires")
+        if last and last < day:
             return Standing("expired", reason=f"Its last day was {last}.")
-        if (first := self._first_day(document_id, past)) > day:
+        first = self._first_day(document_id, past)
+        if first > day:
             return Standing("pending", reason=f"It takes effect on {first}.")
         return Standing("in_force")
 
-    def _given(self, document_id: int, name: str) -> date | None:
-        """A date set for one copy holds for those that have none of their own."""
-        days = (getattr(self.rows[at], name) for at in (document_id, *self.copies(document_id)))
+    def _date_of(self, document_id: int, name: str) -> date | None:
+        """One of a document's dates. A date set for one copy holds for those that have none of their own."""
+        days = (getattr(self.rows[copy], name) for copy in (document_id, *self.copies(document_id)))
         return next(filter(None, days), None)
 
     def _first_day(self, document_id: int, past: bool) -> date:
-        issued = self._given(document_id, "date") if past else None
-        return max(issued or date.min, self._given(document_id, "effective") or date.min)
+        issued = self._date_of(document_id, "date") if past else None
+        return max(issued or date.min, self._date_of(document_id, "effective") or date.min)
 
     def _successor(
         self, document_id: int, day: date, within: Collection[str] | None, past: bool
     ) -> int | None:
-        """One that has begun, if there is one in each collection where the document can be seen."""
+        """The earliest successor that has begun.
+
+        None unless there is one in each collection where the document can be seen.
+        """
         copies = self.copies(document_id)
-        later = {at for copy in copies for at in self._successors.get(copy, ()) if at not in copies}
-        begun = [at for at in later if self._first_day(at, past) <= day]
+        later = {other for copy in copies for other in self._successors.get(copy, ())} - set(copies)
+        begun = [other for other in later if self._first_day(other, past) <= day]
         if not begun:
             return None
         seen_in = {name for name in self.collections[document_id] if within is None or name in within}
-        counting = [at for at in begun if self.collections[at] & seen_in]
-        if not counting or seen_in - frozenset().union(*(self.collections[at] for at in counting)):
+        counting = [other for other in begun if self.collections[other] & seen_in]
+        if not counting or seen_in - frozenset().union(*(self.collections[other] for other in counting)):
             return None
-        return min(counting, key=lambda at: (self.rows[at].date or date.max, at))
+        return min(counting, key=lambda other: (self.rows[other].date or date.max, other))

@@ -22,7 +22,7 @@ class Caller:
 
 
 def issue_token(db: Connection, caller: Caller, now: datetime, by: str = AUTOMATIC) -> str:
-    """A name has one token, so this revokes any that it had."""
+    """Makes a token for a caller. A name has one token, so this revokes any that it had."""
     if not caller.name.strip() or len(caller.name) > MAX_NAME:
         raise InvalidRequestError(f"A token needs a name, of at most {MAX_NAME} characters.")
     # The prefix keeps a token from starting with "-", which commands would take for an option.

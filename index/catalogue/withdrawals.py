@@ -42,6 +42,7 @@ class Withdrawal:
 
     @property
     def part(self) -> str:
+        """The product, page or passage, in words. Empty for a whole document."""
         if self.use:
             return str(self.use)
         return {"page": f"page {self.page}", "passage": f"passage {self.passage_id}"}.get(self.kind, "")
@@ -78,17 +79,22 @@ def add_withdrawal(
 
 
 def set_state(db: Connection, withdrawal: Withdrawal, state: WithdrawalState, why: str, act: Act) -> None:
-    """When a proposal comes to hold, `why` becomes the reason that askers are given."""
+    """Changes a withdrawal's state.
+
+    When a proposal comes to hold, `why` becomes the reason that askers are given.
+    """
     made = {"reason": why, "made_by": act.by, "made_at": act.time} if state == "holding" else {}
     db.execute(update(withdrawals).filter_by(id=withdrawal.id).values(state=state, **made))
     _record(db, withdrawal, state, why, act)
 
 
 def withdraw_for_watermark(db: Connection, document_id: int, mark: str, act: Act) -> None:
-    """Only once, so that reading the document again does not overrule an administrator."""
-    if not db.execute(
-        select(withdrawals.c.id).filter_by(document_id=document_id, source="watermark")
-    ).first():
+    """Withdraws a document whose watermark says so.
+
+    Only once, so that reading the document again does not overrule an administrator.
+    """
+    earlier = select(withdrawals.c.id).filter_by(document_id=document_id, source="watermark")
+    if not db.execute(earlier).first():
         reason = f'Its pages carry the watermark "{mark}".'
         add_withdrawal(db, "document", reason, act, document_id=document_id, source="watermark")
 
@@ -96,13 +102,15 @@ def withdraw_for_watermark(db: Connection, document_id: int, mark: str, act: Act
 def keep_ban_entries(
     db: Connection, document_id: int, entries: Sequence[tuple[int, ProductUse]], act: Act
 ) -> list[tuple[int, ProductUse]]:
-    """Takes a ban list's entries, each with its passage. Returns the new proposals and their ids."""
+    """Proposes a withdrawal for each entry of a ban list, and drops proposals that it no longer has.
+
+    Each entry comes with its passage's id. Returns the new proposals and their ids.
+    """
     ours = (withdrawals.c.document_id == document_id, withdrawals.c.source == "ban list")
     known = {withdrawal.use: withdrawal for withdrawal in load_withdrawals(db, *ours)}
     new = []
-    for use, passage_id in sorted(
-        {use: at for at, use in reversed(entries)}.items(), key=lambda entry: entry[1]
-    ):
+    first_entries = {use: passage_id for passage_id, use in reversed(entries)}
+    for use, passage_id in sorted(first_entries.items(), key=lambda entry: entry[1]):
         if withdrawal := known.pop(use, None):
             db.execute(update(withdrawals).filter_by(id=withdrawal.id).values(passage_id=passage_id))
         else:
@@ -119,13 +127,18 @@ def keep_ban_entries(
 
 
 def withhold(db: Connection, withdrawal_id: int, passage_ids: Iterable[int]) -> None:
+    """Adds passages to those that a withdrawal affects."""
     if new := set(passage_ids):
         new -= set(db.scalars(select(withheld.c.passage_id).filter_by(withdrawal_id=withdrawal_id)))
     if new:
-        db.execute(insert(withheld), [{"withdrawal_id": withdrawal_id, "passage_id": at} for at in new])
+        db.execute(
+            insert(withheld),
+            [{"withdrawal_id": withdrawal_id, "passage_id": passage_id} for passage_id in new],
+        )
 
 
 def release(db: Connection, withdrawal_id: int, passages: range) -> None:
+    """Takes a run of passages out of those that a withdrawal affects."""
     among = withheld.c.passage_id.between(passages.start, passages.stop - 1)
     db.execute(delete(withheld).filter_by(withdrawal_id=withdrawal_id).where(among))
 

@@ -123,6 +123,7 @@ figure_checks = Table(
     metadata,
     Column("id", INT64, primary_key=True),
     Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True),
+    # A `FigureCheck`.
     Column("finding", JSON, nullable=False),
     # Whether the document's current reading has it.
     Column("published", Boolean, nullable=False),

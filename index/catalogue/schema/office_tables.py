@@ -24,6 +24,7 @@ audit = Table(
     Column("why", Text, nullable=False),
 )
 
+# A row for each revision.
 changes = Table(
     "changes",
     metadata,

@@ -21,7 +21,7 @@ withdrawals = Table(
     sqlite_autoincrement=True,
 )
 
-# The passages that a withdrawal of a page, a passage or a product reaches, in every reading.
+# The passages that a withdrawal of a page, a passage or a product affects, in every reading.
 withheld = Table(
     "withheld",
     metadata,

@@ -67,7 +67,8 @@ class PostgreSQL:
     @contextmanager
     def opening(self) -> Iterator[None]:
         with self.engine.connect() as db:
-            if (encoding := db.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+            encoding = db.exec_driver_sql("SHOW server_encoding").scalar()
+            if encoding != "UTF8":
                 raise CatalogueError(
                     f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'."
                 )
@@ -86,7 +87,10 @@ class PostgreSQL:
                         db.execute(select(func.pg_advisory_unlock(number)))
 
     def erase_deleted(self) -> None:
-        """The planner's statistics hold samples of the rows, so they are made again too."""
+        """Rewrites every table.
+
+        The planner's statistics hold samples of the rows, so they are made again too.
+        """
         with self.engine.connect() as db:
             # A deleted row is copied to the new file for as long as any transaction could still see it.
             since = db.exec_driver_sql("SELECT pg_current_xact_id()::xid").scalar()
@@ -102,14 +106,17 @@ class PostgreSQL:
 
 
 class _TextDumper(StrDumperUnknown):
-    """PostgreSQL's text cannot hold NUL. One character takes its place, so a quote's span still fits."""
+    """Writes NUL, which PostgreSQL's text cannot hold, as one other character, so that spans still fit."""
 
     def dump(self, obj: str) -> Buffer | None:
         return super().dump(obj.replace("\0", "\ufffd"))
 
 
 def _parsed(address: str) -> URL:
-    """A slip can put part of the password where the host belongs, so no message may repeat the address."""
+    """Parses the database's address.
+
+    A slip can put part of the password where the host belongs, so no message may repeat the address.
+    """
     with suppress(ArgumentError, ValueError):
         url = make_url(address)
         if url.drivername in ("postgres", "postgresql") and address.count("@") <= 1:
@@ -128,7 +135,10 @@ def _configure(connection: psycopg.Connection[Any], _record: Any) -> None:
 def _write_in_long_lists(
     _db: Any, cursor: psycopg.Cursor[Any], statement: str, values: Any, _context: Any, many: bool
 ) -> tuple[str, Any]:
-    """Only a list of ids is ever this long. Other values stay out of statements, which the server may log."""
+    """Puts the values into a statement that has more than the protocol can carry.
+
+    Only a list of ids is ever this long. Other values stay out of statements, which the server may log.
+    """
     if many or len(values) <= _MAX_VALUES:
         return statement, values
     return psycopg.ClientCursor(cursor.connection).mogrify(statement.encode(), values), {}

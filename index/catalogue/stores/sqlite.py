@@ -29,7 +29,10 @@ class SQLite:
         event.listen(self.engine, "connect", _configure)
 
     def opening(self) -> FileLock:
-        """Changing a new file to write-ahead logging fails, without waiting, if another process has it."""
+        """A lock to hold while the file is opened.
+
+        Changing a new file to write-ahead logging fails, without waiting, if another process has it.
+        """
         return FileLock(self._file.with_suffix(".lock"))
 
     @contextmanager
