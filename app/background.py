@@ -31,8 +31,8 @@ class BackgroundJobs:
 
     def start(self, job: Job) -> None:
         """Runs the job now, and again and again until `stop`."""
-        given = (job, self._alarms[job.name])
-        thread = threading.Thread(None, self._repeat, job.name, given, daemon=True)
+        alarm = self._alarms[job.name]
+        thread = threading.Thread(target=self._repeat, name=job.name, args=(job, alarm), daemon=True)
         self._threads.append(thread)
         thread.start()
 

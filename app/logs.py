@@ -38,7 +38,9 @@ class JsonLines(logging.Formatter):
             "message": record.getMessage().rstrip(),
             **getattr(record, "fields", {}),
         }
-        return json.dumps(line | ({"trace": trace} if (trace := _trace_of(record)) else {}))
+        if trace := _trace_of(record):
+            line["trace"] = trace
+        return json.dumps(line)
 
 
 def _trace_of(record: logging.LogRecord) -> list[str]:
@@ -46,10 +48,14 @@ def _trace_of(record: logging.LogRecord) -> list[str]:
 
 
 def _trace(error: BaseException) -> list[str]:
-    """Where it arose, and its kind. An unforeseen error's own words may quote whatever it was given."""
+    """Where an error arose, and its kind.
+
+    An unforeseen error's own words are left out, since they may quote whatever it was given.
+    """
     lines = _trace(error.__cause__) if error.__cause__ else []
     for inner in error.exceptions if isinstance(error, BaseExceptionGroup) else ():
         lines += _trace(inner)
-    lines += [f"  {at.filename}:{at.lineno} in {at.name}" for at in traceback.extract_tb(error.__traceback__)]
+    frames = traceback.extract_tb(error.__traceback__)
+    lines += [f"  {frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]
     said = f": {error}" if isinstance(error, SandarbhError | OSError) else ""
     return [*lines, type(error).__name__ + said]

@@ -19,12 +19,13 @@ def N_(message: str) -> str:  # noqa: N802  The name that gettext's tools look f
 
 @cache
 def translations(language: str) -> gettext.NullTranslations:
-    """Compiled in memory, so that an office can mend a translation with a text editor."""
+    """A language's messages. They are compiled in memory, so an office can mend one in a text editor."""
     merged = Catalog(language)
     for file in sorted(TEMPLATES.glob(f"**/locale/{language}.po")):
         with file.open("rb") as source:
             for message in pofile.read_po(source):
                 if message.id:
                     merged[message.id] = message
-    mofile.write_mo(compiled := io.BytesIO(), merged)
+    compiled = io.BytesIO()
+    mofile.write_mo(compiled, merged)
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

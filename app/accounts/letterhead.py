@@ -28,8 +28,10 @@ class Letterhead:
 
 
 def load_letterhead(db: Connection) -> Letterhead:
-    kept = {row.name: row.value for row in db.execute(select(letterhead))}
-    return Letterhead({code: kept[code].decode() for code in LANGUAGES if code in kept}, kept.get(_EMBLEM))
+    stored = {row.name: row.value for row in db.execute(select(letterhead))}
+    return Letterhead(
+        {code: stored[code].decode() for code in LANGUAGES if code in stored}, stored.get(_EMBLEM)
+    )
 
 
 def save_letterhead(db: Connection, given: Letterhead) -> None:
@@ -48,11 +50,12 @@ def change_letterhead(services: Services, given: Letterhead, by: str, *, remove_
 
 
 def emblem_from(upload: IO[bytes]) -> bytes:
-    """Drawn afresh, so that nothing but pixels is ever served."""
+    """An uploaded picture as a small PNG. It is drawn afresh, so that nothing but pixels is ever served."""
     try:
         with Image.open(upload, formats=("PNG", "JPEG")) as picture:
             picture.thumbnail(_EMBLEM_PIXELS)
-            ImageOps.exif_transpose(picture).convert("RGBA").save(png := io.BytesIO(), "PNG")
+            png = io.BytesIO()
+            ImageOps.exif_transpose(picture).convert("RGBA").save(png, "PNG")
     except (OSError, Image.DecompressionBombError) as error:
         raise InvalidRequestError(N_("The emblem must be a PNG or JPEG picture.")) from error
     return png.getvalue()

@@ -12,13 +12,13 @@ def needs_first_administrator(services: Services) -> bool:
         return not has_administrator(db)
 
 
-def create_first_administrator(services: Services, name: str, password: str, office: Letterhead) -> None:
+def create_first_administrator(services: Services, name: str, password: str, letterhead: Letterhead) -> None:
     hashed = hash_password(password)
     with services.acting(name) as (db, act):
         if has_administrator(db):
             raise InvalidRequestError(N_("This link is wrong, or has been used."))
         add_user(db, User(name, "admin"), hashed, act)
-        save_letterhead(db, office)
+        save_letterhead(db, letterhead)
 
 
 def create_user(services: Services, user: User, password: str, by: str) -> None:

@@ -40,7 +40,7 @@ def check_password(services: Services, name: str, password: str, address: str) -
 
 
 def begin_session(services: Services, name: str) -> str:
-    """Returns the key for the cookie."""
+    """Signs a user in, and returns the key for the cookie."""
     key, now = secrets.token_urlsafe(), services.now()
     with services.catalogue.writing() as db:
         db.execute(delete(sessions).where(sessions.c.ends_at <= now))

@@ -19,7 +19,10 @@ _HEX_DIGITS = 4
 
 
 def admits(catalogue: Catalogue, name: str, address: str, now: datetime) -> bool:
-    """An attempt counts as failed until it is forgiven, so that many at once gain nothing."""
+    """Counts an attempt to sign in, and says whether it may go ahead.
+
+    An attempt counts as failed until it is forgiven, so that many at once gain nothing.
+    """
     with catalogue.reading() as db:  # First without the writers' lock, which a flood would otherwise hold.
         if _is_too_many(db, name, address, now):
             return False
@@ -27,16 +30,17 @@ def admits(catalogue: Catalogue, name: str, address: str, now: datetime) -> bool
         if _is_too_many(db, name, address, now):
             return False
         db.execute(delete(attempts).where(attempts.c.made_at <= now - WINDOW))
-        db.execute(insert(attempts).values(made_at=now, name=_blurred(name), address=address))
+        db.execute(insert(attempts).values(made_at=now, name=_short_hash(name), address=address))
         return True
 
 
 def forgive(db: Connection, name: str) -> None:
-    db.execute(delete(attempts).filter_by(name=_blurred(name)))
+    """Forgets a name's failed attempts."""
+    db.execute(delete(attempts).filter_by(name=_short_hash(name)))
 
 
 def _is_too_many(db: Connection, name: str, address: str, now: datetime) -> bool:
-    same = (attempts.c.name == _blurred(name), attempts.c.address == address)
+    same = (attempts.c.name == _short_hash(name), attempts.c.address == address)
     recent = db.execute(select(*same).where(or_(*same), attempts.c.made_at > now - WINDOW)).all()
     return (
         sum(map(all, recent)) >= _MAX_FOR_NAME_AT_ADDRESS
@@ -45,5 +49,5 @@ def _is_too_many(db: Connection, name: str, address: str, now: datetime) -> bool
     )
 
 
-def _blurred(name: str) -> str:
+def _short_hash(name: str) -> str:
     return digest(name)[:_HEX_DIGITS]

@@ -21,7 +21,7 @@ from index.errors import InvalidRequestError, NotFoundError
 # A gateway is a program, and has only a token.
 UserRole = Literal["officer", "admin"]
 
-MIN_PASSWORD = 10
+_MIN_PASSWORD_LENGTH = 10
 _MIN_DIFFERENT_CHARACTERS = 5
 _NAME = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N} .@_-]{0,59}")
 _HASHER = PasswordHasher()
@@ -37,13 +37,16 @@ class User:
 
 
 def plain_name(typed: str) -> str:
-    """Phones add a capital and a space of their own."""
+    """A user name as it is stored. Phones add a capital and a space of their own."""
     return " ".join(unicodedata.normalize("NFC", typed).lower().split())
 
 
 def hash_password(password: str) -> str:
-    """Slow by design, so call it before a transaction begins."""
-    if len(password) < MIN_PASSWORD or len(set(password)) < _MIN_DIFFERENT_CHARACTERS:
+    """Checks that a password is strong enough, and hashes it.
+
+    That is slow by design, so call it before a transaction begins.
+    """
+    if len(password) < _MIN_PASSWORD_LENGTH or len(set(password)) < _MIN_DIFFERENT_CHARACTERS:
         raise InvalidRequestError(
             N_("A password needs at least 10 characters, with at least 5 different ones.")
         )
@@ -62,7 +65,8 @@ def add_user(db: Connection, user: User, password_hash: str, act: Act) -> None:
 
 
 def change_user(db: Connection, user: User, act: Act) -> None:
-    _known(db, user.name)
+    """Saves a user's role and collections. Disabling a user ends their sessions and their token."""
+    _check_exists(db, user.name)
     db.execute(update(users).filter_by(name=user.name).values(**_rights(user)))
     if not has_administrator(db):
         raise InvalidRequestError(N_("The office must keep at least one administrator."))
@@ -74,8 +78,8 @@ def change_user(db: Connection, user: User, act: Act) -> None:
 
 
 def set_password(db: Connection, name: str, password_hash: str, act: Act) -> None:
-    """Signs the user out everywhere."""
-    _known(db, name)
+    """Stores a new password, and signs the user out everywhere."""
+    _check_exists(db, name)
     db.execute(update(users).filter_by(name=name).values(password_hash=password_hash))
     db.execute(delete(sessions).filter_by(name=name))
     forgive(db, name)
@@ -83,7 +87,7 @@ def set_password(db: Connection, name: str, password_hash: str, act: Act) -> Non
 
 
 def password_fits(catalogue: Catalogue, name: str, password: str) -> bool:
-    """An unknown name takes as long as a wrong password."""
+    """Whether it is an active user's password. An unknown name takes as long as a wrong password."""
     with catalogue.reading() as db:
         stored = db.scalar(select(users.c.password_hash).filter_by(name=name, active=True))
     try:
@@ -108,7 +112,7 @@ def has_administrator(db: Connection) -> bool:
     return db.execute(select(users.c.name).filter_by(role="admin", active=True)).first() is not None
 
 
-def _known(db: Connection, name: str) -> None:
+def _check_exists(db: Connection, name: str) -> None:
     if not find_user(db, name):
         raise NotFoundError(N_("There is no such user."))
 
@@ -128,7 +132,7 @@ def _described(user: User) -> str:
 
 
 def _as_bytes(password: str) -> bytes:
-    """Keyboards differ in how they compose a Devanagari letter."""
+    """A password in one normal form, since keyboards differ in how they compose a Devanagari letter."""
     return unicodedata.normalize("NFKC", password).encode(errors="replace")
 
 

@@ -28,7 +28,7 @@ def reply(reply_id: str, as_json: bool) -> None:
     if as_json:
         say_json(logged)
         return
-    say(f"{_line(logged, load_settings().time_zone)}\n{logged.message or logged.status}")
+    say(f"{_summary_of(logged, load_settings().time_zone)}\n{logged.message or logged.status}")
     for quote in logged.quotes:
         if quote.get("purged"):
             say("\nA quote from a document that has since been purged.")
@@ -78,20 +78,17 @@ def audit(csv_file: Path | None, as_json: bool) -> None:
     elif not csv_file:
         for entry in entries:
             when = f"{entry.at.astimezone(services.settings.time_zone):%Y-%m-%d %H:%M}"
-            say(
-                " ".join(
-                    f"{when}  {entry.by}: {entry.action}: {entry.subject}  {entry.why}".splitlines()
-                ).rstrip()
-            )
+            line = f"{when}  {entry.by}: {entry.action}: {entry.subject}  {entry.why}"
+            say(" ".join(line.splitlines()).rstrip())
 
 
 def show_recipients(replies: Sequence[Recipient]) -> None:
     say(f"Replies that quoted it: {len(replies)}.")
     time_zone = load_settings().time_zone
     for sent in replies:
-        say(f"  {_line(sent, time_zone)}")
+        say(f"  {_summary_of(sent, time_zone)}")
 
 
-def _line(sent: Recipient, time_zone: ZoneInfo) -> str:
+def _summary_of(sent: Recipient, time_zone: ZoneInfo) -> str:
     when = sent.made_at.astimezone(time_zone)
     return f"{sent.id}  {when:%Y-%m-%d %H:%M}  {sent.asker}  {' '.join(sent.question.split())}"

@@ -1,4 +1,4 @@
-"""What every command shares: the office, output that is safe in a terminal, and plain errors."""
+"""What every command shares: the services, output that is safe in a terminal, and plain errors."""
 
 import getpass
 import json
@@ -49,11 +49,12 @@ def open_services() -> Services:
 
 
 def operator() -> str:
+    """Who the audit record says ran a command."""
     return f"{getpass.getuser()} (command line)"
 
 
 def printable(text: str) -> str:
-    """A document or a file name must not be able to send the terminal commands."""
+    """The text without control characters, by which a document could send the terminal commands."""
     return _CONTROL.sub("\ufffd", text)
 
 

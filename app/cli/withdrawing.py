@@ -14,7 +14,7 @@ from app.standing.withdrawal_reports import Affected, ListedWithdrawal
 from app.standing.withdrawing import WithdrawalDecision
 from index.catalogue.withdrawals import WithdrawalState
 
-_SHOWN_OF_A_PASSAGE = 160
+_MAX_CHARACTERS_SHOWN = 160
 
 
 def _target_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -45,18 +45,18 @@ def withdraw(document: str | None, reason: str | None, preview: bool, as_json: b
     target = _target(services, document, part)
     made = None if preview else withdrawing.withdraw(services, target, reason or "", operator())
     with services.catalogue.reading() as db:
-        reach = (
+        affected = (
             withdrawal_reports.affected_by_withdrawal(db, made.id)
             if made
             else withdrawal_reports.preview(db, target)
         )
     if as_json:
-        say_json({"withdrawal": made, **dict(reach)})
+        say_json({"withdrawal": made, **dict(affected)})
         return
     say(
         f"Withdrawn: {_name(made)} (withdrawal {made.id})." if made else "Nothing has changed. This would go:"
     )
-    _show_reach(reach)
+    _show_affected(affected)
 
 
 @click.command()
@@ -108,7 +108,7 @@ def ban(withdrawal: int, confirm: bool | None, reason: str) -> None:
         say(f"{'Withdrawn' if confirm else 'Dismissed'}: {_name(decided)}.")
     if confirm is not False:
         with services.catalogue.reading() as db:
-            _show_reach(withdrawal_reports.affected_by_withdrawal(db, withdrawal))
+            _show_affected(withdrawal_reports.affected_by_withdrawal(db, withdrawal))
 
 
 def _target(services: Services, document: str | None, part: dict[str, Any]) -> Target:
@@ -123,12 +123,12 @@ def _name(withdrawal: ListedWithdrawal) -> str:
     return ", ".join(filter(None, (withdrawal.file, withdrawal.part)))
 
 
-def _show_reach(reach: Affected) -> None:
-    for file in reach.files:
+def _show_affected(affected: Affected) -> None:
+    for file in affected.files:
         say(f"  {file}")
-    for passage in reach.passages:
+    for passage in affected.passages:
         text = " ".join(f"{passage.band} {passage.text}".split())
-        say(f"  {passage.file}, page {passage.page}: {text[:_SHOWN_OF_A_PASSAGE]}")
-    if not reach.files:
-        say(f"Passages: {len(reach.passages)}.")
-    show_recipients(reach.told)
+        say(f"  {passage.file}, page {passage.page}: {text[:_MAX_CHARACTERS_SHOWN]}")
+    if not affected.files:
+        say(f"Passages: {len(affected.passages)}.")
+    show_recipients(affected.told)

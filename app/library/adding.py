@@ -1,4 +1,4 @@
-"""Adds a batch of files. Whatever goes wrong with one, the rest go on."""
+"""Adds files to the library: a batch from the command line, or one that was uploaded."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -36,15 +36,17 @@ def add_files(
     progress: Callable[[int], None] = lambda _files_done: None,
     by: str = AUTOMATIC,
 ) -> Summary:
+    """Stores and reads files, and applies a sheet to them. Whatever goes wrong with one, the rest go on."""
     with services.catalogue.reading() as db:
         check_embedder(db, services.embedder.fingerprint)
     summary = Summary()
-    documents, paths = _take_in(services, files, collection, summary, by)
+    documents, paths = _take_files(services, files, collection, summary, by)
     # Before reading, so that a replaced edition never answers, even for a moment.
     waiting = _apply_sheet(services, sheet, documents, by)
 
     unread = [document for document in documents.values() if document.id in paths]
-    progress(done := len(files) - sum(map(len, paths.values())))
+    done = len(files) - sum(map(len, paths.values()))
+    progress(done)
     added = []
     for document, cause in read_documents(services, unread):
         if cause:
@@ -52,7 +54,8 @@ def add_files(
         else:
             added.append(document.id)
             summary.known += paths[document.id][1:]
-        progress(done := done + len(paths[document.id]))
+        done += len(paths[document.id])
+        progress(done)
     # A row may name a document by a number that was not known until now.
     refused = _apply_sheet(services, [row for row, _ in waiting], documents, by)
     summary.failed += [(f"Row {row.number} of the sheet", cause) for row, cause in refused]
@@ -71,7 +74,7 @@ def upload_file(services: Services, name: str, data: bytes, collection: str, by:
 
 
 def take_file(services: Services, name: str, data: bytes, collection: str, by: str) -> Document:
-    """Stores the bytes. A document that comes back with no passages has still to be read."""
+    """Stores a file in a collection. A document that comes back with no passages has still to be read."""
     with services.catalogue.writing() as db:
         document = register(db, name, data, services.now())
         if add_to_collection(db, document.id, collection):
@@ -82,7 +85,7 @@ def take_file(services: Services, name: str, data: bytes, collection: str, by: s
     return document
 
 
-def _take_in(
+def _take_files(
     services: Services, files: Sequence[Path], collection: str, summary: Summary, by: str
 ) -> tuple[dict[int, Document], dict[int, list[Path]]]:
     """Stores each file's bytes. Returns the batch's documents, and the paths of those still to be read."""
@@ -106,7 +109,7 @@ def _take_in(
 def _apply_sheet(
     services: Services, sheet: Sequence[SheetRow], batch: dict[int, Document], by: str
 ) -> list[tuple[SheetRow, str]]:
-    """Returns the rows that could not be applied, each with the cause."""
+    """Applies a sheet's rows. Returns those that could not be applied, each with the cause."""
     refused = []
     for row in sheet:
         try:

@@ -19,7 +19,7 @@ from index.catalogue.schema import documents, figure_checks, passages
 from index.errors import InvalidRequestError, NotFoundError
 
 FIGURE_CHECK = TypeAdapter(FigureCheck)
-MAX_FIGURE = 40
+_MAX_FIGURE_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,18 @@ def unchecked_pages(db: Connection, in_force: InForce) -> Counter[tuple[int, int
 def unchecked_on_page(
     db: Connection, document: Document, page: int, *, sure_too: bool
 ) -> list[UncheckedFigure]:
-    """A cell or heading that several passages share is listed once."""
+    """A page's unchecked figures, or with `sure_too` all of them.
+
+    A cell or heading that several passages share is listed once.
+    """
     current = passages.c.id.between(document.passages.start, document.passages.stop - 1)
     waiting = load_checks(db, document.id, published=False).values()
     doubts: dict[FigureCheck, UncheckedFigure] = {}
     for stored in load_passages(db, current, passages.c.page == page):
         passage = stored.passage
         said = f"{passage.group_heading} {passage.text}".split() if sure_too else []
-        for figure in (*passage.unchecked, *(word for word in said if any(map(str.isdigit, word)))):
+        sure = [word for word in said if any(map(str.isdigit, word))]
+        for figure in (*passage.unchecked, *sure):
             spots = spots_of(passage, figure)
             if spots and not any(check.figure == figure and check.concerns(passage) for check in waiting):
                 as_read = FigureCheck(figure, spots, (figure,) * len(spots))
@@ -70,22 +74,21 @@ def check_figures(services: Services, document_id: int, checks: Sequence[FigureC
     services.wake_job(READING_JOB)
 
 
-def _record_check(db: Connection, document_id: int, finding: FigureCheck, act: Act) -> None:
-    changed = [value for value in finding.values if value != finding.figure]
-    if not 0 < len(finding.values) == len(finding.spots) or any(
-        not 0 < len(value) <= MAX_FIGURE for value in changed
-    ):
+def _record_check(db: Connection, document_id: int, check: FigureCheck, act: Act) -> None:
+    changed = [value for value in check.values if value != check.figure]
+    one_for_each_spot = 0 < len(check.values) == len(check.spots)
+    if not (one_for_each_spot and all(0 < len(value) <= _MAX_FIGURE_LENGTH for value in changed)):
         raise InvalidRequestError(N_("Type each figure as it is printed, in at most 40 characters."))
-    stored = FIGURE_CHECK.dump_python(finding, mode="json")
+    stored = FIGURE_CHECK.dump_python(check, mode="json")
     db.execute(insert(figure_checks).values(document_id=document_id, finding=stored, published=False))
-    subject = f"page {finding.spots[0].page}, {finding.figure}" + (
-        f" = {', '.join(changed)}" if changed else ""
-    )
+    subject = f"page {check.spots[0].page}, {check.figure}"
+    if changed:
+        subject += f" = {', '.join(changed)}"
     record(db, act, "figure corrected" if changed else "figure checked", subject, document_id=document_id)
 
 
 def load_checks(db: Connection, document_id: int, *, published: bool) -> dict[int, FigureCheck]:
-    """Oldest first, since a later check may correct an earlier one."""
+    """A document's checks by id, the oldest first, since a later check may correct an earlier one."""
     query = select(figure_checks).filter_by(document_id=document_id, published=published).order_by("id")
     return {row.id: FIGURE_CHECK.validate_python(row.finding) for row in db.execute(query)}
 

@@ -45,7 +45,7 @@ class FigureCheck:
 
 
 def occurrences(text: str, figure: str) -> list[tuple[int, int]]:
-    """Whole ones only: 25 is not in 125 or 25.5."""
+    """The spans of a figure in a text. Whole ones only: 25 is not in 125 or 25.5."""
     if not figure or figure not in text:
         return []
     whole = rf"(?<!\w|\d[.,/-]){regex.escape(figure)}(?!\w|[.,/-]\d)"
@@ -53,6 +53,7 @@ def occurrences(text: str, figure: str) -> list[tuple[int, int]]:
 
 
 def spots_of(passage: Passage, figure: str) -> tuple[Spot, ...]:
+    """Where a figure is printed in a passage: first in its context, then in its text."""
     inherited = (
         Spot(passage.page, letters=_letters(line))
         for line in passage.context.split("\n")
@@ -61,14 +62,15 @@ def spots_of(passage: Passage, figure: str) -> tuple[Spot, ...]:
     return (*inherited, *(_spot_at(passage, start) for start, _ in occurrences(passage.text, figure)))
 
 
-def with_checks(reading: Reading, findings: Iterable[FigureCheck]) -> Reading:
+def with_checks(reading: Reading, checks: Iterable[FigureCheck]) -> Reading:
+    """The reading with its figures as they were checked."""
     pages, passages = list(reading.pages), list(reading.passages)
-    for finding in findings:
-        concerned = [at for at, passage in enumerate(passages) if finding.concerns(passage)]
-        for at in concerned:
-            passages[at] = _mended(passages[at], finding)
+    for check in checks:
+        concerned = [index for index, passage in enumerate(passages) if check.concerns(passage)]
+        for index in concerned:
+            passages[index] = _corrected(passages[index], check)
         if concerned:
-            pages = [_mended_page(page, finding) for page in pages]
+            pages = [_corrected_page(page, check) for page in pages]
     return replace(reading, pages=tuple(pages), passages=tuple(passages))
 
 
@@ -84,10 +86,10 @@ def _letters(line: str) -> str:
     return "".join(filter(str.isalpha, line))
 
 
-def _mended(passage: Passage, finding: FigureCheck) -> Passage:
-    figure = finding.figure
+def _corrected(passage: Passage, check: FigureCheck) -> Passage:
+    figure = check.figure
     inherited = len(occurrences(passage.context, figure))
-    above, own = finding.values[:inherited], finding.values[inherited:]
+    above, own = check.values[:inherited], check.values[inherited:]
     growth = [
         (end, len(value) - len(figure))
         for (_, end), value in zip(occurrences(passage.text, figure), own, strict=True)
@@ -99,11 +101,11 @@ def _mended(passage: Passage, finding: FigureCheck) -> Passage:
     in_cells = iter(own)
     return replace(
         passage,
-        text=_put(passage.text, figure, iter(own)),
-        context=_put(passage.context, figure, iter(above)),
-        group_heading=_put(passage.group_heading, figure, iter(above)),
+        text=_replace_each(passage.text, figure, iter(own)),
+        context=_replace_each(passage.context, figure, iter(above)),
+        group_heading=_replace_each(passage.group_heading, figure, iter(above)),
         cells=tuple(
-            Cell(_put(cell.heading, figure, in_cells), _put(cell.text, figure, in_cells))
+            Cell(_replace_each(cell.heading, figure, in_cells), _replace_each(cell.text, figure, in_cells))
             for cell in passage.cells
         ),
         regions=tuple(replace(r, start=moved(r.start), end=moved(r.end)) for r in passage.regions),
@@ -111,16 +113,20 @@ def _mended(passage: Passage, finding: FigureCheck) -> Passage:
     )
 
 
-def _mended_page(page: PageText, finding: FigureCheck) -> PageText:
-    """A page's text has no positions, so a figure that also stands elsewhere on it is left as it was."""
-    values = [v for spot, v in zip(finding.spots, finding.values, strict=True) if spot.page == page.page]
-    if not values or len(values) != len(occurrences(page.text, finding.figure)):
+def _corrected_page(page: PageText, check: FigureCheck) -> PageText:
+    """The page with a check's figures.
+
+    A page's text has no positions, so a figure that also stands elsewhere on it is left as it was.
+    """
+    values = [value for spot, value in zip(check.spots, check.values, strict=True) if spot.page == page.page]
+    if not values or len(values) != len(occurrences(page.text, check.figure)):
         return page
-    unchecked = tuple(other for other in page.unchecked if other != finding.figure)
-    return replace(page, text=_put(page.text, finding.figure, iter(values)), unchecked=unchecked)
+    unchecked = tuple(other for other in page.unchecked if other != check.figure)
+    return replace(page, text=_replace_each(page.text, check.figure, iter(values)), unchecked=unchecked)
 
 
-def _put(text: str, figure: str, values: Iterator[str]) -> str:
+def _replace_each(text: str, figure: str, values: Iterator[str]) -> str:
+    """Replaces each occurrence of a figure with the next of `values`."""
     pieces, reached = [], 0
     for start, end in occurrences(text, figure):
         pieces += [text[reached:start], next(values, figure)]

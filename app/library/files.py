@@ -14,11 +14,15 @@ _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 def files_under(paths: Iterable[Path], leave_out: Iterable[Path] = ()) -> Iterator[Path]:
-    """Each file once. A folder that cannot be listed is yielded too, so that loading it reports why."""
+    """Each file under these paths, once.
+
+    A folder that cannot be listed is yielded too, so that loading it reports why.
+    """
     seen = {path.resolve() for path in leave_out}
 
     def walk(path: Path) -> Iterator[Path]:
-        if (real := Path(os.path.realpath(path))) in seen:
+        real = Path(os.path.realpath(path))
+        if real in seen:
             return
         seen.add(real)
         try:
@@ -35,11 +39,15 @@ def files_under(paths: Iterable[Path], leave_out: Iterable[Path] = ()) -> Iterat
 
 
 def name_of(path: Path) -> str:
-    """A name from an old Windows share may not be UTF-8, and one from macOS is decomposed."""
+    """A file's name as it is stored.
+
+    A name from an old Windows share may not be UTF-8, and one from macOS is decomposed.
+    """
     return unicodedata.normalize("NFC", os.fsencode(path.name).decode("utf-8", "replace"))
 
 
 def load(path: Path) -> bytes:
+    """A file's bytes, or a `ReadError` that says why it cannot be added."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise OverLimitError(f"It is larger than the limit of {MAX_BYTES // 2**20} MB.")

@@ -33,17 +33,20 @@ class Purged(BaseModel):
 
 
 def purge(services: Services, document_id: int, reason: str, by: str) -> Purged:
+    """Deletes a document, the indexes that held it, and its traces on the disk."""
     if not reason.strip():
         raise InvalidRequestError("A purge needs a reason.")
     with services.catalogue.writing() as db:
-        file, told = load_document(db, document_id).file, recipients_of_documents(db, [document_id])
-        copies = [at for at in copy_groups(db).get(document_id, ()) if at != document_id]
+        file, recipients = load_document(db, document_id).file, recipients_of_documents(db, [document_id])
+        copies = _other_copies(db, document_id)
         before = _in_force(db, services)
         record(db, Act(by, services.now()), "purged", document_id=document_id, why=reason.strip())
         note_purge(db, digest_of(db, document_id), services.now())
         remove_document(db, document_id, services.now())
         back = _in_force(db, services) - before
-        purged = Purged(file=file, copies=_files(db, set(copies)), back_in_force=_files(db, back), told=told)
+        purged = Purged(
+            file=file, copies=_files(db, set(copies)), back_in_force=_files(db, back), told=recipients
+        )
     _delete_indexes(services)
     try:
         services.catalogue.erase_deleted()
@@ -55,19 +58,24 @@ def purge(services: Services, document_id: int, reason: str, by: str) -> Purged:
 
 
 def remove_document(db: Connection, document_id: int, now: datetime) -> None:
-    linked = {at for profile in Profiles(db).of([document_id]) for at in neighbours(db, profile)}
-    if copies := [at for at in copy_groups(db).get(document_id, ()) if at != document_id]:
+    """Deletes a document within a transaction, and finds its neighbours' links again."""
+    linked = {other for profile in Profiles(db).of([document_id]) for other in neighbours(db, profile)}
+    if copies := _other_copies(db, document_id):
         _hand_over_withdrawals(db, document_id, copies[0])
     delete_document(db, document_id)
     relink(db, linked - {document_id}, Act(AUTOMATIC, now), Profiles(db))
 
 
+def _other_copies(db: Connection, document_id: int) -> list[int]:
+    return [copy for copy in copy_groups(db).get(document_id, ()) if copy != document_id]
+
+
 def _hand_over_withdrawals(db: Connection, document_id: int, copy_id: int) -> None:
-    """What an administrator withdrew must not come back in a copy."""
+    """Moves an administrator's withdrawals to a copy, so that the text does not come back in it."""
     ours = (withdrawals.c.document_id == document_id, withdrawals.c.source == "administrator")
     for withdrawal in load_withdrawals(db, HOLDING, *ours):
-        reached = select(withheld.c.passage_id).filter_by(withdrawal_id=withdrawal.id).join(passages)
-        same = db.scalar(reached.where(passages.c.document_id == copy_id)) if withdrawal.passage_id else None
+        affected = select(withheld.c.passage_id).filter_by(withdrawal_id=withdrawal.id).join(passages)
+        same = db.scalar(affected.where(passages.c.document_id == copy_id)) if withdrawal.passage_id else None
         if same or not withdrawal.passage_id:
             db.execute(
                 update(withdrawals).filter_by(id=withdrawal.id).values(document_id=copy_id, passage_id=same)
@@ -75,7 +83,7 @@ def _hand_over_withdrawals(db: Connection, document_id: int, copy_id: int) -> No
 
 
 def _delete_indexes(services: Services) -> None:
-    """An index keeps what was deleted from it until it is merged, so both are made afresh."""
+    """Deletes both indexes, since an index keeps what was deleted from it until it is merged."""
     home = services.settings.data / "index"
     with FileLock(home.with_suffix(".lock")):
         if home.exists():
@@ -84,7 +92,7 @@ def _delete_indexes(services: Services) -> None:
 
 def _in_force(db: Connection, services: Services) -> set[int]:
     standings = load_in_force(db, Scope(), services.today()).standings
-    return {at for at, standing in standings.items() if standing.state == "in_force"}
+    return {document_id for document_id, standing in standings.items() if standing.state == "in_force"}
 
 
 def _files(db: Connection, ids: set[int]) -> list[str]:

@@ -28,7 +28,7 @@ from ingest.errors import ReadError
 from ingest.workers import Workers
 
 # Files waiting for each worker, so that none idles while a long document is embedded.
-_AHEAD = 4
+_MAX_FILES_PER_WORKER = 4
 _PURGED = "It was purged while it was being read."
 
 
@@ -37,15 +37,18 @@ def open_workers(settings: Settings, files: int) -> Workers:
 
 
 def read_documents(services: Services, unread: list[Document]) -> Iterator[tuple[Document, str | None]]:
-    """Yields each document as it is done, with the cause if it could not be read."""
-    waiting, most = iter(unread), _AHEAD * services.settings.threads
-    return read_as_they_come(services, lambda running: islice(waiting, most - running), len(unread))
+    """Reads and publishes documents. Yields each as it is done, with the cause if it could not be read."""
+    waiting, max_running = iter(unread), _MAX_FILES_PER_WORKER * services.settings.threads
+    return read_as_they_come(services, lambda running: islice(waiting, max_running - running), len(unread))
 
 
 def read_as_they_come(
     services: Services, more: Callable[[int], Iterable[Document]], files: int
 ) -> Iterator[tuple[Document, str | None]]:
-    """`more` is told how many are being read, at least once a second, and gives those to begin."""
+    """Like `read_documents`, for documents that are not known beforehand.
+
+    `more` is told how many are being read, at least once a second, and gives those to begin.
+    """
     running: dict[Future[Reading], Document] = {}
     with open_workers(services.settings, files) as workers:
         while True:
@@ -55,10 +58,11 @@ def read_as_they_come(
                 return
             for work in wait(running, 1, FIRST_COMPLETED).done:
                 document = running.pop(work)
-                yield document, _keep(services, document, work)
+                yield document, _publish_result(services, document, work)
 
 
 def embed_again(services: Services, stale: Iterable[Document]) -> None:
+    """Publishes each document's present reading again, with new vectors."""
     for document in stale:
         store_reading(services, document, _current_reading(services, document))
 
@@ -70,15 +74,14 @@ def publish_checks(services: Services, document_id: int) -> None:
             document, checks = load_document(db, document_id), load_checks(db, document_id, published=False)
         if not checks:
             return
-        if store_reading(
-            services, document, with_checks(_current_reading(services, document), checks.values())
-        ):
+        checked = with_checks(_current_reading(services, document), checks.values())
+        if store_reading(services, document, checked):
             with services.catalogue.writing() as db:
                 mark_published(db, checks)
 
 
 def store_reading(services: Services, document: Document, reading: Reading) -> bool:
-    """False when another reading was published first."""
+    """Embeds a reading and publishes it. False if another was published first."""
     with services.catalogue.reading() as db:
         facts = corrected(reading.facts, load_document(db, document.id).corrections)
     return publish(
@@ -110,7 +113,8 @@ def _start(services: Services, workers: Workers, document: Document) -> "Future[
     return refused
 
 
-def _keep(services: Services, document: Document, work: "Future[Reading]") -> str | None:
+def _publish_result(services: Services, document: Document, work: "Future[Reading]") -> str | None:
+    """Publishes a finished reading with its checked figures, or returns why it failed."""
     try:
         reading = work.result()
     except ReadError as error:

@@ -166,14 +166,18 @@ class ClaimedTasks:
 
 
 def _read(services: Services, claimed: ClaimedTasks, first: Task, stopping: threading.Event) -> None:
-    """Takes a file only when a process is free for it, so that the rest go to other machines."""
+    """Reads `first`, and further files for as long as the queue has them.
+
+    Takes a file only when a process is free for it, so that the rest go to other machines.
+    """
     unstarted = [first]
 
     def more(running: int) -> Iterator[Document]:
         for _ in range(services.settings.threads - running):
             if stopping.is_set():
                 break
-            if not (task := unstarted.pop() if unstarted else claimed.take(reading_only=True)):
+            task = unstarted.pop() if unstarted else claimed.take(reading_only=True)
+            if not task:
                 return
             found = claimed.documents(task)
             # Whoever was cut off may have got as far as publishing it.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from unicodedata import normalize
@@ -21,6 +22,7 @@ from ingest.errors import ReadError
 from ingest.formats.sheets import read_grid
 
 COLUMNS = ("file", *FACT_NAMES, "replaces")
+_LIST_COLUMNS = ("number", "cites", "replaces")
 _SHEET = "An administrator's sheet."
 
 
@@ -37,13 +39,13 @@ class SheetRow:
 
 
 def read_sheet(path: Path) -> list[SheetRow]:
-    """Checks the whole sheet, so that a slip in it is found before anything is added."""
+    """Parses and checks the whole sheet, so that a slip in it is found before anything is added."""
     try:
         grid = read_grid(name_of(path), load(path))
     except ReadError as error:
         raise SheetError(f"{path}: {error}") from error
     named = [[re.sub(r"[\s_-]+", "_", cell.strip().lower()) for cell in row] for row in grid]
-    top = next((at for at, row in enumerate(named) if "file" in row), None)
+    top = next((index for index, row in enumerate(named) if "file" in row), None)
     if top is None:
         raise SheetError(f"{path} has no column headed 'file'.")
     headings = [name for name in named[top] if name]
@@ -75,19 +77,17 @@ def apply_row(db: Connection, row: SheetRow, batch: Collection[int], act: Act) -
 
 
 def _by_heading(headings: list[str], cells: list[str]) -> dict[str, str]:
+    """The cells of a row that are not empty, each on one line."""
     given = {}
-    for at, cell in enumerate(cells):
-        if value := " ".join(
-            normalize("NFC", cell).replace("\n", ";" if _is_list(headings, at) else " ").split()
-        ):
-            if at >= len(headings) or not headings[at]:
-                raise SheetError(f"'{value}' is under no heading.")
-            given[headings[at]] = value
+    for heading, cell in zip_longest(headings, cells, fillvalue=""):
+        line_break = ";" if heading in _LIST_COLUMNS else " "
+        value = " ".join(normalize("NFC", cell).replace("\n", line_break).split())
+        if not value:
+            continue
+        if not heading:
+            raise SheetError(f"'{value}' is under no heading.")
+        given[heading] = value
     return given
-
-
-def _is_list(headings: list[str], at: int) -> bool:
-    return at < len(headings) and headings[at] in ("number", "cites", "replaces")
 
 
 def _row(number: int, given: dict[str, str]) -> SheetRow:

@@ -19,7 +19,7 @@ FACT_NAMES = (
     "addressees",
     "language",
 )
-_MAX_FACT = 1000
+_MAX_FACT_LENGTH = 1000
 _LANGUAGES = {"english": "en", "marathi": "mr", "hindi": "hi", "मराठी": "mr", "हिंदी": "hi", "हिन्दी": "hi"}
 # A spreadsheet set to American dates saves them with slashes, month first.
 _EITHER_ORDER = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|1[0-2])/\d+")
@@ -46,15 +46,19 @@ def listed_in(cell: str) -> list[str]:
 
 
 def _language(cell: str) -> str:
-    if (code := _LANGUAGES.get(cell.lower(), cell.lower())) not in _LANGUAGES.values():
+    code = _LANGUAGES.get(cell.lower(), cell.lower())
+    if code not in _LANGUAGES.values():
         raise InvalidRequestError(f"the language '{cell}' is not one of en, mr, hi.")
     return code
 
 
 def typed_date(cell: str) -> str:
-    if (match := _EITHER_ORDER.match(cell)) and int(match[1]) != int(match[2]):
+    """A typed date as YYYY-MM-DD. One that could be read two ways is refused."""
+    match = _EITHER_ORDER.match(cell)
+    if match and int(match[1]) != int(match[2]):
         raise InvalidRequestError(f"'{cell}' could have the day or the month first. Write it as YYYY-MM-DD.")
-    if len(dates := find_dates(_YEAR_FIRST.sub(r"\1-\2-\3", cell))) != 1:
+    dates = find_dates(_YEAR_FIRST.sub(r"\1-\2-\3", cell))
+    if len(dates) != 1:
         raise InvalidRequestError(f"'{cell}' is not a date. Write it as YYYY-MM-DD.")
     return dates[0].date.isoformat()
 
@@ -76,4 +80,4 @@ def facts_as_typed(document: Document) -> dict[str, str]:
 
 
 def on_one_line(fact: str) -> str:
-    return " ".join(fact.split())[:_MAX_FACT]
+    return " ".join(fact.split())[:_MAX_FACT_LENGTH]

@@ -18,11 +18,13 @@ from index.language.tokens import words
 
 MAX_MESSAGE = 500
 # Fewer Latin words than this, such as a crop or a product, do not show that someone wants English.
-_SHOWS_ENGLISH = 3
+_MIN_WORDS_FOR_ENGLISH = 3
 
 
 @dataclass
 class Turn:
+    """What comes of one message."""
+
     messages: list[Message] = field(default_factory=list)
     # The reply whose question goes to staff, and why.
     for_staff: tuple[str, str] | None = None
@@ -30,24 +32,33 @@ class Turn:
 
 
 def language_for(person: Person, text: str) -> Language:
+    """The language to reply in: the one that the person chose, or else the one that they write in."""
     found = language_of(text)
     if person.chose_language or not words(text):
         return person.language
     if not person.knows_privacy:
         return found
     if script_of(text) == "devanagari":  # A name or two cannot tell Marathi from Hindi.
-        return person.language if person.language != "en" and len(words(text)) < _SHOWS_ENGLISH else found
-    return person.language if found == "en" and len(words(text)) < _SHOWS_ENGLISH else found
+        return (
+            person.language
+            if person.language != "en" and len(words(text)) < _MIN_WORDS_FOR_ENGLISH
+            else found
+        )
+    return person.language if found == "en" and len(words(text)) < _MIN_WORDS_FOR_ENGLISH else found
 
 
 class Conversation:
-    """Changes `person` as it goes. The caller stores that, with the turn, in one transaction."""
+    """One person's side of the line.
+
+    Changes `person` as it goes. The caller stores that, with the turn, in one transaction.
+    """
 
     def __init__(self, library: PublicLibrary, person: Person) -> None:
         self._library = library
         self._person = person
 
     def read(self, text: str) -> Turn:
+        """The turn for a typed message."""
         person = self._person
         transcript, person.memory.transcript = person.memory.transcript, None
         if len(text) > MAX_MESSAGE:
@@ -66,7 +77,10 @@ class Conversation:
         return self._question(text)
 
     def hear(self, transcript: str, language: Language) -> Turn:
-        """One misheard syllable names another product, so nothing is looked up until it is confirmed."""
+        """Reads a recording's transcript back to the person.
+
+        One misheard syllable names another product, so nothing is looked up until it is confirmed.
+        """
         self._person.language = language
         if is_emergency(transcript, self._library.glossary):
             return self.say("emergency")
@@ -76,6 +90,7 @@ class Conversation:
         return self.say("heard", transcript=transcript)
 
     def say(self, name: str, **details: object) -> Turn:
+        """A turn that is one of the line's fixed texts."""
         return Turn([self._library.fixed(name, self._person.language, **details)])
 
     def _command(self, command: str) -> Turn:
@@ -156,7 +171,8 @@ class Conversation:
             return self.say("no_more")
         in_force = self._library.in_force_now()
         self._person.memory.rest = None
-        if not (items := tuple(item for item in answer.items if item.holds(in_force))):
+        items = tuple(item for item in answer.items if item.holds(in_force))
+        if not items:
             return self.say("changed")
         layout = self._library.layout(self._person.channel, answer.language)
         message, self._person.memory.rest = layout.next_part(answer.model_copy(update={"items": items}))
@@ -164,7 +180,10 @@ class Conversation:
 
 
 def _only_a_crop(request: DoseRequest, text: str) -> bool:
-    """One word may be a crop that the tables know and the glossary does not."""
+    """Whether a message names a crop and nothing else.
+
+    One word may be a crop that the tables know and the glossary does not.
+    """
     if request.pests or request.products:
         return False
     return len(request.others) == 0 if request.crops else len(words(text)) == 1

@@ -46,11 +46,12 @@ _BLANK = regex.compile(r"[\s.–—_-]*")
 
 
 def name_in(entry: Entry, language: Language) -> str:
+    """A glossary entry's name in a language, or its first name if it has none there."""
     return ({"mr": entry.marathi, "hi": entry.hindi}.get(language) or entry.forms)[0]
 
 
 def column_of(heading: str) -> str | None:
-    """None for a cell merged across columns, or one whose heading does not say which amount it holds."""
+    """Which amount a column holds. None if its heading names none, or several, as a merged cell's does."""
     found = [name for name, pattern in _COLUMNS.items() if pattern.search(heading)]
     return found[0] if len(found) == 1 else None
 
@@ -89,7 +90,10 @@ class DoseLayout:
             yield self._line("waiting", self._say("not_printed"))
 
     def _amount(self, cell: Cell, column: str) -> str:
-        """What the cell prints outranks its heading: "2 kg" under (g/ml), or "3 g/kg seed" under /ha."""
+        """A cell's amount with its unit and area.
+
+        What the cell prints outranks its heading: "2 kg" under (g/ml), or "3 g/kg seed" under /ha.
+        """
         area = next((self._say(name) for name, area in _AREAS.items() if area.search(cell.heading)), "")
         unit = _unit_of(cell.heading)
         if _OWN_BASIS.fullmatch(cell.text) or not any(map(str.isdigit, cell.text)):
@@ -104,7 +108,10 @@ class DoseLayout:
         return self._say("under_heading", text=cell.text, heading=cell.heading)
 
     def _glossed(self, text: str, kind: str) -> str:
-        """Only a cell that is one known name: half a translation would mislead."""
+        """A crop or a pest with its name in the farmer's language.
+
+        Only a cell that is one known name, since half a translation would mislead.
+        """
         senses = self.glossary.look_up(words(text), kind)
         if self.language == "en" or len(senses) != 1 or not text.isascii():
             return text
@@ -119,20 +126,26 @@ class DoseLayout:
 
 
 def _unit_of(heading: str) -> str | None:
-    """None when the heading says more than a label, a unit and an area."""
+    """The unit in a heading. None if the heading says more than a label, a unit and an area."""
     for pattern in (*_AREAS.values(), _LABEL_WORDS):
         heading = pattern.sub(" ", heading)
     return regex.sub(r"[\s()]", "", heading).strip("/") if _ONLY_UNITS.fullmatch(heading) else None
 
 
 def _qualifies(active: Cell, dose: Cell) -> bool:
-    """Two amounts invite a mix-up, so the ingredient's is left out unless its words bear on the other."""
+    """Whether the active ingredient's cell has words that bear on the dose.
+
+    Otherwise it is left out, since two amounts invite a mix-up.
+    """
     plain = _WITH_UNITS.fullmatch(regex.sub(r"[%+*()]", "", active.text))
     return not plain and bool(_WITH_UNITS.fullmatch(dose.text))
 
 
 def _is_unclear(dose: Cell, cells: list[Cell]) -> bool:
-    """A bare 2.5 under "(gm/ml/kg/ltr)" could be out by a thousand."""
+    """Whether a dose's unit or basis is in doubt.
+
+    A bare 2.5 under "(gm/ml/kg/ltr)" could be out by a thousand.
+    """
     unit = _unit_of(dose.heading)
     if unit is None or not _WITH_UNITS.fullmatch(dose.text):
         return False

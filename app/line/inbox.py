@@ -41,7 +41,7 @@ class ReceivedMessage(BaseModel):
 
 
 def receive(line: FarmersLine, message_id: str, received: ReceivedMessage) -> None:
-    """Once for each id, however often the gateway repeats it."""
+    """Stores a message to be answered, once for each id, however often the gateway repeats it."""
     urgent = line.emergency(received.channel, received.address, clean(received.text))
     try:
         _store(line, message_id, received, urgent)

@@ -21,20 +21,27 @@ def command_in(text: str) -> tuple[str, list[Language]] | None:
 
 
 def is_emergency(text: str, glossary: Glossary) -> bool:
-    """It errs towards yes: the text costs little to someone who did not need it."""
+    """Whether someone may have been poisoned.
+
+    It errs towards yes: the text costs little to someone who did not need it.
+    """
     if mentions("poisoned", text):
         return True
     return mentions("harm", text) and (mentions("poison", text) or bool(glossary.find(text, products.KIND)))
 
 
 def referral_for(text: str, glossary: Glossary) -> Literal["weather", "prices"] | None:
-    """These change by the day, so whatever a document says of them is out of date."""
+    """The service to refer a question to, if it is about the weather or prices.
+
+    These change by the day, so whatever a document says of them is out of date.
+    """
     if mentions("schemes", text) or glossary.find(text, "pests") or glossary.find(text, "schemes"):
         return None
     return "weather" if mentions("weather", text) else "prices" if mentions("prices", text) else None
 
 
 def mentions(name: str, text: str) -> bool:
+    """Whether the text has a phrase from the named list in intents.toml."""
     return bool(_pattern(name).search(_spaced(text)))
 
 

@@ -17,7 +17,10 @@ _FORGET_SECONDS = 3600
 
 
 def line_jobs(line: FarmersLine) -> list[Job]:
-    """Each has a thread, so that an emergency waits for no search, and a typed question for no recording."""
+    """The line's jobs.
+
+    Each has a thread, so that an emergency waits for no search, and a typed question for no recording.
+    """
     jobs = [Job("retention", _FORGET_SECONDS, lambda _stopping: _forget_old(line.services))]
     if line.gateways and not line.vault.fault:
         steps: dict[str, Callable[[], bool]] = {

@@ -14,27 +14,32 @@ from index.catalogue.named_values import load_value, save_value
 from index.catalogue.schema import people
 from index.errors import UnavailableError
 
-_KEPT_AS = "line key"
+_VALUE_NAME = "line key"
 
 
 def open_vault(services: Services) -> Vault:
-    """Under two keys one farmer would be two people, and a STOP on one node would not hold on the other."""
+    """The vault under this node's key, with a fault if other nodes use another.
+
+    Under two keys one farmer would be two people, and a STOP on one node would not hold on the other.
+    """
     with services.catalogue.writing() as db:
-        vault = Vault(_key(file := _file_of(services)))
-        ours, known = vault.hash(_KEPT_AS).encode(), load_value(db, _KEPT_AS)
+        file = _file_of(services)
+        vault = Vault(_key(file))
+        ours, known = vault.hash(_VALUE_NAME).encode(), load_value(db, _VALUE_NAME)
         if known and known != ours and services.catalogue.shared:
             vault.fault = (
                 f"The farmers' line is off on this node, since its {file.name} is not the catalogue's. "
                 "Copy the first node's key here and restart. If it is lost, run `sandarbh adopt-line-key`."
             )
         elif known != ours:
-            save_value(db, _KEPT_AS, ours)
+            save_value(db, _VALUE_NAME, ours)
     return vault
 
 
 def adopt_key(services: Services, by: str) -> None:
+    """Makes this node's key the one that every node must have."""
     with services.acting(by) as (db, act):
-        save_value(db, _KEPT_AS, Vault(_key(_file_of(services))).hash(_KEPT_AS).encode())
+        save_value(db, _VALUE_NAME, Vault(_key(_file_of(services))).hash(_VALUE_NAME).encode())
         record(db, act, "line key replaced")
 
 
@@ -52,6 +57,7 @@ def _file_of(services: Services) -> Path:
 
 
 def _key(file: Path) -> bytes:
+    """Reads the key, and makes one first if there is none."""
     try:
         if not (file.exists() and file.stat().st_size):
             with FileLock(file.with_suffix(".lock")):

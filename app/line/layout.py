@@ -17,11 +17,11 @@ from index.language.tokens import words
 from index.search.dose_rows import dose_row
 
 # More products than this on one screen, and figures get read against the wrong one.
-_ITEMS_IN_A_PART = 3
+_MAX_ITEMS_IN_A_PART = 3
 # Well inside WhatsApp's 4,096, so that an office's own longer texts still fit.
-_MAX_PART = 2000
+_MAX_PART_LENGTH = 2000
 _MAX_QUOTES = 30
-_MAX_TITLE = 60
+_MAX_TITLE_LENGTH = 60
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,21 @@ class PhoneLayout:
     sms_segments: int | None
 
     def understood(self, request: DoseRequest) -> str:
+        """The line that tells a farmer which crops, products and pests were understood."""
         kinds = {"crops": request.crops, products.KIND: request.products, "pests": request.pests}
-        # Weeds count as a pest without being listed as one.
-        senses = ((c, c.named(kind) or c.entries) for kind, found in kinds.items() for c in found)
-        names = [name_in(entries[0], self.language) if entries else c.label for c, entries in senses]
+        names = []
+        for kind, concepts in kinds.items():
+            for concept in concepts:
+                # Weeds count as a pest without being listed as one.
+                entries = concept.named(kind) or concept.entries
+                names.append(name_in(entries[0], self.language) if entries else concept.label)
         return self._say("understood", names=", ".join(names)) if names else ""
 
     def answer(self, reply_id: str, heading: str, quotes: Sequence[Quote]) -> UnsentAnswer:
+        """Lays out a reply's quotes, ready to be sent a part at a time."""
         empty = UnsentAnswer(reply_id=reply_id, language=self.language, heading=heading, items=())
-        items = (
-            item for at in range(min(len(quotes), _MAX_QUOTES)) for item in self._items(empty, quotes, at)
-        )
+        positions = range(min(len(quotes), _MAX_QUOTES))
+        items = (item for position in positions for item in self._items(empty, quotes, position))
         # An old list and a new one often print the same row.
         distinct: dict[object, MessageItem] = {}
         for item in items:
@@ -54,8 +58,9 @@ class PhoneLayout:
     def next_part(
         self, answer: UnsentAnswer, *, offer_more: bool = True
     ) -> tuple[Message, UnsentAnswer | None]:
+        """The next message of an answer, and what is left after it."""
         items, count = answer.items, 1
-        while count < min(len(items), _ITEMS_IN_A_PART) and self._fits(answer, items[: count + 1]):
+        while count < min(len(items), _MAX_ITEMS_IN_A_PART) and self._fits(answer, items[: count + 1]):
             count += 1
         text = self._text(answer, items[:count], more=offer_more and count < len(items))
         message = Message(
@@ -91,11 +96,16 @@ class PhoneLayout:
             return
         frame = self._frame(quote)
         pieces = cut(quote.text, lambda piece: self._fits(answer, [saying(f'{frame}\n"… {piece} …"')]))
-        for at, piece in enumerate(pieces):
-            yield saying(f'{frame}\n"{"… " * (at > 0)}{piece}{" …" * (at < len(pieces) - 1)}"')
+        for index, piece in enumerate(pieces):
+            before = "… " if index > 0 else ""
+            after = " …" if index < len(pieces) - 1 else ""
+            yield saying(f'{frame}\n"{before}{piece}{after}"')
 
     def _frame(self, quote: Quote) -> str:
-        """The nearest heading says which crop or scheme the words are about; a row needs all its context."""
+        """The words that introduce a quote.
+
+        The nearest heading says which crop or scheme the words are about; a row needs all its context.
+        """
         passage = quote.source.passage
         foreign = self.language != "en" and script_of(quote.text) == "latin"
         about = passage.context if passage.kind == "row" else " > ".join(passage.context.split(" › ")[-2:])
@@ -119,11 +129,11 @@ class PhoneLayout:
         text = self._text(answer, items, more=True)
         if self.channel == "sms" and self.sms_segments:
             return segments(text) <= self.sms_segments
-        return len(text) <= _MAX_PART
+        return len(text) <= _MAX_PART_LENGTH
 
     def _say(self, name: str, **details: str) -> str:
         return self.texts.say(name, self.language, **details)
 
 
 def _shortened(title: str) -> str:
-    return title if len(title) <= _MAX_TITLE else title[:_MAX_TITLE].rsplit(" ", 1)[0] + "..."
+    return title if len(title) <= _MAX_TITLE_LENGTH else title[:_MAX_TITLE_LENGTH].rsplit(" ", 1)[0] + "..."

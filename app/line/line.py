@@ -26,7 +26,7 @@ from index.errors import SandarbhError
 from index.language.languages import Language, language_of
 
 # Enough of an overlong message to find an emergency in.
-MAX_READ = 4096
+_MAX_CHARACTERS_READ = 4096
 # A mobile operator puts many phones behind one network address.
 _PHONES_AT_AN_ADDRESS = 10
 
@@ -55,7 +55,7 @@ class FarmersLine:
             self.services.wake_job(job)
 
     def reply(self, channel: Channel, address: str, text: str, network: str | None = None) -> list[Message]:
-        """For a channel that waits for its answer. `network` is an address with a limit of its own."""
+        """Answers a message at once, for a channel that waits. `network` is an address with its own limit."""
         text = clean(text)
         urgent = self.emergency(channel, address, text)
         # A question about a scheme for the poisoned gets its answer too, unless that would mean waiting.
@@ -71,12 +71,16 @@ class FarmersLine:
             raise
 
     def emergency(self, channel: Channel, address: str, text: str) -> list[Message]:
-        """It needs no search, no lock and no write, so nothing that is busy or down can hold it up."""
+        """The emergency text, if the message calls for it.
+
+        It needs no search, no lock and no write, so nothing that is busy or down can hold it up.
+        """
         if not is_emergency(text, self.library.glossary):
             return []
         return [self.fixed_for("emergency", channel, address, text)]
 
     def fixed_for(self, name: str, channel: Channel, address: str, text: str) -> Message:
+        """One of the line's fixed texts, in the language of whoever wrote `text`."""
         try:
             language = language_for(self.person(channel, address), text)
         except SandarbhError:  # Their record is out of reach.
@@ -84,11 +88,11 @@ class FarmersLine:
         return self.library.fixed(name, language)
 
     def is_over_limit(self, channel: Channel, address: str, network: str | None) -> bool:
-        """Counts a message."""
-        most, now = self.services.settings.line_messages_an_hour, self.services.now()
-        limits = {self.people.id_of(channel, address): most}
+        """Counts a message, and says whether its sender or its network address has sent too many."""
+        max_messages, now = self.services.settings.line_messages_an_hour, self.services.now()
+        limits = {self.people.id_of(channel, address): max_messages}
         if network is not None:
-            limits[self.vault.hash("network", network)] = most * _PHONES_AT_AN_ADDRESS
+            limits[self.vault.hash("network", network)] = max_messages * _PHONES_AT_AN_ADDRESS
         with self.services.catalogue.reading() as db:
             if any(is_flooding(db, *limit, now) for limit in limits.items()):
                 return True
@@ -99,7 +103,7 @@ class FarmersLine:
         with self.services.catalogue.reading() as db:
             return self.people.heard_from(db, channel, address, self.services.now())
 
-    def kept_for(self, channel: Channel, address: str) -> list[Message]:
+    def held_for(self, channel: Channel, address: str) -> list[Message]:
         """Notices and officers' replies, for someone who has come back without a question."""
         person = self.person(channel, address)
         if not person.knows_privacy:
@@ -114,7 +118,10 @@ class FarmersLine:
         return lambda person: Conversation(self.library, person).say(name, **details)
 
     def hearing(self, recording: bytes, language: Language) -> Step:
-        """Transcribes now, since that is too slow to do while the person's other messages wait."""
+        """The step for a recording.
+
+        It is transcribed now, since that is too slow to do while the person's other messages wait.
+        """
         if self.listener is None:
             return self.saying("text_only")
         try:
@@ -127,18 +134,21 @@ class FarmersLine:
         self,
         channel: Channel,
         address: str,
-        at: datetime,
+        heard_at: datetime,
         step: Step,
         finish: Callable[[Connection], object] = lambda _: None,
     ) -> list[Message]:
-        """What the caller must pass on itself: nothing, if the channel has a gateway."""
+        """Runs one step of a person's conversation, and stores what comes of it.
+
+        Returns what the caller must pass on itself: nothing, if the channel has a gateway.
+        """
         with ExitStack() as held:
             theirs = ("turn", self.people.id_of(channel, address))
             if not held.enter_context(self.services.catalogue.claiming(*theirs)):
                 with self._limiter.standing_aside():
                     held.enter_context(self.services.catalogue.holding(*theirs))
             with self.services.catalogue.reading() as db:
-                person = self.people.heard_from(db, channel, address, at)
+                person = self.people.heard_from(db, channel, address, heard_at)
             was_stopped = person.stopped
             turn = step(person)
             with self.services.catalogue.writing() as db:
@@ -150,7 +160,7 @@ class FarmersLine:
     def _store(self, db: Connection, person: Person, turn: Turn, *, stopping: bool) -> list[Message]:
         if stopping:
             self.outbox.hold_unasked(db, person)
-        kept = [] if stopping else self.outbox.release(db, person)
+        held = [] if stopping else self.outbox.release(db, person)
         messages = turn.messages
         if turn.erase:
             self.outbox.disown_notices(db, person)
@@ -165,25 +175,32 @@ class FarmersLine:
         if turn.for_staff:
             _wait_for_staff(db, person, *turn.for_staff)
         if person.channel not in self.gateways:
-            return kept + [sent for message in messages if (sent := self.outbox.as_it_stands(db, message))]
+            checked = [self.outbox.as_it_stands(db, message) for message in messages]
+            return held + [message for message in checked if message]
         for message in messages:
             self.outbox.put(db, person, message, erased=turn.erase)
         return []
 
 
 def clean(text: str) -> str:
-    """A lone surrogate can arrive in JSON, and nothing downstream can encode one."""
-    return " ".join(text[:MAX_READ].encode(errors="replace").decode().replace("\0", " ").split())
+    """The text on one line, cut short if it is very long.
+
+    A lone surrogate can arrive in JSON, and nothing downstream can encode one.
+    """
+    return " ".join(text[:_MAX_CHARACTERS_READ].encode(errors="replace").decode().replace("\0", " ").split())
 
 
 def is_leaving(text: str) -> bool:
-    """Someone over the limit can still stop the messages, or be erased."""
+    """Whether it asks to stop the messages or to be erased, which even someone over the limit may do."""
     found = command_in(text)
     return found is not None and found[0] in ("stop", "erase")
 
 
 def _wait_for_staff(db: Connection, person: Person, reply_id: str, why: str) -> None:
-    """Asking again replaces the earlier question, so that nobody answers it twice."""
+    """Queues a question for an officer.
+
+    Asking again replaces the earlier question, so that nobody answers it twice.
+    """
     question = db.scalar(select(replies.c.question).filter_by(id=reply_id))
     same = (
         select(replies.c.id).join(waiting).where(replies.c.asker == person.id, replies.c.question == question)

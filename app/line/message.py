@@ -28,6 +28,7 @@ class MessageItem(BaseModel, frozen=True):
     after: frozenset[int]
 
     def holds(self, in_force: InForce) -> bool:
+        """Whether it may still be sent: its passage answers, and has no amendment that was not sent first."""
         return in_force.answers(self.passage_id) and self.after.issuperset(
             in_force.amendments.get(self.passage_id, ())
         )

@@ -57,14 +57,13 @@ class Outbox:
         self._services = library.services
 
     def pushes(self, person: Person, message: Message) -> bool:
+        """Whether the message goes out by itself, or must wait for the person's next reply."""
         return person.channel in self._gateways and not (person.stopped and message.kind in _UNASKED)
 
     def put(self, db: Connection, person: Person, message: Message, *, erased: bool = False) -> None:
-        token, now, pushed = (
-            secrets.token_urlsafe(_TOKEN_BYTES),
-            self._services.now(),
-            self.pushes(person, message),
-        )
+        """Queues a message, or holds it if it cannot be pushed."""
+        token, now = secrets.token_urlsafe(_TOKEN_BYTES), self._services.now()
+        pushed = self.pushes(person, message)
         envelope = Envelope(address=person.address, message=message, token=token, heard_at=person.heard_at)
         db.execute(
             insert(outbox).values(
@@ -83,42 +82,47 @@ class Outbox:
         )
 
     def release(self, db: Connection, person: Person) -> list[Message]:
-        """What was kept for the person's next reply. With a gateway it is queued again, and not returned."""
-        kept = (
+        """Returns what was held for the person's next reply. With a gateway it is queued again instead."""
+        held = (
             outbox.c.state.in_(("held", "failed")),
             outbox.c.kind.in_(_UNASKED),
             outbox.c.sealed.is_not(None),
         )
         messages = []
-        for row in db.execute(select(outbox).filter_by(person=person.id).where(*kept).order_by("id")).all():
+        for row in db.execute(select(outbox).filter_by(person=person.id).where(*held).order_by("id")).all():
             envelope = self._vault.open(row.sealed, Envelope)
             if person.channel in self._gateways:
                 envelope.heard_at = person.heard_at
                 self._queue_again(db, row.id, sealed=self._vault.seal(envelope))
             elif message := self.as_it_stands(db, envelope.message):
                 messages.append(message)
-                _set(db, row.id, "delivered" if message == envelope.message else "dropped")
+                _set_state(db, row.id, "delivered" if message == envelope.message else "dropped")
             else:
-                _set(db, row.id, "dropped", _OVERTAKEN)
+                _set_state(db, row.id, "dropped", _OVERTAKEN)
         return messages
 
     def hold_unasked(self, db: Connection, person: Person) -> None:
+        """Holds back the notices and officers' replies that are queued for someone who has sent STOP."""
         theirs = update(outbox).filter_by(person=person.id, state="waiting")
         db.execute(theirs.where(outbox.c.kind.in_(_UNASKED)).values(state="held", due_at=None))
 
     def disown_notices(self, db: Connection, person: Person) -> None:
-        """A correction that is on its way still goes to someone who is being erased."""
+        """Detaches the queued corrections from someone who is being erased, so that they still go."""
         theirs = update(outbox).filter_by(person=person.id, state="waiting", kind="correction")
         db.execute(theirs.values(person=None))
 
     def as_it_stands(self, db: Connection, message: Message) -> Message | None:
-        """The last step of every send. `db` is writing, so no withdrawal can come between check and log."""
+        """Logs a message as delivered and returns it. If it no longer holds, returns what to send instead.
+
+        This is the last step of every send. `db` is writing, so no withdrawal can come between check and log.
+        """
         if self.holds(db, message):
             log_delivery(db, message.reply_id, [item.position for item in message.items])
             return message
         return None if message.cause else self._library.fixed("changed", message.language)
 
     def holds(self, db: Connection, message: Message) -> bool:
+        """Whether what the message says is still so."""
         if message.cause:
             return any(
                 cause.key == message.cause
@@ -147,18 +151,22 @@ class Outbox:
     def report(
         self, channel: Channel, receipt: str, fault: str | None, *, window_closed: bool = False
     ) -> None:
-        """Reports come in any order, so a failure never undoes a delivery."""
+        """Records a gateway's delivery report.
+
+        Reports come in any order, so a failure never undoes a delivery.
+        """
         ours = select(outbox).filter_by(channel=channel, receipt=self._vault.hash(receipt))
         self._await_receipt(ours)
         with self._services.catalogue.writing() as db:
-            if (row := db.execute(ours.where(outbox.c.state != "delivered")).first()) is None:
+            row = db.execute(ours.where(outbox.c.state != "delivered")).first()
+            if row is None:
                 return
             envelope = self._vault.open(row.sealed, Envelope) if row.sealed else None
             if window_closed and envelope and envelope.heard_at:
                 envelope.heard_at = None
                 self._queue_again(db, row.id, sealed=self._vault.seal(envelope), receipt=None)
             else:
-                _set(db, row.id, "failed" if fault else "delivered", fault or "")
+                _set_state(db, row.id, "failed" if fault else "delivered", fault or "")
 
     def retry(self, delivery_id: int) -> None:
         """Queues a failed message again, if its text is still kept."""
@@ -169,6 +177,7 @@ class Outbox:
         self._services.wake_job(OUTBOX_JOB)
 
     def linked(self, db: Connection, token: str) -> Message | None:
+        """The message that a link's token opens, or a notice that it no longer holds."""
         sealed = db.scalar(select(outbox.c.sealed).filter_by(link=self._vault.hash(token)))
         if sealed is None:
             return None
@@ -176,7 +185,10 @@ class Outbox:
         return message if self.holds(db, message) else self._library.fixed("changed", message.language)
 
     def _await_receipt(self, ours: Select[Any]) -> None:
-        """A report can overtake the gateway's answer to the send, which is what gives us its receipt."""
+        """Waits until the receipt is stored, or nothing is being sent.
+
+        A report can overtake the gateway's answer to the send, which is what gives us its receipt.
+        """
         while True:
             with self._services.catalogue.reading() as db:
                 if db.execute(ours).first():
@@ -194,12 +206,12 @@ class Outbox:
         try:
             envelope = self._vault.open(row.sealed, Envelope)
         except WrongKeyError as error:
-            _set(db, row.id, "failed", str(error))
+            _set_state(db, row.id, "failed", str(error))
             return None
         person = self._people.load(db, [row.person]).get(row.person) if row.person else None
         message, now = self.as_it_stands(db, envelope.message), self._services.now()
         if message != envelope.message:
-            _set(db, row.id, "dropped", _OVERTAKEN)
+            _set_state(db, row.id, "dropped", _OVERTAKEN)
             if message and person:
                 self.put(db, person, message.model_copy(update={"kind": "reply"}))
             return None
@@ -217,10 +229,10 @@ class Outbox:
             with self._services.catalogue.writing() as db:
                 db.execute(update(outbox).filter_by(id=row.id).values(fault=str(error)))
                 if isinstance(error, RefusedError) or lease.is_last_attempt:
-                    _set(db, row.id, "failed", str(error))
+                    _set_state(db, row.id, "failed", str(error))
             return
         with self._services.catalogue.writing() as db:
-            _set(db, row.id, "sent")
+            _set_state(db, row.id, "sent")
             db.execute(update(outbox).filter_by(id=row.id).values(receipt=self._vault.hash(receipt)))
 
     def _queue_again(self, db: Connection, delivery_id: int, **values: object) -> None:
@@ -228,7 +240,7 @@ class Outbox:
         db.execute(update(outbox).filter_by(id=delivery_id).values(again))
 
 
-def _set(db: Connection, delivery_id: int, state: DeliveryState, fault: str = "") -> None:
+def _set_state(db: Connection, delivery_id: int, state: DeliveryState, fault: str = "") -> None:
     db.execute(update(outbox).filter_by(id=delivery_id).values(state=state, fault=fault, due_at=None))
     # Someone who has been erased leaves no address behind once their last message has gone.
     db.execute(update(outbox).filter_by(id=delivery_id, person=None).values(sealed=None))

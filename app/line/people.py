@@ -53,19 +53,22 @@ class People:
     def id_of(self, channel: Channel, address: str) -> str:
         return PREFIX + self._vault.hash(channel, address)
 
-    def heard_from(self, db: Connection, channel: Channel, address: str, at: datetime) -> Person:
-        """Nothing is stored until `save`."""
+    def heard_from(self, db: Connection, channel: Channel, address: str, heard_at: datetime) -> Person:
+        """The person at an address, as of a message from them. Nothing is stored until `save`."""
         person_id = self.id_of(channel, address)
         person = self.load(db, [person_id]).get(person_id)
         if person is None:
-            return Person(id=person_id, channel=channel, address=address, heard_at=at)
-        if at - person.heard_at > MEMORY:
+            return Person(id=person_id, channel=channel, address=address, heard_at=heard_at)
+        if heard_at - person.heard_at > MEMORY:
             person.memory = Memory()
-        person.heard_at = max(at, person.heard_at)
+        person.heard_at = max(heard_at, person.heard_at)
         return person
 
     def load(self, db: Connection, ids: Collection[str]) -> dict[str, Person]:
-        """Those stored under a lost key are left out, so that the line goes on for everyone else."""
+        """People by id.
+
+        Those stored under a lost key are left out, so that the line goes on for everyone else.
+        """
         found = {}
         for person_id in set(ids):
             if sealed := db.scalar(select(people.c.sealed).filter_by(id=person_id)):

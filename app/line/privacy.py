@@ -37,7 +37,10 @@ def forget_old(db: Connection, now: datetime, keep_days: int) -> None:
 
 
 def forget_replies(db: Connection, theirs: ColumnElement[bool]) -> None:
-    """What was quoted stays, under no name. A refusal's message goes too, since it repeats the question."""
+    """Takes the asker and the question out of these replies.
+
+    What was quoted stays, under no name. A refusal's message goes too, since it repeats the question.
+    """
     for table in (waiting, notices):
         db.execute(delete(table).where(table.c.reply_id.in_(select(replies.c.id).where(theirs))))
     db.execute(update(replies).where(theirs).values(asker=ERASED, question="", message="", understood={}))

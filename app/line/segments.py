@@ -25,6 +25,7 @@ def is_gsm(text: str) -> bool:
 
 
 def segments(text: str) -> int:
+    """How many SMS segments the text takes."""
     if is_gsm(text):
         (single, each), widths = _GSM_PLACES, [1 + (letter in _GSM_EXTENSION) for letter in text]
     else:
@@ -38,7 +39,10 @@ def segments(text: str) -> int:
 
 
 def cut(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """Between sentences where that is enough. A piece with no safe place to cut is left too long."""
+    """Cuts text into pieces that fit, between sentences where that is enough.
+
+    A piece with no safe place to cut is left too long.
+    """
     pieces = [""]
     for run in _runs(text, fits):
         if pieces[-1] and not fits(pieces[-1] + run):
@@ -49,11 +53,13 @@ def cut(text: str, fits: Callable[[str], bool]) -> list[str]:
 
 def _runs(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
     found = list(_WORD.finditer(text))
-    figures = [at for at, word in enumerate(found) if _FIGURE.search(word[0])]
-    bound = {at for figure in figures for at in range(figure - _WORDS_BEFORE + 1, figure + _WORDS_AFTER + 1)}
-    safe = [word.start() for at, word in enumerate(found) if at not in bound]
+    bound: set[int] = set()
+    for index, word in enumerate(found):
+        if _FIGURE.search(word[0]):
+            bound.update(range(index - _WORDS_BEFORE + 1, index + _WORDS_AFTER + 1))
+    safe = [word.start() for index, word in enumerate(found) if index not in bound]
     # "5 ml. per litre" may be taken for two sentences, so their ends get no more trust than other gaps.
     starts = sorted({0, *(start for start, _ in sentence_spans(text) if start in safe)})
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        inner = [] if fits(text[start:end]) else [at for at in safe if start < at < end]
+        inner = [] if fits(text[start:end]) else [offset for offset in safe if start < offset < end]
         yield from (text[left:right] for left, right in zip([start, *inner], [*inner, end], strict=True))

@@ -10,11 +10,15 @@ from index.search.dose_rows import dose_row
 
 
 def is_sound(quote: Quote) -> bool:
+    """Whether a quote has no unchecked figure and, if it is a dose, names its product."""
     return not quote.unchecked and names_its_product(quote.source.passage)
 
 
 def names_its_product(passage: Passage) -> bool:
-    """False for a dose row whose band was read as only "36% SL". No ban or withdrawal could reach it."""
+    """Whether a dose row names its product. Any other passage passes.
+
+    A group heading may have been read as only "36% SL", and no ban or withdrawal would find such a row.
+    """
     row = dose_row(passage)
     if row is None:
         return True
@@ -25,7 +29,10 @@ def names_its_product(passage: Passage) -> bool:
 
 
 def is_for_another_crop(quote: Quote, request: DoseRequest, glossary: Glossary) -> bool:
-    """A cotton advisory may mention maize as a border crop, and its advice is still for cotton."""
+    """Whether prose stands under a title or heading that names only other crops.
+
+    A cotton advisory may mention maize as a border crop, and its advice is still for cotton.
+    """
     passage = quote.source.passage
     if dose_row(passage) or not request.crops:
         return False

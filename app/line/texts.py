@@ -22,7 +22,7 @@ class Texts:
         return str(self._texts[name][language]).format_map(details)
 
     def _check(self, file: str, name: str, own: object) -> None:
-        """Beforehand, so that a slip is not first met in an emergency."""
+        """Checks one of the office's texts beforehand, so that a slip is not first met in an emergency."""
         shipped = self._texts.get(name)
         if not (shipped and isinstance(own, dict) and own.keys() <= shipped.keys()):
             raise InvalidRequestError(

@@ -26,7 +26,7 @@ class Vault:
         self._cipher = Fernet(base64.urlsafe_b64encode(hmac.digest(key, b"sealing", "sha256")))
 
     def hash(self, *parts: str) -> str:
-        """There are few enough phone numbers to try them all against a hash that has no key."""
+        """A keyed hash. There are few enough phone numbers to try them all against a hash that has no key."""
         self._check()
         return hmac.digest(self._hashing, ascii(parts).encode(), "sha256")[:_HASH_BYTES].hex()
 

@@ -1,4 +1,4 @@
-"""Works out which passages a withdrawal of a page, a passage or a product reaches."""
+"""Works out which passages a withdrawal of a page, a passage or a product affects."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -20,10 +20,11 @@ class Advice:
 
     def __init__(self, passages: Sequence[StoredPassage]) -> None:
         self._passages = passages
-        self._names = NameIndex((at, _own_words(stored.passage)) for at, stored in enumerate(passages))
+        self._names = NameIndex((index, _own_words(stored.passage)) for index, stored in enumerate(passages))
 
     def recommending(self, use: ProductUse) -> list[StoredPassage]:
-        candidates = (self._passages[at] for at in sorted(self._names.candidates(use.product)))
+        """The passages that advise this product, on a crop that the use covers."""
+        candidates = (self._passages[index] for index in sorted(self._names.candidates(use.product)))
         return [stored for stored in candidates if _names(stored.passage, use) and _on_crop(stored, use)]
 
 
@@ -41,9 +42,8 @@ def same_text(wanted: StoredPassage, passages: Sequence[StoredPassage]) -> list[
         or (stored.passage.page <= source.last_page and stored.passage.last_page >= source.page)
     ]
     same = [stored for stored in near if words(stored.passage.text) == words(source.text)]
-    if exact := [
-        stored for stored in same if words(stored.passage.group_heading) == words(source.group_heading)
-    ]:
+    exact = [stored for stored in same if words(stored.passage.group_heading) == words(source.group_heading)]
+    if exact:
         return exact
     shares = [(_share(source, stored.passage), stored) for stored in near]
     best = max((share for share, _ in shares), default=0)
@@ -53,9 +53,14 @@ def same_text(wanted: StoredPassage, passages: Sequence[StoredPassage]) -> list[
 
 
 def _share(one: Passage, other: Passage) -> float:
-    ours, theirs = (set(pairwise(["", *words(f"{p.group_heading} {p.text}")])) for p in (one, other))
+    """The share of word pairs that two passages have in common."""
+    ours, theirs = _word_pairs(one), _word_pairs(other)
     both_rows = one.kind == other.kind == "row"
     return len(ours & theirs) / max(1, len(ours | theirs) if both_rows else min(len(ours), len(theirs)))
+
+
+def _word_pairs(passage: Passage) -> set[tuple[str, str]]:
+    return set(pairwise(["", *words(f"{passage.group_heading} {passage.text}")]))
 
 
 def _own_words(passage: Passage) -> str:
@@ -63,7 +68,7 @@ def _own_words(passage: Passage) -> str:
 
 
 def _subject(passage: Passage) -> str:
-    """A row's band, or else the heading just above. Headings further up may be long out of date."""
+    """A row's group heading, or else the heading just above. Headings further up may be long out of date."""
     return passage.group_heading or passage.context.rpartition(" › ")[2]
 
 
@@ -78,13 +83,19 @@ def _names(passage: Passage, use: ProductUse) -> bool:
 
 
 def _on_crop(stored: StoredPassage, use: ProductUse) -> bool:
-    """The nearest words that name a crop decide. Advice for no crop in particular may be followed on any."""
+    """Whether advice is for a crop that the use covers.
+
+    The nearest words that name a crop decide. Advice for no crop in particular may be followed on any.
+    """
     passage = stored.passage
     if crops := [cell.text for cell in passage.cells if _holds_crops(cell.heading) and cell.text]:
         covered = use.covers_crops_of(" ".join(crops))
         return not use.crops if covered is None else covered
-    places = (passage.text, passage.context, stored.document.facts.title)
-    return next((covered for place in places if (covered := use.covers_crops_of(place)) is not None), True)
+    for place in (passage.text, passage.context, stored.document.facts.title):
+        covered = use.covers_crops_of(place)
+        if covered is not None:
+            return covered
+    return True
 
 
 def _holds_crops(heading: str) -> bool:

@@ -30,7 +30,10 @@ class ChangeFinder:
         self._current: dict[int, list[StoredPassage]] = {}
 
     def since(self, quoted: StoredPassage, given_with: Collection[int] = ()) -> PassageChange | None:
-        """An amendment or a ban entry is no news if its document is among `given_with`."""
+        """What has changed about a quoted passage, if anything.
+
+        An amendment or a ban entry is no news if its document is among `given_with`.
+        """
         standing = self._in_force.standings[quoted.document.id]
         if standing.state == "withdrawn":
             return PassageChange("withdrawn", standing.reason or "")
@@ -59,6 +62,7 @@ class ChangeFinder:
         return None
 
     def _as_now_read(self, quoted: StoredPassage) -> list[StoredPassage]:
+        """The passage's text in the current reading of its document, or of the copy that is shown."""
         shown = self._in_force.copy_of.get(quoted.document.id, quoted.document.id)
         if shown == quoted.document.id and quoted.id in quoted.document.passages:
             return [quoted]

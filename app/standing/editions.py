@@ -23,15 +23,18 @@ _FIGURES_TO_A_SLIP = 50
 
 
 def edition_links(later: Profile, namesakes: Sequence[Profile]) -> Iterator[FoundLink]:
-    """To the edition just before it, in each of its collections."""
+    """Links a document to the edition just before it, in each of its collections."""
     if not later.facts.date or later.traits.amendment or later.traits.recurring:
         return
-    before = [p for p in namesakes if p.facts.date and p.facts.date < later.facts.date]
+    before = [
+        namesake for namesake in namesakes if namesake.facts.date and namesake.facts.date < later.facts.date
+    ]
     before.sort(key=lambda profile: profile.facts.date or date.min, reverse=True)
     for collection in later.collections:
         nearest = None
         for earlier in before:
-            if collection not in earlier.collections or (sure := _reissues(later, earlier)) is None:
+            sure = _reissues(later, earlier) if collection in earlier.collections else None
+            if sure is None:
                 continue
             if nearest and earlier.facts.date != nearest:
                 break
@@ -40,6 +43,7 @@ def edition_links(later: Profile, namesakes: Sequence[Profile]) -> Iterator[Foun
 
 
 def copy_link(db: Connection, one: Profile, other: Profile) -> FoundLink | None:
+    """A link if the two are copies. Only a scan may differ a little and still be one."""
     share = likeness(one.traits.signature, other.traits.signature)
     dates = {one.facts.date, other.facts.date} - {None}
     if share < _COPIED or len(dates) > 1:
@@ -57,7 +61,7 @@ def copy_link(db: Connection, one: Profile, other: Profile) -> FoundLink | None:
 
 
 def _reissues(later: Profile, earlier: Profile) -> bool | None:
-    """True when it surely does, False when it may, None when the two only share a title."""
+    """Whether `later` reissues `earlier`: True if surely, False if maybe, None if only a title is shared."""
     ours, theirs = audience_of(later.facts.addressees), audience_of(earlier.facts.addressees)
     if earlier.traits.recurring or earlier.traits.amendment:
         return None
@@ -79,25 +83,31 @@ def _reissues(later: Profile, earlier: Profile) -> bool | None:
 
 
 def _same_office(one: Profile, other: Profile) -> bool:
-    """Two banks can each have a "Loan policy" for "All branches". Their numbers begin differently."""
-    ours, theirs = (
-        [part for part in parts_of(profile.document.number or "") if not part.isdigit()][:1]
-        for profile in (one, other)
-    )
-    return not ours or not theirs or ours == theirs
+    """Whether two documents may come from one office.
+
+    Two banks can each have a "Loan policy" for "All branches". Their numbers begin differently.
+    """
+    ours, theirs = _first_code(one), _first_code(other)
+    return ours is None or theirs is None or ours == theirs
+
+
+def _first_code(profile: Profile) -> str | None:
+    return next((part for part in parts_of(profile.document.number or "") if not part.isdigit()), None)
 
 
 def _share_figures_of_number(one: Profile, other: Profile) -> bool:
-    ours, theirs = (
-        {tuple(filter(str.isdigit, parts_of(number))) for number in profile.facts.numbers}
-        for profile in (one, other)
-    )
+    ours, theirs = _figures_of_numbers(one), _figures_of_numbers(other)
     # A resolution's code is its own, though its number is not.
-    codes = [
-        {number for number in numbers if len(number) == 1 and len(number[0]) > 15}
-        for numbers in (ours, theirs)
-    ]
-    return bool(codes[0] & codes[1] if all(codes) else ours & theirs)
+    our_codes, their_codes = set(filter(_is_resolution_code, ours)), set(filter(_is_resolution_code, theirs))
+    return bool(our_codes & their_codes if our_codes and their_codes else ours & theirs)
+
+
+def _figures_of_numbers(profile: Profile) -> set[tuple[str, ...]]:
+    return {tuple(filter(str.isdigit, parts_of(number))) for number in profile.facts.numbers}
+
+
+def _is_resolution_code(figures: tuple[str, ...]) -> bool:
+    return len(figures) == 1 and len(figures[0]) > 15
 
 
 def _same_title(earlier: Profile) -> str:

@@ -67,7 +67,7 @@ def decide_link(services: Services, link_id: int, confirm: bool, why: str, by: s
     """Confirms a link, or undoes it."""
     with services.acting(by) as (db, act):
         decided = links.decide(db, find_link(db, link_id), "confirmed" if confirm else "undone", why, act)
-        return _follow(db, decided)
+        return _apply(db, decided)
 
 
 def make_link(
@@ -86,12 +86,13 @@ def add_link(
     collections = collections_of(db, [later_id, earlier_id])
     if kind != "copies" and collections[later_id].isdisjoint(collections[earlier_id]):
         raise InvalidRequestError(f"{later.file} and {earlier.file} are in no collection together.")
-    return _follow(
+    return _apply(
         db, links.state_link(db, later_id, earlier_id, kind, why or "Stated by an administrator.", act)
     )
 
 
-def _follow(db: Connection, link: Link) -> ListedLink:
+def _apply(db: Connection, link: Link) -> ListedLink:
+    """Works out which passages a new or decided link affects."""
     find_amended(db, link)
     if link.kind == "copies":
         withhold_parts(db, link.ends)
@@ -99,7 +100,7 @@ def _follow(db: Connection, link: Link) -> ListedLink:
 
 
 def _listed(db: Connection, found: list[Link]) -> list[ListedLink]:
-    documents = documents_by_id(db, (at for link in found for at in link.ends))
+    documents = documents_by_id(db, (end for link in found for end in link.ends))
     return [
         ListedLink(**vars(link), later=documents[link.later_id].file, earlier=documents[link.earlier_id].file)
         for link in found

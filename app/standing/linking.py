@@ -16,7 +16,7 @@ from ingest.links.changes import changed_passages
 
 
 def link_document(db: Connection, document_id: int, act: Act) -> None:
-    """Finds its links again, and those of every document that cites it or shares its title."""
+    """Finds a document's links again, and those of every document that cites it or shares its title."""
     profiles = Profiles(db)
     for profile in profiles.of([document_id]):
         held = list(profile.held_keys())
@@ -29,12 +29,15 @@ def link_document(db: Connection, document_id: int, act: Act) -> None:
 
 def neighbours(db: Connection, profile: Profile) -> set[int]:
     """The documents whose links may depend on this one."""
-    citing = _all(documents_under(db, profile.held_keys(), sought=True).values())
-    namesakes = set() if profile.traits.recurring else _all(documents_under(db, profile.title_keys).values())
+    citing = _union(documents_under(db, profile.held_keys(), sought=True).values())
+    namesakes = (
+        set() if profile.traits.recurring else _union(documents_under(db, profile.title_keys).values())
+    )
     return citing | namesakes | {link.later_id for link in links_of(db, profile.id)}
 
 
 def relink(db: Connection, ids: Iterable[int], act: Act, profiles: Profiles) -> None:
+    """Finds again what each of these documents replaces or amends."""
     copies = copy_groups(db)
     for later in profiles.of(ids):
         found = _found_links(db, profiles, later, copies)
@@ -50,16 +53,19 @@ def find_amended(db: Connection, link: Link) -> None:
     updated, issued = earlier.facts.updated_on, later.facts.date
     changed: dict[int, list[int]] = {}
     if later.passages and earlier.passages and not (updated and issued and updated >= issued):
-        new, old = ([stored.passage for stored in passages_of(db, document)] for document in (later, earlier))
+        new = [stored.passage for stored in passages_of(db, later)]
+        old = [stored.passage for stored in passages_of(db, earlier)]
         changed = changed_passages(new, old, _entries(db, link))
     set_amended(db, later, earlier, changed)
 
 
 def _entries(db: Connection, link: Link) -> set[int]:
     """The rows of a repeal list that name the earlier document, unless a sentence amends it too."""
-    later, earlier = (Profiles(db).of([at])[0] for at in (link.later_id, link.earlier_id))
+    later, earlier = (Profiles(db).of([end])[0] for end in link.ends)
     held = set(earlier.held_keys())
-    claims = [c for c in later.traits.claims if c.effect == "amends" and sought_key(c.cited) in held]
+    claims = [
+        claim for claim in later.traits.claims if claim.effect == "amends" and sought_key(claim.cited) in held
+    ]
     return {claim.at for claim in claims} if all(claim.listed for claim in claims) else set()
 
 
@@ -68,30 +74,31 @@ def _found_links(
 ) -> Collection[FoundLink]:
     holders = documents_under(db, [*later.sought_keys(), *later.title_keys])
     stated = [
-        finding
+        link
         for claim in later.traits.claims
-        for finding in stated_links(later, claim, profiles.of(holders[sought_key(claim.cited)]), copies)
+        for link in stated_links(later, claim, profiles.of(holders[sought_key(claim.cited)]), copies)
     ]
-    namesakes = profiles.of(_all(holders[key] for key in later.title_keys) - set(copies.get(later.id, ())))
+    namesakes = profiles.of(_union(holders[key] for key in later.title_keys) - set(copies.get(later.id, ())))
     # One link to each: what is sure before what is doubtful, what is stated before what is inferred.
     ranked = [
-        *sorted(stated, key=lambda finding: finding.kind != "replaces"),
+        *sorted(stated, key=lambda link: link.kind != "replaces"),
         *edition_links(later, namesakes),
     ]
     best: dict[int, FoundLink] = {}
-    for finding in sorted(ranked, key=lambda finding: not finding.sure):
-        best.setdefault(finding.earlier_id, finding)
+    for link in sorted(ranked, key=lambda link: not link.sure):
+        best.setdefault(link.earlier_id, link)
     return best.values()
 
 
 def _link_copies(db: Connection, profiles: Profiles, profile: Profile, act: Act) -> None:
-    """A link between copies runs from the one added later."""
-    linked = {at for link in links_of(db, profile.id) if link.kind == "copies" for at in link.ends}
-    for other in profiles.of((_all(documents_under(db, profile.text_keys).values()) | linked) - {profile.id}):
+    """Links a document to its copies. A link between copies runs from the one added later."""
+    linked = {end for link in links_of(db, profile.id) if link.kind == "copies" for end in link.ends}
+    alike = _union(documents_under(db, profile.text_keys).values())
+    for other in profiles.of((alike | linked) - {profile.id}):
         first, second = sorted((profile, other), key=lambda twin: twin.id)
         found = copy_link(db, second, first)
         save_found_links(db, second.id, ["copies"], [found] if found else [], act, earlier_id=first.id)
 
 
-def _all(sets: Iterable[set[int]]) -> set[int]:
+def _union(sets: Iterable[set[int]]) -> set[int]:
     return set().union(*sets)

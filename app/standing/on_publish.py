@@ -1,4 +1,4 @@
-"""Settles a document's standing, and that of the others, in the transaction that publishes it."""
+"""Works out a document's standing, and that of the others, in the transaction that publishes it."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -21,11 +21,14 @@ from ingest.links.traits import traits_of, withdrawing_watermark
 
 
 def prepare_on_publish(document_id: int, reading: Reading, now: datetime) -> Callable[[Connection], None]:
-    """Reads the text now, so that the write which follows is short."""
+    """Returns what to run in the transaction that publishes a reading.
+
+    The text is read now, so that the write is short.
+    """
     title, act = reading.facts.title, Act(AUTOMATIC, now)
     traits = traits_of(reading)
     bans = list(ban_entries(title, reading.passages))
-    advising = [at for at, passage in enumerate(reading.passages) if may_advise(title, passage)]
+    advising = [index for index, passage in enumerate(reading.passages) if may_advise(title, passage)]
     obsolete = obsolete_quotations(reading.passages) if traits.amendment else {}
 
     def on_publish(db: Connection) -> None:
@@ -35,9 +38,9 @@ def prepare_on_publish(document_id: int, reading: Reading, now: datetime) -> Cal
             withdraw_for_watermark(db, document_id, mark, act)
         set_amended(db, document, document, {old: [new] for old, new in obsolete.items()})
         refresh_standing(db, document_id, now)
-        _keep_advice(db, document, advising)
-        proposed = keep_ban_entries(db, document_id, [(document.passages[at], use) for at, use in bans], act)
-        if proposed:
+        _store_advice(db, document, advising)
+        entries = [(document.passages[index], use) for index, use in bans]
+        if proposed := keep_ban_entries(db, document_id, entries, act):
             advice = advice_in(db)
             for withdrawal_id, use in proposed:
                 withhold(db, withdrawal_id, [stored.id for stored in advice.recommending(use)])
@@ -46,15 +49,15 @@ def prepare_on_publish(document_id: int, reading: Reading, now: datetime) -> Cal
 
 
 def refresh_standing(db: Connection, document_id: int, now: datetime) -> None:
-    """After a change to its facts or its collections."""
-    copies = [at for link in links_of(db, document_id) if link.kind == "copies" for at in link.ends]
+    """Finds a document's links and withheld passages again, after a change to its facts or collections."""
+    copies = [end for link in links_of(db, document_id) if link.kind == "copies" for end in link.ends]
     link_document(db, document_id, Act(AUTOMATIC, now))
     withhold_parts(db, [document_id, *copies])
     new_revision(db)
 
 
-def _keep_advice(db: Connection, document: Document, advising: list[int]) -> None:
+def _store_advice(db: Connection, document: Document, advising: list[int]) -> None:
     if advising:
-        rows = [{"passage_id": document.passages[at], "document_id": document.id} for at in advising]
+        rows = [{"passage_id": document.passages[index], "document_id": document.id} for index in advising]
         db.execute(insert(schema.advice), rows)
         withhold_products(db, document)

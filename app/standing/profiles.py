@@ -35,7 +35,8 @@ class Profile:
 
     @property
     def title_keys(self) -> list[str]:
-        return [f"title {key}"] if (key := title_key(self.facts.title)) else []
+        key = title_key(self.facts.title)
+        return [f"title {key}"] if key else []
 
     @property
     def text_keys(self) -> list[str]:
@@ -53,7 +54,10 @@ class Profile:
 
 
 def number_key(number: str) -> str:
-    """Its figures, which survive any spelling of the codes. Of a resolution's number, only the case."""
+    """A number's key: its figures, which survive any spelling of the codes.
+
+    Of a resolution's number, only the case.
+    """
     parts = parts_of(number)
     if CASE in parts[:-1]:
         return f"case {parts[parts.index(CASE) + 1]}"
@@ -81,10 +85,10 @@ class Profiles:
 
     def of(self, ids: Iterable[int]) -> list[Profile]:
         wanted = sorted(set(ids))
-        if missing := [at for at in wanted if at not in self._loaded]:
+        if missing := [document_id for document_id in wanted if document_id not in self._loaded]:
             documents, collections = documents_by_id(self._db, missing), collections_of(self._db, missing)
-            for at, traits in self._db.execute(
-                select(schema.traits).where(schema.traits.c.document_id.in_(missing))
-            ):
-                self._loaded[at] = Profile(documents[at], _TRAITS.validate_python(traits), collections[at])
-        return [self._loaded[at] for at in wanted if at in self._loaded]
+            rows = self._db.execute(select(schema.traits).where(schema.traits.c.document_id.in_(missing)))
+            for document_id, stored in rows:
+                traits = _TRAITS.validate_python(stored)
+                self._loaded[document_id] = Profile(documents[document_id], traits, collections[document_id])
+        return [self._loaded[document_id] for document_id in wanted if document_id in self._loaded]

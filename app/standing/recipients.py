@@ -33,29 +33,32 @@ def recipients_of_passages(db: Connection, passage_ids: Collection[int]) -> list
 def recipients_of_link(db: Connection, link: Link) -> list[Recipient]:
     """Those who were given the earlier text, and not the later with it."""
     groups = copy_groups(db)
-    earlier, later = (groups.get(at, (at,)) for at in (link.earlier_id, link.later_id))
+    earlier, later = (groups.get(end, (end,)) for end in (link.earlier_id, link.later_id))
     if link.kind == "copies":
         return recipients_of_documents(db, link.ends)
-    told = (
+    recipients = (
         recipients_of_passages(db, _affected(db, link))
         if link.kind == "amends"
         else recipients_of_documents(db, earlier)
     )
     informed = {reply.id for reply in recipients_of_documents(db, later)}
-    return [reply for reply in told if reply.id not in informed]
+    return [reply for reply in recipients if reply.id not in informed]
 
 
 def _affected(db: Connection, link: Link) -> set[int]:
-    """With the same words in earlier readings and in copies, which replies may have quoted instead."""
+    """The passages that an amendment affects.
+
+    With them come the same words in earlier readings and in copies, which replies may have quoted instead.
+    """
     pair = {"later_id": link.later_id, "earlier_id": link.earlier_id}
     affected = set(db.scalars(select(amended.c.passage_id).filter_by(**pair)))
     earlier = load_document(db, link.earlier_id)
     current = passages_of(db, earlier)
     copies = passages.c.document_id.in_(copy_groups(db).get(earlier.id, (earlier.id,)))
     for quoted in load_passages(db, copies, passages.c.id.in_(select(quotations.c.passage_id))):
-        if quoted.id not in earlier.passages and any(
-            same.id in affected for same in same_text(quoted, current)
-        ):
+        if quoted.id in earlier.passages:
+            continue
+        if any(same.id in affected for same in same_text(quoted, current)):
             affected.add(quoted.id)
     return affected
 

@@ -32,7 +32,10 @@ class StaffNotice:
 
 
 def unread_notices(db: Connection, name: str, in_force: InForce, now: datetime) -> list[StaffNotice]:
-    """Latest first. An answer that was given as history is news only if it is withdrawn or corrected."""
+    """The notices that a user has not marked as read, the latest first.
+
+    An answer that was given as history is news only if it is withdrawn or corrected.
+    """
     theirs = (replies.c.asker == name, replies.c.made_at > now - _LOOK_BACK, quotations.c.delivered)
     quoting = select(quotations.c.passage_id).join(replies).where(*theirs)
     owned = (
@@ -40,26 +43,35 @@ def unread_notices(db: Connection, name: str, in_force: InForce, now: datetime) 
         .add_columns(passages.c.document_id)
         .distinct()
     )
-    owners = {at: document for at, document in db.execute(owned) if document in in_force.standings}
+    owners = {
+        row.passage_id: row.document_id for row in db.execute(owned) if row.document_id in in_force.standings
+    }
     # This runs at every question, so the many passages that still answer as they did are never loaded.
     doubtful = (
-        at for at in owners if not in_force.answers(at) or at in in_force.bans or at in in_force.amendments
+        passage_id
+        for passage_id in owners
+        if not in_force.answers(passage_id)
+        or passage_id in in_force.bans
+        or passage_id in in_force.amendments
     )
     changes_of = ChangeFinder(db, in_force)
-    changed = {at: stored for at, stored in passages_by_id(db, doubtful).items() if changes_of.since(stored)}
+    changed = {
+        stored.id: stored for stored in passages_by_id(db, doubtful).values() if changes_of.since(stored)
+    }
     affected = replies.c.id.in_(
         select(quotations.c.reply_id).where(quotations.c.passage_id.in_(changed)).correlate(None)
     )
-    details = quoting.add_columns(quotations.c.sent, *replies.c["id", "question", "made_at", "as_of"]).where(
-        affected
-    )
-    rows = [row for row in db.execute(details.order_by(replies.c.made_at.desc())) if row.passage_id in owners]
+    details = quoting.add_columns(quotations.c.sent, *replies.c["id", "question", "made_at", "as_of"])
+    latest_first = details.where(affected).order_by(replies.c.made_at.desc())
+    rows = [row for row in db.execute(latest_first) if row.passage_id in owners]
     given = defaultdict(set)
     for row in rows:
         given[row.id].add(owners[row.passage_id])
     read = set(map(tuple, db.execute(select(notices_read).join(replies).where(replies.c.asker == name))))
     notices: dict[str, StaffNotice] = {}
-    for row in (row for row in rows if row.passage_id in changed):
+    for row in rows:
+        if row.passage_id not in changed:
+            continue
         change = changes_of.since(changed[row.passage_id], given[row.id])
         history = row.as_of or row.sent["standing"] != "in_force"
         if (

@@ -17,19 +17,21 @@ _CODE_DIGITS = 18
 def stated_links(
     later: Profile, claim: Claim, candidates: Sequence[Profile], copies: Mapping[int, tuple[int, ...]]
 ) -> Iterator[FoundLink]:
-    fitting = [
-        (earlier, sure)
+    """The links that one claim makes to any of the candidates."""
+    fits = [
+        (earlier, _fit(claim.cited, later, earlier))
         for earlier in candidates
         if earlier.id not in copies.get(later.id, (later.id,))
         and earlier.collections & later.collections
         and _is_earlier(earlier, later)
-        and (sure := _fit(claim.cited, later, earlier)) is not None
     ]
+    fitting = [(earlier, sure) for earlier, sure in fits if sure is not None]
     fitting = [(earlier, sure) for earlier, sure in fitting if sure] or fitting
     # Several orders can bear one number and date.
     alone = len({copies.get(earlier.id, earlier.id) for earlier, _ in fitting}) == 1
     for earlier, sure in fitting:
-        if (certain := _certainty(claim, later, earlier)) is not None:
+        certain = _certainty(claim, later, earlier)
+        if certain is not None:
             yield FoundLink(
                 earlier.id,
                 "amends" if claim.effect == "amends" else "replaces",
@@ -39,7 +41,8 @@ def stated_links(
 
 
 def same_title(one: Profile, other: Profile) -> bool:
-    return bool(key := title_key(one.facts.title)) and key == title_key(other.facts.title)
+    key = title_key(one.facts.title)
+    return bool(key) and key == title_key(other.facts.title)
 
 
 def _is_earlier(earlier: Profile, later: Profile) -> bool:
@@ -67,10 +70,7 @@ def _fit_by_number(cited: Cited, earlier: Profile) -> bool | None:
     same_day = cited.date == earlier.facts.date if cited.date and earlier.facts.date else None
     if CASE in parts:
         # Its spelling varies and it is used again and again, so the case and the date decide together.
-        figures = [part for part in parts if part.isdigit()][:2]
-        alike = exact or any(
-            [part for part in parts_of(own) if part.isdigit()][:2] == figures for own in earlier.facts.numbers
-        )
+        alike = exact or _first_figures(cited.number) in map(_first_figures, earlier.facts.numbers)
         return alike if same_day else False if exact and same_day is None else None
     if not exact:
         return False if same_day and len(parts) > 3 else None
@@ -78,6 +78,10 @@ def _fit_by_number(cited: Cited, earlier: Profile) -> bool | None:
     if same_day is None:
         return unique
     return same_day or (False if unique else None)
+
+
+def _first_figures(number: str) -> list[str]:
+    return [part for part in parts_of(number) if part.isdigit()][:2]
 
 
 def _share_number(one: Profile, other: Profile) -> bool:
@@ -99,7 +103,10 @@ def _certainty(claim: Claim, later: Profile, earlier: Profile) -> bool | None:
 
 
 def _absorbed(claim: Claim, later: Profile, earlier: Profile) -> bool | None:
-    """A consolidation also lists circulars that it only draws on. It ends those on its own subject."""
+    """Whether a consolidation surely ends `earlier`, or None if it does not.
+
+    A consolidation also lists circulars that it only draws on. It ends those on its own subject.
+    """
     subject = subject_of(earlier.facts.title) - subject_of("amendment modification review clarification")
     if not subject or not subject <= subject_of(later.facts.title) or same_title(later, earlier):
         return None

@@ -14,7 +14,7 @@ from index.language.product_names import ProductUse
 from index.language.products import formulations_in, without_formulation
 from index.language.tokens import words
 
-_MAX_NAME = 100
+_MAX_NAME_LENGTH = 100
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,10 @@ class Target:
     def use(self) -> ProductUse | None:
         if self.product is None:
             return None
-        crops = (name for crop in (self.crop or "").split(",") if words(crop) for name in _crop(crop.strip()))
-        return ProductUse(
-            without_formulation(" ".join(self.product.split())), formulations_in(self.product), tuple(crops)
-        )
-
-
-def _crop(name: str) -> tuple[str, ...]:
-    return crop_names(name) or (name,)
+        typed = [crop.strip() for crop in (self.crop or "").split(",") if words(crop)]
+        crops = tuple(name for crop in typed for name in crop_names(crop) or (crop,))
+        product = without_formulation(" ".join(self.product.split()))
+        return ProductUse(product, formulations_in(self.product), crops)
 
 
 def check_target(db: Connection, target: Target) -> None:
@@ -70,7 +66,10 @@ def _check_product(target: Target) -> None:
     name = target.product or ""
     if target.document_id or target.page or target.passage_id:
         raise InvalidRequestError("A product is withdrawn from every document, so name none.")
-    if not regex.search(r"\p{L}", without_formulation(name)) or len(name + (target.crop or "")) > _MAX_NAME:
+    if (
+        not regex.search(r"\p{L}", without_formulation(name))
+        or len(name + (target.crop or "")) > _MAX_NAME_LENGTH
+    ):
         raise InvalidRequestError("Give the product's technical name, as printed on the pack.")
     if "+" in name:
         raise InvalidRequestError("Name one ingredient. The mixtures that hold it go with it.")

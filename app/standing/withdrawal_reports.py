@@ -34,7 +34,7 @@ class ListedPassage(BaseModel):
 
 
 class Affected(BaseModel):
-    """What goes: whole files, or else passages. Replaced ones count, since `as_of` reaches them."""
+    """What goes: whole files, or else passages. Replaced ones count, since `as_of` finds them."""
 
     files: list[str]
     passages: list[ListedPassage]
@@ -69,12 +69,12 @@ def affected_by_withdrawal(db: Connection, withdrawal_id: int) -> Affected:
     withdrawal = find_withdrawal(db, withdrawal_id)
     if withdrawal.kind == "document" and withdrawal.document_id:
         return _of_document(db, withdrawal.document_id)
-    reached = select(schema.withheld.c.passage_id).filter_by(withdrawal_id=withdrawal_id)
-    return _of_passages(db, load_passages(db, schema.passages.c.id.in_(reached)))
+    affected = select(schema.withheld.c.passage_id).filter_by(withdrawal_id=withdrawal_id)
+    return _of_passages(db, load_passages(db, schema.passages.c.id.in_(affected)))
 
 
 def list_withdrawals(db: Connection, state: WithdrawalState, today: date) -> list[ListedWithdrawal]:
-    """A ban list that is out of force proposes nothing."""
+    """The withdrawals in one state. A ban list that is out of force proposes nothing."""
     found = load_withdrawals(db, schema.withdrawals.c.state == state)
     if state == "proposed":
         standings = load_in_force(db, Scope(), today).standings
@@ -101,25 +101,26 @@ def _of_document(db: Connection, document_id: int) -> Affected:
     )
 
 
-def _of_passages(db: Connection, reached: list[StoredPassage]) -> Affected:
-    current = [ListedPassage.of(stored) for stored in reached if stored.id in stored.document.passages]
+def _of_passages(db: Connection, affected: list[StoredPassage]) -> Affected:
+    current = [ListedPassage.of(stored) for stored in affected if stored.id in stored.document.passages]
     return Affected(
-        files=[], passages=current, told=recipients_of_passages(db, [stored.id for stored in reached])
+        files=[], passages=current, told=recipients_of_passages(db, [stored.id for stored in affected])
     )
 
 
 def as_listed(db: Connection, found: list[Withdrawal]) -> list[ListedWithdrawal]:
-    files = {d.id: d.file for d in documents_by_id(db, (w.document_id or 0 for w in found)).values()}
-    entries = passages_by_id(db, (w.passage_id or 0 for w in found if w.use))
-    return [
-        ListedWithdrawal(
-            **{name: value for name, value in vars(w).items() if name in ListedWithdrawal.model_fields},
-            file=files.get(w.document_id or 0),
-            part=w.part,
-            entry=entries[w.passage_id].passage.text if w.passage_id in entries and w.passage_id else None,
-        )
-        for w in found
-    ]
+    """The withdrawals with their files' names and their ban entries' words."""
+    documents = documents_by_id(db, (withdrawal.document_id or 0 for withdrawal in found))
+    entries = passages_by_id(db, (withdrawal.passage_id or 0 for withdrawal in found if withdrawal.use))
+    listed = []
+    for withdrawal in found:
+        document, entry = documents.get(withdrawal.document_id or 0), entries.get(withdrawal.passage_id or 0)
+        fields = {
+            name: value for name, value in vars(withdrawal).items() if name in ListedWithdrawal.model_fields
+        }
+        file, text = document.file if document else None, entry.passage.text if entry else None
+        listed.append(ListedWithdrawal(**fields, file=file, part=withdrawal.part, entry=text))
+    return listed
 
 
 def passages_withheld_by(db: Connection) -> dict[int, int]:

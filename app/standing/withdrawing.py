@@ -74,11 +74,14 @@ def _decide_ban(db: Connection, ban: Withdrawal, confirm: bool, reason: str, act
 
 
 def _is_of(db: Connection, withdrawal: Withdrawal, target: Target) -> bool:
-    if (wanted := target.use) and (use := withdrawal.use):
+    wanted, use = target.use, withdrawal.use
+    if wanted and use:
         same_terms = (wanted.formulations, set(wanted.crops)) == (use.formulations, set(use.crops))
         return same_terms and bool(name_of(use.product).ends_in(words(wanted.product)))
     if target.passage_id:
-        reaches = select(schema.withheld).filter_by(withdrawal_id=withdrawal.id, passage_id=target.passage_id)
-        return db.execute(reaches).first() is not None
+        withholding = select(schema.withheld).filter_by(
+            withdrawal_id=withdrawal.id, passage_id=target.passage_id
+        )
+        return db.execute(withholding).first() is not None
     copies = copy_groups(db).get(target.document_id or 0, (target.document_id,))
     return withdrawal.page == target.page and withdrawal.document_id in copies

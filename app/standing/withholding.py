@@ -14,54 +14,58 @@ from index.language.product_names import ProductUse
 
 
 def advice_in(db: Connection, document_id: int | None = None) -> Advice:
-    """Earlier readings are included, since old replies quoted those."""
+    """The passages that give advice, in one document or in all.
+
+    Earlier readings are included, since old replies quoted those.
+    """
     ids = select(schema.advice.c.passage_id)
     ids = ids if document_id is None else ids.filter_by(document_id=document_id)
     return Advice(load_passages(db, schema.passages.c.id.in_(ids)))
 
 
 def withhold_products(db: Connection, document: Document) -> None:
+    """Applies every product's withdrawal, held or proposed, to a document's advice."""
     if products := load_withdrawals(db, LIVE, schema.withdrawals.c.kind == "product"):
         advice = advice_in(db, document.id)
-        reached: dict[ProductUse | None, list[int]] = {}
+        affected: dict[ProductUse | None, list[int]] = {}
         for withdrawal in products:
-            if withdrawal.use and withdrawal.use not in reached:
-                reached[withdrawal.use] = [stored.id for stored in advice.recommending(withdrawal.use)]
-            withhold(db, withdrawal.id, reached[withdrawal.use])
+            if withdrawal.use and withdrawal.use not in affected:
+                affected[withdrawal.use] = [stored.id for stored in advice.recommending(withdrawal.use)]
+            withhold(db, withdrawal.id, affected[withdrawal.use])
 
 
 def withhold_parts(db: Connection, document_ids: Iterable[int]) -> None:
-    """Works out again what withdrawn pages and passages reach in these documents and their copies."""
+    """Works out again what withdrawn pages and passages affect in these documents and their copies."""
     groups = copy_groups(db)
-    ids = {copy for at in document_ids for copy in groups.get(at, (at,))}
+    ids = {copy for document_id in document_ids for copy in groups.get(document_id, (document_id,))}
     parts = schema.withdrawals.c.kind.in_(("page", "passage"))
     for withdrawal in load_withdrawals(db, LIVE, parts, schema.withdrawals.c.document_id.in_(ids)):
         for document in documents_by_id(db, ids).values():
             release(db, withdrawal.id, document.passages)
-        withhold(db, withdrawal.id, [stored.id for stored in _reach_of(db, withdrawal)])
+        withhold(db, withdrawal.id, [stored.id for stored in _affected_by(db, withdrawal)])
 
 
 def affected_by_part(
     db: Connection, document_id: int, page: int | None, passage_id: int | None
 ) -> list[StoredPassage]:
-    """In every reading of the document, and in its copies."""
+    """The passages that withdrawing a page or a passage affects, in every reading and in every copy."""
     readings = load_passages(db, schema.passages.c.document_id == document_id)
     if page is not None:
-        reached = on_page(readings, page)
+        affected = on_page(readings, page)
     else:
         wanted = passages_by_id(db, [passage_id or 0])[passage_id or 0]
-        reached = [wanted, *_in_other_readings(wanted, readings)]
-    current = [stored for stored in reached if stored.id in stored.document.passages] or reached
+        affected = [wanted, *_in_other_readings(wanted, readings)]
+    current = [stored for stored in affected if stored.id in stored.document.passages] or affected
     for copy in documents_by_id(db, set(copy_groups(db).get(document_id, ())) - {document_id}).values():
         theirs = passages_of(db, copy)
         if page is not None and current and copy.pages == current[0].document.pages:
-            reached += on_page(theirs, page)
+            affected += on_page(theirs, page)
         else:
-            reached += [found for stored in current for found in same_text(stored, theirs)]
-    return list({stored.id: stored for stored in reached}.values())
+            affected += [found for stored in current for found in same_text(stored, theirs)]
+    return list({stored.id: stored for stored in affected}.values())
 
 
-def _reach_of(db: Connection, withdrawal: Withdrawal) -> list[StoredPassage]:
+def _affected_by(db: Connection, withdrawal: Withdrawal) -> list[StoredPassage]:
     if withdrawal.document_id is None:
         return []
     return affected_by_part(db, withdrawal.document_id, withdrawal.page, withdrawal.passage_id)
@@ -69,6 +73,10 @@ def _reach_of(db: Connection, withdrawal: Withdrawal) -> list[StoredPassage]:
 
 def _in_other_readings(wanted: StoredPassage, readings: Sequence[StoredPassage]) -> list[StoredPassage]:
     current = wanted.document.passages
-    found = [] if wanted.id in current else same_text(wanted, [s for s in readings if s.id in current])
-    earlier = [s for s in readings if s.id not in current and s.id != wanted.id]
+    found = (
+        []
+        if wanted.id in current
+        else same_text(wanted, [stored for stored in readings if stored.id in current])
+    )
+    earlier = [stored for stored in readings if stored.id not in current and stored.id != wanted.id]
     return found + same_text(wanted, earlier)

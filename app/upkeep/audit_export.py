@@ -16,8 +16,9 @@ _NOT_TAKEN_AS_TEXT = regex.compile(
 
 
 def audit_csv(entries: Iterable[AuditEntry], time_zone: ZoneInfo) -> bytes:
-    """With a byte-order mark, without which Excel garbles Devanagari."""
-    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
+    """The entries as CSV, with a byte-order mark, without which Excel garbles Devanagari."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(("id", "when", "who", "action", "what", "document_id", "why"))
     for entry in entries:
         when = entry.at.astimezone(time_zone).isoformat(timespec="seconds")

@@ -29,7 +29,7 @@ def change_office_files(
 
 
 def _add_office_file(db: Connection, name: str, content: bytes, act: Act) -> None:
-    """In place of any of that name. A faulty one is refused here, before it can stop a node."""
+    """Stores a file in place of any of that name. A faulty one is refused, before it can stop a node."""
     name = name.lower()
     if name.endswith(glossary.SUFFIX):
         list(glossary.entries_in({name: content}))

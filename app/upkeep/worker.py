@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def work(services: Services, heartbeat: Path | None) -> None:
-    """Until it is interrupted. Wrong settings end it at once; a later outage does not."""
+    """Works through the queue until interrupted. Wrong settings end it at once; a later outage does not."""
     with services.catalogue.reading() as db:
         check_embedder(db, services.embedder.fingerprint)
     jobs = BackgroundJobs()

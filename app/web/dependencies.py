@@ -39,7 +39,7 @@ def site_of(request: Request) -> Site:
 
 
 async def _site(request: Request) -> Site:
-    """A coroutine, so that it waits for no thread."""
+    """`site_of` as a coroutine, so that it waits for no thread."""
     return site_of(request)
 
 
@@ -128,7 +128,7 @@ async def _check_csrf(request: Request) -> None:
 
 
 def open_router() -> APIRouter:
-    """For pages that anyone may open. Like the two below, it refuses a form without its CSRF token."""
+    """A router for pages that anyone may open. Like the two below, it checks each form's CSRF token."""
     return APIRouter(include_in_schema=False, dependencies=[Depends(_check_csrf)])
 
 
@@ -146,6 +146,7 @@ def in_force_for(site: Site, db: Connection, caller: Caller) -> InForce:
 
 
 def reply_for(site: Site, db: Connection, caller: Caller, record: ReplyRecord) -> VisibleReply:
+    """A logged reply as this caller may see it today."""
     scope = scope_for(site.services, caller)
     in_force = site.answer_service.in_force(db, scope)
     return visible_reply(db, record, in_force, caller.name, limited=scope.collections is not None)

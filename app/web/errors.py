@@ -53,7 +53,7 @@ def explain(request: Request, error: Exception) -> Response:
             if not isinstance(error, BusyError):  # A flood would fill the log, and the metrics count it.
                 log.error("%s", error)
             # The system's own message may name the server's files.
-            cause = error.strerror or "" if isinstance(error, OSError) else str(error)
+            cause = (error.strerror or "") if isinstance(error, OSError) else str(error)
             status, detail, headers = UnavailableError.http_status, cause, RETRY_AFTER
     if not for_person:
         return JSONResponse({"detail": detail}, status, headers)

@@ -13,12 +13,14 @@ T = TypeVar("T")
 
 PER_SCREEN = 50
 # The largest number that the catalogue and JavaScript both hold exactly.
-_LARGEST = 2**53
+_MAX_NUMBER = 2**53
 
-Id = Annotated[int, Path(ge=1, lt=_LARGEST)]
-Number = Annotated[int, Query(ge=0, lt=_LARGEST)]
+Id = Annotated[int, Path(ge=1, lt=_MAX_NUMBER)]
+Number = Annotated[int, Query(ge=0, lt=_MAX_NUMBER)]
 Screen = Annotated[int, Query(ge=1, lt=2**31)]
 Field = Annotated[str, StringConstraints(strip_whitespace=True), Form(max_length=1000)]
+Password = Annotated[str, Form(max_length=1000)]
+Ticked = Annotated[bool, Form()]
 # A browser sends a date that was left blank as an empty string.
 Day = Annotated[date | None, BeforeValidator(lambda typed: typed or None)]
 
@@ -48,15 +50,9 @@ class Screenful(Generic[T]):
 
 
 async def _form(request: Request) -> AsyncIterator[FormData]:
-    """FastAPI would take in a declared file before it knew who sent it."""
+    """The form, read only once the caller is known. FastAPI would take in a declared file before that."""
     async with request.form() as form:
         yield form
 
 
 SentForm = Annotated[FormData, Depends(_form)]
-
-
-Password = Annotated[str, Form(max_length=1000)]
-
-
-Ticked = Annotated[bool, Form()]

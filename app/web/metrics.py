@@ -43,14 +43,18 @@ async def observe(request: Request, proceed: Callable[[Request], Awaitable[Respo
         route = getattr(request.scope.get("route"), "path", "other")
         method = request.method if request.method in ("GET", "POST") else "other"
         _REQUESTS.labels(method, route, status).inc()
-        _SECONDS.labels(route).observe(seconds := time.monotonic() - began)
+        seconds = time.monotonic() - began
+        _SECONDS.labels(route).observe(seconds)
         fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 3)}
         log.info("Request", extra={"fields": fields})
 
 
 @router.get("/metrics")
 def metrics(bearer: Bearer, site: TheSite) -> Response:
-    """Its token is a setting, so that it can still be checked while the catalogue is down."""
+    """Prometheus's metrics.
+
+    Its token is a setting, so that it can still be checked while the catalogue is down.
+    """
     token = site.services.settings.metrics_token
     if not (
         token

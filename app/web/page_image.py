@@ -15,14 +15,14 @@ from index.reading import Region
 from ingest.formats.identify import KINDS
 from ingest.ocr.pictures import picture_page
 
-_MAX_SIDE = 1800
+_MAX_SIDE_PIXELS = 1800
 # A screen of figures to check asks for many crops of one page. Each page takes about 7 MB.
-_PAGES_KEPT = 4
+_MAX_PAGES_CACHED = 4
 # PDFium is not thread-safe, even across documents.
 _PDFIUM = threading.Lock()
 # In fractions of the page. A crop has a line or two either side, and is never so narrow as to look huge.
 _AROUND = 0.03
-_NARROWEST = 0.5
+_MIN_WIDTH = 0.5
 # Often enough to take in the product that a row stands under.
 _ABOVE_ROW = 0.09
 # In pixels: vowel signs stand a little outside their word's box.
@@ -39,6 +39,7 @@ def has_image(file: str) -> bool:
 def page_picture(
     catalogue: Catalogue, document: Document, number: int, blanked: Iterable[Region]
 ) -> Image.Image:
+    """A page's picture, with some regions greyed out."""
     with catalogue.reading() as db:
         digest = digest_of(db, document.id)
     with _PDFIUM:
@@ -49,12 +50,13 @@ def page_picture(
 
 
 def crop(picture: Image.Image, marks: Sequence[Region], *, of_row: bool) -> Image.Image:
+    """The part of a page around the marks, which are highlighted."""
     tint = Image.new("RGB", picture.size, "white")
     for mark in marks:
         ImageDraw.Draw(tint).rectangle(_pixels(picture, mark), _HIGHLIGHT)
     left, right = min(mark.left for mark in marks), max(mark.right for mark in marks)
     top, bottom = min(mark.top for mark in marks), max(mark.bottom for mark in marks)
-    beside = max(_AROUND, (_NARROWEST - (right - left)) / 2)
+    beside = max(_AROUND, (_MIN_WIDTH - (right - left)) / 2)
     edges = (left - beside, top - (_ABOVE_ROW if of_row else _AROUND), right + beside, bottom + _AROUND)
     x0, y0, x1, y1 = (min(max(edge, 0), 1) * size for edge, size in zip(edges, picture.size * 2, strict=True))
     y0, y1 = _between_lines(picture, (x0, x1), y0, -1), _between_lines(picture, (x0, x1), y1, 1)
@@ -62,7 +64,8 @@ def crop(picture: Image.Image, marks: Sequence[Region], *, of_row: bool) -> Imag
 
 
 def as_jpeg(picture: Image.Image) -> bytes:
-    picture.save(jpeg := io.BytesIO(), "JPEG", quality=80)
+    jpeg = io.BytesIO()
+    picture.save(jpeg, "JPEG", quality=80)
     return jpeg.getvalue()
 
 
@@ -88,18 +91,18 @@ def _kind(file: str) -> str | None:
     return KINDS.get(PurePath(file).suffix.lower())
 
 
-@lru_cache(_PAGES_KEPT)
+@lru_cache(_MAX_PAGES_CACHED)
 def _render(catalogue: Catalogue, document_id: int, _digest: str, kind: str, number: int) -> Image.Image:
-    """The digest is for the cache: after a restore, an id may belong to another document."""
+    """Draws a page. The digest is for the cache: after a restore, an id may belong to another document."""
     with catalogue.reading() as db:
         original = load_original(db, document_id)
     if kind == "picture":
         picture = picture_page(original, number)
-        picture.thumbnail((_MAX_SIDE, _MAX_SIDE))
+        picture.thumbnail((_MAX_SIDE_PIXELS, _MAX_SIDE_PIXELS))
         return picture.convert("RGB")
     with pypdfium2.PdfDocument(original) as pdf:
         page = pdf[number - 1]
-        bitmap = page.render(scale=_MAX_SIDE / max(page.get_size()))
+        bitmap = page.render(scale=_MAX_SIDE_PIXELS / max(page.get_size()))
         rendered: Image.Image = bitmap.to_pil().convert("RGB")
         bitmap.close()
     return rendered

@@ -23,11 +23,11 @@ from index.language.languages import language_of
 LANGUAGE_COOKIE = "language"
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 # A message waits in the cookie, which holds 4,096 bytes, and a Devanagari letter takes eight of them.
-_MAX_MESSAGE = 400
+_MAX_MESSAGE_LENGTH = 400
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    """`template` is a path under templates/, such as "pages/search.html"."""
+    """Fills in a page and its frame. `template` is a path under templates/, such as "pages/search.html"."""
     site, language, user = site_of(request), language_for(request), signed_in(request)
     in_admin = request.url.path.startswith("/admin") and user is not None and user.role == "admin"
     entries: Sequence[MenuEntry] = request.app.state.menu if user else ()
@@ -53,9 +53,12 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
 
 
 def redirect(request: Request, path: str, message: str = "", *, fault: bool = False) -> RedirectResponse:
-    """The message, marked with N_, is translated and shown at the top of the next page."""
+    """Sends the browser to a path on this site.
+
+    The message, marked with N_, is translated and shown at the top of the next page.
+    """
     if message:
-        request.session["message"] = {"text": message[:_MAX_MESSAGE], "fault": fault}
+        request.session["message"] = {"text": message[:_MAX_MESSAGE_LENGTH], "fault": fault}
     return RedirectResponse(path if _LOCAL_PATH.fullmatch(path) else "/", 303)
 
 

@@ -27,11 +27,7 @@ _DOCUMENTS = SiteSection(
     [module.router for module in (overview, uploads, documents, standing, figures)],
     menu=[
         MenuEntry(N_("Overview"), "/admin"),
-        MenuEntry(
-            N_("Add documents"),
-            "/admin/upload",
-            count_failed_tasks,
-        ),
+        MenuEntry(N_("Add documents"), "/admin/upload", count_failed_tasks),
         MenuEntry(N_("Withdrawals"), "/admin/withdrawals"),
         MenuEntry(N_("Links"), "/admin/links", count_proposed_links),
         MenuEntry(N_("Scanned figures"), "/admin/figures"),
@@ -57,7 +53,7 @@ _OFFICE = SiteSection(
 def sections_of(site: Site) -> list[SiteSection]:
     services, answer_service = site.services, site.answer_service
     jobs = [
-        # With what other nodes have changed, so that the next person to ask does not wait for it.
+        # Follows what other nodes have changed, so that the next person to ask does not wait for it.
         Job("keeping up", LOOK_SECONDS, lambda _stopping: answer_service.finder.catch_up()),
         calibrating_job(services, answer_service),
         *([reading_job(services)] if site.reads else []),

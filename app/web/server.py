@@ -68,9 +68,8 @@ def make_app(site: Site) -> FastAPI:
         max_age=int(LIFETIME.total_seconds()),
         https_only=settings.https,
     )
-    app.add_middleware(
-        _limit_bodies, {path: most for section in sections for path, most in section.body_limits.items()}
-    )
+    body_limits = {path: limit for section in sections for path, limit in section.body_limits.items()}
+    app.add_middleware(_limit_bodies, body_limits)
     app.middleware("http")(_add_headers)
     app.middleware("http")(observe)
     for kind in EXPLAINED:
@@ -98,8 +97,8 @@ def run(services: Services, host: str, port: int, say: Callable[[str], None], *,
 
 def _limit_bodies(app: ASGIApp, limits: Mapping[str, int]) -> ASGIApp:
     async def limited(scope: Scope, receive: Receive, send: Send) -> None:
-        most = limits.get(scope.get("path", ""), _MAX_BODY_BYTES)
-        await RequestBodyLimitMiddleware(app, most)(scope, receive, send)
+        max_bytes = limits.get(scope.get("path", ""), _MAX_BODY_BYTES)
+        await RequestBodyLimitMiddleware(app, max_bytes)(scope, receive, send)
 
     return limited
 

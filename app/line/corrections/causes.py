@@ -29,68 +29,74 @@ class CorrectionCause:
 def correction_causes(
     db: Connection, library: PublicLibrary, reply_id: str | None = None
 ) -> set[tuple[CorrectionCause, str]]:
-    """Each cause, with the id of a reply that it reaches. They follow from the standing, however it arose."""
+    """Each cause, with the id of a reply that it affects. They follow from standing, however it arose."""
     ours = replies.c.id == reply_id if reply_id else replies.c.asker.startswith(PREFIX)
-    told = select(quotations.c.reply_id).join(replies).where(ours, quotations.c.delivered)
-    purged = db.scalars(told.where(quotations.c.passage_id.is_(None)))
+    delivered = select(quotations.c.reply_id).join(replies).where(ours, quotations.c.delivered)
+    purged = db.scalars(delivered.where(quotations.c.passage_id.is_(None)))
     holding = {withdrawal.id: withdrawal for withdrawal in load_withdrawals(db, HOLDING)}
     return {
-        *((CorrectionCause("removed", "removed"), at) for at in purged),
-        *_of_parts(db, told, holding),
-        *_of_documents(db, told, library),
-        *_of_amendments(db, set(db.scalars(told))),
+        *((CorrectionCause("removed", "removed"), purged_reply) for purged_reply in purged),
+        *_of_parts(db, delivered, holding),
+        *_of_documents(db, delivered, library),
+        *_of_amendments(db, set(db.scalars(delivered))),
         *_of_written(db, ours, holding),
     }
 
 
 def _of_parts(
-    db: Connection, told: Select[Any], holding: dict[int, Withdrawal]
+    db: Connection, delivered: Select[Any], holding: dict[int, Withdrawal]
 ) -> Iterator[tuple[CorrectionCause, str]]:
-    reached = told.join(withheld, withheld.c.passage_id == quotations.c.passage_id).join(withdrawals)
-    rows = db.execute(reached.where(HOLDING).add_columns(withheld.c.withdrawal_id)).all()
-    documents = documents_by_id(db, {holding[at].document_id or 0 for _, at in rows})
-    for reply_id, at in rows:
-        withdrawal = holding[at]
+    """Replies that quoted a withdrawn page, passage or product."""
+    affected = delivered.join(withheld, withheld.c.passage_id == quotations.c.passage_id).join(withdrawals)
+    rows = db.execute(affected.where(HOLDING).add_columns(withheld.c.withdrawal_id)).all()
+    documents = documents_by_id(db, {holding[row.withdrawal_id].document_id or 0 for row in rows})
+    for reply_id, withdrawal_id in rows:
+        withdrawal = holding[withdrawal_id]
         name = str(withdrawal.use) if withdrawal.use else _name(documents[withdrawal.document_id or 0])
-        yield CorrectionCause(f"withdrawal-{at}", "withdrawn", name, withdrawal.reason), reply_id
+        yield _caused_by(withdrawal, name), reply_id
 
 
 def _of_documents(
-    db: Connection, told: Select[Any], library: PublicLibrary
+    db: Connection, delivered: Select[Any], library: PublicLibrary
 ) -> Iterator[tuple[CorrectionCause, str]]:
-    quoted = told.join(passages, passages.c.id == quotations.c.passage_id)
+    """Replies that quoted a document which is now withdrawn or replaced."""
+    quoted = delivered.join(passages, passages.c.id == quotations.c.passage_id)
     rows = db.execute(quoted.add_columns(passages.c.document_id)).all()
     # A document may have been made private since it was quoted.
     standings = {**library.answer_service.in_force(db, Scope()).standings, **library.in_force(db).standings}
-    documents = documents_by_id(db, {at for _, at in rows})
-    for reply_id, at in rows:
-        standing, name = standings[at], _name(documents[at])
+    documents = documents_by_id(db, {row.document_id for row in rows})
+    for reply_id, document_id in rows:
+        standing, name = standings[document_id], _name(documents[document_id])
         if standing.state == "withdrawn":
-            yield CorrectionCause(f"withdrawn-{at}", "withdrawn", name, standing.reason or ""), reply_id
+            yield (
+                CorrectionCause(f"withdrawn-{document_id}", "withdrawn", name, standing.reason or ""),
+                reply_id,
+            )
         elif standing.state == "replaced":
-            yield CorrectionCause(f"replaced-{at}", "replaced", name), reply_id
+            yield CorrectionCause(f"replaced-{document_id}", "replaced", name), reply_id
 
 
-def _of_amendments(db: Connection, told: set[str]) -> Iterator[tuple[CorrectionCause, str]]:
-    for link in load_links(db, COUNTING, links.c.kind == "amends") if told else ():
-        if reached := [reply.id for reply in recipients_of_link(db, link) if reply.id in told]:
+def _of_amendments(db: Connection, reply_ids: set[str]) -> Iterator[tuple[CorrectionCause, str]]:
+    for link in load_links(db, COUNTING, links.c.kind == "amends") if reply_ids else ():
+        if affected := [reply.id for reply in recipients_of_link(db, link) if reply.id in reply_ids]:
             name = _name(documents_by_id(db, [link.earlier_id])[link.earlier_id])
             cause = CorrectionCause(f"amended-{link.earlier_id}-{link.later_id}", "amended", name)
-            yield from ((cause, reply_id) for reply_id in reached)
+            yield from ((cause, reply_id) for reply_id in affected)
 
 
 def _of_written(
     db: Connection, ours: ColumnElement[bool], holding: dict[int, Withdrawal]
 ) -> Iterator[tuple[CorrectionCause, str]]:
-    """An officer's own words quote no passage, but may name a product that was withdrawn later."""
+    """Replies in an officer's own words that name a product which was withdrawn later."""
     written = select(replies).where(ours, replies.c.status == "answered", replies.c.message != "")
     for reply in db.execute(written).all():
-        for at, withdrawal in holding.items():
+        for withdrawal in holding.values():
             if _advised(reply, withdrawal):
-                yield (
-                    CorrectionCause(f"withdrawal-{at}", "withdrawn", str(withdrawal.use), withdrawal.reason),
-                    reply.id,
-                )
+                yield _caused_by(withdrawal, str(withdrawal.use)), reply.id
+
+
+def _caused_by(withdrawal: Withdrawal, name: str) -> CorrectionCause:
+    return CorrectionCause(f"withdrawal-{withdrawal.id}", "withdrawn", name, withdrawal.reason)
 
 
 def _advised(reply: Row[Any], withdrawal: Withdrawal) -> bool:

@@ -20,37 +20,42 @@ from index.errors import NotFoundError
 @dataclass(frozen=True)
 class CorrectionNotice:
     person: Person
-    # One notice covers all of a person's replies that the cause reaches.
+    # One notice covers all of a person's replies that the cause affects.
     reply_ids: tuple[str, ...]
     message: Message
     pushed: bool
 
 
 def corrections_owed(db: Connection, line: FarmersLine) -> dict[CorrectionCause, list[CorrectionNotice]]:
+    """By cause, the notices that have not been sent."""
     done = {(row.cause, row.reply_id) for row in db.execute(select(notices))}
-    reached: dict[CorrectionCause, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    affected: dict[CorrectionCause, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
     for cause, reply_id in correction_causes(db, line.library):
         if (cause.key, reply_id) not in done:
             reply = db.execute(select(replies.c.asker, replies.c.made_at).filter_by(id=reply_id)).one()
             made = reply.made_at.replace(tzinfo=UTC).astimezone(line.services.settings.time_zone)
-            reached[cause][reply.asker].append((made.isoformat(), reply_id))
-    people = line.people.load(db, [asker for askers in reached.values() for asker in askers])
-    found = {
-        cause: [_notice(line, cause, people[at], sorted(askers[at])) for at in sorted(askers) if at in people]
-        for cause, askers in sorted(reached.items(), key=lambda entry: entry[0].key)
-    }
-    return {cause: listed for cause, listed in found.items() if listed}
+            affected[cause][reply.asker].append((made.isoformat(), reply_id))
+    known = line.people.load(db, [asker for askers in affected.values() for asker in askers])
+    owed = {}
+    for cause in sorted(affected, key=lambda cause: cause.key):
+        by_asker = affected[cause]
+        if askers := sorted(by_asker.keys() & known.keys()):
+            owed[cause] = [_notice(line, cause, known[asker], sorted(by_asker[asker])) for asker in askers]
+    return owed
 
 
 def send_notices(line: FarmersLine, key: str, by: str) -> int:
+    """Queues the notices for the cause with this key, and returns how many there were."""
     with line.services.catalogue.writing() as db:
-        cause, listed = next(
-            ((c, n) for c, n in corrections_owed(db, line).items() if c.key == key), (None, [])
-        )
+        owed = corrections_owed(db, line)
+        cause = next((cause for cause in owed if cause.key == key), None)
         if cause is None:
             raise NotFoundError(N_("These notices have been sent already, or the change has been undone."))
+        listed = owed[cause]
         for notice in listed:
-            db.execute(insert(notices), [{"reply_id": at, "cause": key} for at in notice.reply_ids])
+            db.execute(
+                insert(notices), [{"reply_id": reply_id, "cause": key} for reply_id in notice.reply_ids]
+            )
             line.outbox.put(db, notice.person, notice.message)
         subject = f"{cause.name} {cause.kind}: {len(listed)} people".strip()
         record(db, Act(by, line.services.now()), "corrections sent", subject, why=cause.reason)
@@ -62,6 +67,7 @@ def _notice(
     line: FarmersLine, cause: CorrectionCause, person: Person, made: list[tuple[str, str]]
 ) -> CorrectionNotice:
     texts, language = line.library.texts, person.language
+    reply_ids = tuple(reply_id for _, reply_id in made)
     moment, latest = made[-1]
     change = texts.say(f"was_{cause.kind}", language, name=cause.name, reason=cause.reason.rstrip(".। "))
     day = "-".join(reversed(moment[:10].split("-")))
@@ -73,7 +79,7 @@ def _notice(
         reply_id=latest,
         cause=cause.key,
     )
-    return CorrectionNotice(person, tuple(at for _, at in made), message, line.outbox.pushes(person, message))
+    return CorrectionNotice(person, reply_ids, message, line.outbox.pushes(person, message))
 
 
 class OwedCount:

@@ -9,7 +9,7 @@ from app.line.texts import gaps, parse_toml
 from index.errors import InvalidRequestError, UnavailableError
 from index.language.languages import Language
 
-_MAX_VARIABLE = 30
+_MAX_VARIABLE_LENGTH = 30
 # The template for any message that has none of its own.
 _GENERAL = "message"
 # Someone who has been poisoned must not have to open a link.
@@ -63,5 +63,5 @@ def load_templates(file: Path) -> Templates:
 
 
 def _variable(text: str) -> str:
-    """The dots show that a document's number is not whole."""
-    return text if len(text) <= _MAX_VARIABLE else text[: _MAX_VARIABLE - 3] + "..."
+    """The text cut to fit a template's variable. The dots show that a document's number is not whole."""
+    return text if len(text) <= _MAX_VARIABLE_LENGTH else text[: _MAX_VARIABLE_LENGTH - 3] + "..."

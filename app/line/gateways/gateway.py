@@ -14,11 +14,11 @@ TIMEOUT_SECONDS = 15
 
 
 class GatewayError(UnavailableError):
-    """It may work later. The message is shown to staff, so it holds no address and no secret."""
+    """A send failed, and may work later. Staff see the message, so it holds no address and no secret."""
 
 
 class RefusedError(GatewayError):
-    """Trying again will not help."""
+    """The gateway refused the message, and trying again will not help."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class OutgoingMessage:
 
 class Gateway(Protocol):
     def send(self, sending: OutgoingMessage) -> str:
-        """The id under which the gateway will report on the message."""
+        """Sends a message, and returns the id under which the gateway will report on it."""
 
 
 def required(settings: Settings, gateway: str, *names: str) -> list[str] | None:

@@ -78,5 +78,5 @@ def configured_kannel(settings: Settings) -> Kannel | None:
 
 
 def text_of(body: bytes, coding: str | None) -> str:
-    """Kannel passes UCS-2 on as it came, and anything else as UTF-8."""
+    """Decodes an SMS. Kannel passes UCS-2 on as it came, and anything else as UTF-8."""
     return body.decode("utf-16-be" if coding == _UCS2 else "utf-8", errors="replace")

@@ -17,9 +17,9 @@ from app.settings import Settings
 # Free text is allowed for 24 hours after the person's last message. The margin is for clocks that differ.
 WINDOW = timedelta(hours=23, minutes=50)
 WINDOW_CLOSED = 131047
-_MAX_TEXT = 4096
+_MAX_TEXT_LENGTH = 4096
 # A template's whole body holds 1,024 characters, its own words included.
-_MAX_PARAMETER = 900
+_MAX_PARAMETER_LENGTH = 900
 # Rate limits, outages and a lapsed token all come as a 400 or 401, like faults that will never pass.
 _PASSING = frozenset((0, 1, 2, 4, 190, 80007, 130429, 131000, 131016, 131048, 131056, WINDOW_CLOSED))
 
@@ -97,10 +97,9 @@ class WhatsApp:
         return hmac.compare_digest(signature.encode(), f"sha256={digest}".encode())
 
     def values_in(self, body: bytes) -> list[EventValue]:
-        """One app's webhook gets the events of all its numbers."""
-        values = (
-            change.value for entry in _Event.model_validate_json(body).entry for change in entry.changes
-        )
+        """The events for our number in a webhook's body. One app's webhook gets those of all its numbers."""
+        event = _Event.model_validate_json(body)
+        values = (change.value for entry in event.entry for change in entry.changes)
         return [value for value in values if value.metadata.get("phone_number_id") == self.phone_id]
 
     def send(self, sending: OutgoingMessage) -> str:
@@ -119,8 +118,11 @@ class WhatsApp:
             raise GatewayError("WhatsApp gave no id for the message.")
         return answer.messages[0].id
 
-    def recording(self, media_id: str, most_bytes: int) -> bytes:
-        """Stops just past `most_bytes`. The address lasts five minutes, so each attempt asks for it again."""
+    def recording(self, media_id: str, max_bytes: int) -> bytes:
+        """Downloads a voice note.
+
+        Stops just past `max_bytes`. The address lasts five minutes, so each attempt asks for it again.
+        """
         with self._client() as client:
             url = _parse_response(client.get(f"{self.url}/{quote(media_id, safe='')}")).url
             if not url.startswith(self.url.partition("//")[0]):
@@ -129,12 +131,12 @@ class WhatsApp:
             with client.stream("GET", url) as response:
                 for chunk in response.raise_for_status().iter_bytes():
                     data += chunk
-                    if len(data) > most_bytes:
+                    if len(data) > max_bytes:
                         break
         return bytes(data)
 
     def _text(self, sending: OutgoingMessage) -> dict[str, Any]:
-        if len(sending.message.text) > _MAX_TEXT:
+        if len(sending.message.text) > _MAX_TEXT_LENGTH:
             raise RefusedError("It is too long for WhatsApp.")
         return {"type": "text", "text": {"body": sending.message.text, "preview_url": False}}
 
@@ -145,7 +147,7 @@ class WhatsApp:
         text = " | ".join(
             " ".join(line.split()) for line in sending.message.text.splitlines() if line.strip()
         )
-        if len(text) > _MAX_PARAMETER:
+        if len(text) > _MAX_PARAMETER_LENGTH:
             raise RefusedError("It is too long for a WhatsApp template.")
         template = {
             "name": self.template,

@@ -32,9 +32,9 @@ def convert(source: Path, folder: Path) -> None:
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = weights["decoder.embed_tokens.weight"]
 
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-    tokens = [tokenizer.id_to_token(at) for at in range(tokenizer.get_vocab_size())]
+    tokens = [tokenizer.id_to_token(index) for index in range(tokenizer.get_vocab_size())]
     # Some checkpoints leave out the tokens for times, which step by a fiftieth of a second.
-    tokens += [f"<|{at * 0.02:.2f}|>" for at in range(config["vocab_size"] - len(tokens))]
+    tokens += [f"<|{index * 0.02:.2f}|>" for index in range(config["vocab_size"] - len(tokens))]
     spec.register_vocabulary(tokens)
     generation = json.loads((source / "generation_config.json").read_text("utf-8"))
     spec.config.suppress_ids = generation["suppress_tokens"]
@@ -50,8 +50,8 @@ def convert(source: Path, folder: Path) -> None:
 def _stack(spec: Any, weights: Tensors, side: str) -> None:
     spec.position_encodings.encodings = weights[f"{side}.embed_positions.weight"]
     _norm(spec.layer_norm, weights, f"{side}.layer_norm")
-    for at, layer in enumerate(spec.layer):
-        name = f"{side}.layers.{at}"
+    for index, layer in enumerate(spec.layer):
+        name = f"{side}.layers.{index}"
         _attention(layer.self_attention, weights, f"{name}.self_attn", ("qkv", "o"))
         if side == "decoder":
             _attention(layer.attention, weights, f"{name}.encoder_attn", ("q", "kv", "o"))
@@ -67,7 +67,7 @@ def _attention(spec: Any, weights: Tensors, name: str, fused: tuple[str, ...]) -
 
 
 def _linear(spec: Any, weights: Tensors, *names: str) -> None:
-    """Several projections are stacked into one. Whisper's keys have no bias."""
+    """Sets a linear layer, stacking several projections into one. Whisper's keys have no bias."""
     matrices = [weights[f"{name}.weight"] for name in names]
     spec.weight = np.concatenate(matrices)
     zeros = np.zeros(len(matrices[0]), np.float32)

@@ -16,22 +16,25 @@ _FORMATS = "ogg,matroska,webm,wav,mp3,mov,mp4,m4a,aac,amr,flac"
 _MAX_TOKENS = 220
 
 
-def samples(recording: bytes, most_seconds: int) -> NDArray[np.float32] | None:
-    """None when it is too long. A header may lie, so it is the decoded sound that is counted."""
+def samples(recording: bytes, max_seconds: int) -> NDArray[np.float32] | None:
+    """Decodes a recording, or gives None if it is too long.
+
+    A header may lie, so it is the decoded sound that is counted.
+    """
     resampler, chunks, count = av.AudioResampler("flt", "mono", _RATE), [np.zeros(0, np.float32)], 0
     with av.open(io.BytesIO(recording), "r", options={"format_whitelist": _FORMATS}) as container:
         for frame in container.decode(audio=0):
             for resampled in resampler.resample(frame):
                 chunks.append(resampled.to_ndarray()[0].astype(np.float32))
                 count += resampled.samples
-            if count > most_seconds * _RATE:
+            if count > max_seconds * _RATE:
                 return None
     return np.concatenate(chunks)
 
 
-def hear(recording: bytes, model: str, language: str, most_seconds: int, threads: int) -> dict[str, str]:
+def hear(recording: bytes, model: str, language: str, max_seconds: int, threads: int) -> dict[str, str]:
     try:
-        sound = samples(recording, most_seconds)
+        sound = samples(recording, max_seconds)
     except (av.FFmpegError, IndexError, ValueError):
         return {"fault": "say_again"}
     if sound is None:

@@ -13,7 +13,7 @@ from index.errors import InvalidRequestError, UnavailableError
 
 # SQLite keeps four bytes of its header for the program whose file it is.
 _APPLICATION = b"Sndb"
-_APPLICATION_AT = 68
+_APPLICATION_OFFSET = 68
 _ENDING = b"\nSandarbh backup, SHA-256 "
 _SEAL_BYTES = len(_ENDING) + hashlib.sha256().digest_size
 _BYTES_AT_ONCE = 2**20
@@ -53,10 +53,12 @@ def unpack(file: Path, database: Path) -> None:
     """Copies the database out, checking the very bytes that will be used."""
     if not file.is_file():
         raise BackupError(f"{file} is not a file.")
-    if not (size := file.stat().st_size):
+    size = file.stat().st_size
+    if not size:
         raise BackupError(f"{file} is empty.")
     with file.open("rb") as backup:
-        backup.seek(left := max(size - _SEAL_BYTES, 0))
+        left = max(size - _SEAL_BYTES, 0)
+        backup.seek(left)
         seal = backup.read()
         if not seal.startswith(_ENDING):
             raise BackupError(
@@ -77,7 +79,7 @@ def unpack(file: Path, database: Path) -> None:
 @contextmanager
 def _database(unfinished: Path, file: Path) -> Iterator[Connection]:
     def blame_the_file(context: ExceptionContext) -> None:
-        """Or the catalogue that is being read would take this error for its own."""
+        """Names the file, or the catalogue that is being read would take this error for its own."""
         if context.sqlalchemy_exception:
             raise BackupWriteError(f"{file} could not be written: {context.original_exception}.")
 
@@ -111,4 +113,4 @@ def _flush_folder(folder: Path) -> None:
 
 def _begins_as_backup(file: Path) -> bool:
     with file.open("rb") as opened:
-        return opened.read(_APPLICATION_AT + len(_APPLICATION))[_APPLICATION_AT:] == _APPLICATION
+        return opened.read(_APPLICATION_OFFSET + len(_APPLICATION))[_APPLICATION_OFFSET:] == _APPLICATION

@@ -14,7 +14,7 @@ from index.catalogue.schema import audit, documents, people
 
 
 def back_up(services: Services, file: Path) -> int:
-    """Returns how many documents it holds."""
+    """Writes the whole catalogue to a file, and returns how many documents it holds."""
     catalogue = services.catalogue
     # Two backups under one name would write to the same unfinished file.
     with FileLock(services.settings.data / "backup.lock"), catalogue.reading() as db:
@@ -31,7 +31,10 @@ def back_up(services: Services, file: Path) -> int:
 
 
 def holds_data(db: Connection) -> bool:
-    """Users, tokens and whatever else an administrator sets leave an entry in the audit record."""
+    """Whether the catalogue has been used.
+
+    Users, tokens and whatever else an administrator sets leave an entry in the audit record.
+    """
     return any(db.execute(select(table).limit(1)).first() for table in (documents, audit, people))
 
 

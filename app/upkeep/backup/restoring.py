@@ -41,10 +41,12 @@ class Restored:
 
 
 def restore(services: Services, file: Path, by: str, *, force: bool = False) -> Restored:
+    """Puts a backup in place of the catalogue. Without `force`, the catalogue must be empty."""
     try:
         return _restore(services, file, by, force)
     except CatalogueError as error:
-        if getattr(getattr(error.__cause__, "orig", None), "sqlite_errorcode", 0) & 0xFF not in _DAMAGED:
+        driver_error = getattr(error.__cause__, "orig", None)
+        if getattr(driver_error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGED:
             raise
         raise CatalogueError(
             f"{error} Its withdrawals cannot be kept, so nothing was restored. Stop Sandarbh, move "
@@ -78,12 +80,16 @@ def _check_allowed(present: Connection, force: bool) -> None:
 
 @contextmanager
 def _opened(file: Path, folder: Path) -> Iterator[Catalogue]:
-    """A working copy, migrated to this release. What was purged is taken out of it, and so never returns."""
+    """Opens a working copy of a backup, migrated to this release.
+
+    What was purged is taken out of that copy, and so never returns.
+    """
     with FileLock(folder.with_suffix(".lock")):
         shutil.rmtree(folder, ignore_errors=True)  # Left by a restore that was killed.
         folder.mkdir(0o700)
         try:
-            unpack(file, database := folder / "catalogue.sqlite")
+            database = folder / "catalogue.sqlite"
+            unpack(file, database)
             try:
                 backup = Catalogue(database)
             except CatalogueError as error:
@@ -97,6 +103,7 @@ def _opened(file: Path, folder: Path) -> Iterator[Catalogue]:
 
 
 def _bring_forward(history: History, act: Act, name: str) -> Restored:
+    """Carries into the working copy whatever was done since the backup and must outlast it."""
     restored, missing, purged = history.restored, history.missing_files(), purged_since(history)
     history.keep_numbering()
     history.keep_audit(purged)

@@ -83,6 +83,7 @@ def add_token(
     name: Field = "",
 ) -> Response:
     token = give_token(site.services, Caller(name, role), caller.name, replacing=False)
+    # A view dates from its first query, so this one has the new token.
     return render(request, "pages/admin/tokens.html", tokens=list_tokens(db), token=token)
 
 

@@ -46,7 +46,10 @@ def manage(request: Request, document_id: Id, caller: AdminUser, site: TheSite, 
 def correct(
     request: Request, document_id: Id, form: SentForm, caller: AdminUser, site: TheSite, db: View
 ) -> Response:
-    """Only what was changed becomes a correction, so that the rest still follows a better reading."""
+    """Saves the form of facts.
+
+    Only what was changed becomes a correction, so that the rest still follows a better reading.
+    """
     typed = {name: on_one_line(str(value)) for name, value in form.items()}
     before = facts_as_typed(load_document(db, document_id))
     changed = {name: typed[name] for name, was in before.items() if typed.get(name, was) != was}

@@ -53,7 +53,8 @@ def figures_on_page(
         raise HTTPException(404, N_("There is no such page."))
     scanned = load_pages(db, document_id, number)[0].method == "ocr"
     doubts = unchecked_on_page(db, document, number, sure_too=every and scanned)
-    later = (page for at, page in unchecked_pages(db, in_force) if at == document_id and page > number)
+    unchecked = unchecked_pages(db, in_force)
+    later = (page for owner_id, page in unchecked if owner_id == document_id and page > number)
     return render(
         request,
         "pages/admin/check_figures.html",
@@ -64,7 +65,7 @@ def figures_on_page(
         waiting=len(load_checks(db, document_id, published=False)),
         next_page=min(later, default=None),
         occurrences=occurrences,
-        as_json=lambda finding: FIGURE_CHECK.dump_json(finding).decode(),
+        as_json=lambda figure_check: FIGURE_CHECK.dump_json(figure_check).decode(),
     )
 
 
@@ -72,17 +73,17 @@ def figures_on_page(
 def check(
     request: Request, document_id: Id, number: Id, form: SentForm, caller: AdminUser, site: TheSite
 ) -> Response:
-    """A figure counts as checked only if it was ticked or changed."""
+    """Saves the form of figures. A figure counts as checked only if it was ticked or changed."""
     checks = []
-    for at, sent in enumerate(form.getlist("as_read")):
+    for index, sent in enumerate(form.getlist("as_read")):
         try:
             as_read = FIGURE_CHECK.validate_json(str(sent))
         except ValidationError as error:
             raise HTTPException(
                 422, N_("Something in the address or the form is missing or not valid.")
             ) from error
-        values = tuple(" ".join(str(value).split()) for value in form.getlist(f"value{at}"))
-        if values != as_read.values or f"checked{at}" in form:
+        values = tuple(" ".join(str(value).split()) for value in form.getlist(f"value{index}"))
+        if values != as_read.values or f"checked{index}" in form:
             checks.append(replace(as_read, values=values))
     check_figures(site.services, document_id, checks, caller.name)
     return redirect(request, f"/admin/figures/{document_id}/{number}", N_("Saved."))

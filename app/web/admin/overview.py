@@ -6,11 +6,7 @@ from fastapi import Request
 from fastapi.responses import Response
 from starlette.datastructures import UploadFile
 
-from app.accounts.letterhead import (
-    Letterhead,
-    change_letterhead,
-    emblem_from,
-)
+from app.accounts.letterhead import Letterhead, change_letterhead, emblem_from
 from app.library import reading_queue
 from app.library.figure_checks import unchecked_pages
 from app.standing.link_decisions import count_proposed_links
@@ -26,7 +22,7 @@ from index.errors import SandarbhError
 router = admin_router()
 
 MAX_EMBLEM_BYTES = 10 * 2**20
-_MAX_NAME = 120
+_MAX_NAME_LENGTH = 120
 
 
 @router.get("")
@@ -81,7 +77,7 @@ def letterhead(request: Request) -> Response:
 
 @router.post("/office")
 def save_office(request: Request, form: SentForm, caller: AdminUser, site: TheSite) -> Response:
-    names = {code: str(form.get(code, ""))[:_MAX_NAME] for code in LANGUAGES}
+    names = {code: str(form.get(code, ""))[:_MAX_NAME_LENGTH] for code in LANGUAGES}
     sent = form.get("emblem")
     emblem = emblem_from(sent.file) if isinstance(sent, UploadFile) and sent.filename else None
     change_letterhead(site.services, Letterhead(names, emblem), caller.name, remove_emblem="plain" in form)

@@ -37,9 +37,11 @@ def list_withdrawals(
 ) -> Response:
     found = withdrawal_reports.list_withdrawals(db, state, site.services.today())
     proposed = len(withdrawal_reports.list_withdrawals(db, "proposed", site.services.today()))
-    reach = passages_withheld_by(db) if state == "proposed" else {}
+    passage_counts = passages_withheld_by(db) if state == "proposed" else {}
     # Most banned products have no dose in the library, and those can wait.
-    ordered = sorted(found, key=lambda one: -reach.get(one.id, 0)) if state == "proposed" else found[::-1]
+    ordered = (
+        sorted(found, key=lambda one: -passage_counts.get(one.id, 0)) if state == "proposed" else found[::-1]
+    )
     screenful = Screenful.of(request, ordered, screen)
     return render(
         request,
@@ -47,18 +49,20 @@ def list_withdrawals(
         state=state,
         screenful=screenful,
         proposed=proposed,
-        reach=reach,
+        reach=passage_counts,
     )
 
 
 @router.get("/withdrawals/new")
 def preview(request: Request, given: Annotated[TargetForm, Query()], db: View) -> Response:
     try:
-        reach = withdrawal_reports.preview(db, given.target())
+        affected = withdrawal_reports.preview(db, given.target())
         document = load_document(db, given.document_id) if given.document_id else None
     except (InvalidRequestError, NotFoundError) as error:
         return redirect(request, "/admin/withdrawals", str(error), fault=True)
-    return render(request, "pages/admin/withdraw.html", target=given.target(), document=document, reach=reach)
+    return render(
+        request, "pages/admin/withdraw.html", target=given.target(), document=document, reach=affected
+    )
 
 
 @router.post("/withdrawals/new")
@@ -75,9 +79,10 @@ def withdraw(
 def show_withdrawal(request: Request, withdrawal_id: Id, site: TheSite, db: View) -> Response:
     state = withdrawal_reports.find_withdrawal(db, withdrawal_id).state
     alike = withdrawal_reports.list_withdrawals(db, state, site.services.today())
-    reach = withdrawal_reports.affected_by_withdrawal(db, withdrawal_id)
-    for withdrawal in (one for one in alike if one.id == withdrawal_id):
-        return render(request, "pages/admin/withdrawal.html", withdrawal=withdrawal, reach=reach)
+    affected = withdrawal_reports.affected_by_withdrawal(db, withdrawal_id)
+    for withdrawal in alike:
+        if withdrawal.id == withdrawal_id:
+            return render(request, "pages/admin/withdrawal.html", withdrawal=withdrawal, reach=affected)
     return redirect(
         request, "/admin/withdrawals", N_("The ban list that proposed this is no longer in force.")
     )
@@ -100,15 +105,15 @@ def decide_withdrawal(
 def list_links(request: Request, db: View, state: LinkState | None = None, screen: Screen = 1) -> Response:
     state = state or ("proposed" if count_proposed_links(db) else "found")
     screenful = Screenful.of(request, link_decisions.list_links(db, state=state)[::-1], screen)
-    named = documents_by_id(db, (at for link in screenful.rows for at in (link.later_id, link.earlier_id)))
+    named = documents_by_id(db, (end for link in screenful.rows for end in (link.later_id, link.earlier_id)))
     return render(request, "pages/admin/links.html", state=state, screenful=screenful, named=named)
 
 
 @router.get("/links/{link_id}")
 def show_link(request: Request, link_id: Id, db: View) -> Response:
     link = link_decisions.find_link(db, link_id)
-    named, told = documents_by_id(db, link.ends), recipients_of_link(db, link)
-    return render(request, "pages/admin/link.html", link=link, named=named, told=told)
+    named, recipients = documents_by_id(db, link.ends), recipients_of_link(db, link)
+    return render(request, "pages/admin/link.html", link=link, named=named, told=recipients)
 
 
 @router.post("/links/{link_id}")

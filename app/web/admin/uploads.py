@@ -23,8 +23,8 @@ router = admin_router()
 
 # The largest file, and the form around it.
 MAX_UPLOAD_BYTES = MAX_BYTES + 2**16
-_TASKS_SHOWN = 200
-_MAX_NAME = 255
+_MAX_TASKS_SHOWN = 200
+_MAX_NAME_LENGTH = 255
 _ORDER = ("failed", "working", "waiting", "done", "known")
 
 
@@ -55,7 +55,7 @@ def upload(request: Request, form: SentForm, caller: AdminUser, site: TheSite) -
     if not files:
         raise InvalidRequestError(N_("Choose at least one file."))
     for file in files:
-        name = unicodedata.normalize("NFC", PureWindowsPath(file.filename or "").name)[-_MAX_NAME:]
+        name = unicodedata.normalize("NFC", PureWindowsPath(file.filename or "").name)[-_MAX_NAME_LENGTH:]
         upload_file(site.services, name, file.file.read(), collection, caller.name)
     # The page's script sends one file at a time, and wants no page back.
     return Response(status_code=204) if "scripted" in form else redirect(request, "/admin/upload")
@@ -76,7 +76,7 @@ def clear(request: Request, site: TheSite) -> Response:
 def _progress(db: View) -> dict[str, Any]:
     tasks = reading_queue.load_tasks(db)
     return {
-        "tasks": sorted(tasks, key=lambda task: (_ORDER.index(task.state), -task.id))[:_TASKS_SHOWN],
+        "tasks": sorted(tasks, key=lambda task: (_ORDER.index(task.state), -task.id))[:_MAX_TASKS_SHOWN],
         "total": len(tasks),
         "unfinished": sum(task.state in ("waiting", "working") for task in tasks),
     }

@@ -29,14 +29,12 @@ def health(site: TheSite) -> dict[str, Any]:
     finder = site.answer_service.finder
     language_model = finder.language_model
     state = language_model.state if language_model else "off"
+    faults = (
+        {"faults": language_model.faults, "last_fault": language_model.last_fault} if language_model else {}
+    )
     return {
         "status": "ok" if state in ("ready", "off") else "degraded",
-        "reader": {"state": state}
-        | (
-            {"faults": language_model.faults, "last_fault": language_model.last_fault}
-            if language_model
-            else {}
-        ),
+        "reader": {"state": state, **faults},
         "calibration": finder.basis().get("calibration"),
     }
 

@@ -17,6 +17,8 @@ TheLine = Annotated[FarmersLine, Depends(_line_of)]
 
 
 def serving(line: FarmersLine, routers: Iterable[APIRouter]) -> APIRouter:
+    """One router over these, whose routes can take `TheLine`."""
+
     async def attach(request: Request) -> None:
         request.state.line = line
 

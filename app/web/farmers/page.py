@@ -41,7 +41,7 @@ FarmerCookie = Annotated[str, Depends(_visitor)]
 
 @router.get(PAGE)
 def page(request: Request, line: OpenLine, visitor: FarmerCookie) -> HTMLResponse:
-    return _show(request, line, visitor, line.kept_for("web", visitor))
+    return _show(request, line, visitor, line.held_for("web", visitor))
 
 
 @router.post(PAGE)

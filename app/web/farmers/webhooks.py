@@ -18,7 +18,7 @@ kannel = APIRouter(prefix="/gateways/kannel", include_in_schema=False)
 whatsapp = APIRouter(prefix="/gateways/whatsapp", include_in_schema=False)
 
 # An operator's own messages come from names and short codes. Answering those can start a loop.
-_MIN_NUMBER, _MAX_NUMBER = 7, 20
+_MIN_DIGITS, _MAX_DIGITS = 7, 20
 # These ask nothing, and an answer to each would be a nuisance.
 _SILENT = ("reaction", "system", "request_welcome")
 
@@ -37,7 +37,7 @@ def sms(
     message_id: Annotated[str, Query(alias="id")] = "",
 ) -> PlainTextResponse:
     digits = x_kannel_from.removeprefix("+")
-    if digits.isascii() and digits.isdigit() and _MIN_NUMBER <= len(digits) <= _MAX_NUMBER:
+    if digits.isascii() and digits.isdigit() and _MIN_DIGITS <= len(digits) <= _MAX_DIGITS:
         text = text_of(body, x_kannel_coding)
         received = ReceivedMessage(channel="sms", address=x_kannel_from, time=line.services.now(), text=text)
         receive(line, message_id or secrets.token_hex(), received)
@@ -46,7 +46,7 @@ def sms(
 
 @kannel.get("/reports/{receipt}")
 def sms_report(line: TheLine, receipt: str, status: int) -> PlainTextResponse:
-    """Only Kannel has been given the receipt."""
+    """Takes a delivery report. It needs no secret, since only Kannel has been given the receipt."""
     fault = None if status == DELIVERED else f"The operator could not deliver it (report {status})."
     line.outbox.report("sms", receipt, fault)
     return PlainTextResponse("")
@@ -83,7 +83,8 @@ def events(
 
 
 def _take(line: FarmersLine, message: IncomingMessage) -> None:
-    if (address := message.phone or message.from_user_id) and message.type not in _SILENT:
+    address = message.phone or message.from_user_id
+    if address and message.type not in _SILENT:
         received = ReceivedMessage(
             channel="whatsapp",
             address=address,

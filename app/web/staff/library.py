@@ -45,8 +45,9 @@ def library(
 def document_page(request: Request, opened: TheDocument, caller: Staff, site: TheSite, db: View) -> Response:
     document, in_force = opened.document, opened.in_force
     links = replacement_history(db, document.id, in_force.standings)
-    related = documents_by_id(db, (at for link in links for at in link.ends))
+    related = documents_by_id(db, (end for link in links for end in link.ends))
     collections = collections_of(db, [document.id])[document.id]
+    open_to = collections_in(db, scope_for(site.services, caller))
     return render(
         request,
         "pages/document.html",
@@ -55,9 +56,7 @@ def document_page(request: Request, opened: TheDocument, caller: Staff, site: Th
         links=links,
         related=related,
         chain=latest_first(related.values()),
-        collections=[
-            name for name in collections_in(db, scope_for(site.services, caller)) if name in collections
-        ],
+        collections=[name for name in open_to if name in collections],
     )
 
 

@@ -36,8 +36,10 @@ class OpenedDocument:
 
     @property
     def withdrawn_in_part(self) -> bool:
-        pages = (at for at, _ in self.in_force.withdrawn_pages)
-        return self.document.id in pages or not self.in_force.withheld.isdisjoint(self.document.passages)
+        document_ids = (document_id for document_id, _ in self.in_force.withdrawn_pages)
+        return self.document.id in document_ids or not self.in_force.withheld.isdisjoint(
+            self.document.passages
+        )
 
     @property
     def downloadable(self) -> bool:
@@ -80,29 +82,34 @@ class OpenedPage:
 
     @property
     def pictured(self) -> bool:
-        """Not if something on it is withdrawn and we do not know where it is printed."""
+        """Whether its picture may be shown.
+
+        Not if something on it is withdrawn and we do not know where it is printed.
+        """
         can_blank = self.opened.sees_withdrawn or all(stored.passage.regions for stored in self.withheld)
         return has_image(self.opened.document.file) and can_blank and not self.closed
 
     @property
     def blanks(self) -> list[Region]:
-        """A merged cell stays while any of its rows does."""
-        standing = (stored for stored in self.passages if stored.id not in self.opened.in_force.withheld)
-        kept = {astuple(region)[2:] for stored in standing for region in stored.passage.regions}
+        """The regions to grey out. A merged cell stays while any of its rows does."""
+        not_withheld = (stored for stored in self.passages if stored.id not in self.opened.in_force.withheld)
+        staying = {astuple(region)[2:] for stored in not_withheld for region in stored.passage.regions}
         regions = (region for stored in self.withheld for region in stored.passage.regions)
         return [
-            region for region in regions if region.page == self.number and astuple(region)[2:] not in kept
+            region for region in regions if region.page == self.number and astuple(region)[2:] not in staying
         ]
 
     @property
     def marks(self) -> list[Region]:
-        if not (quote := self.quote) or quote.source.id in self.opened.in_force.withheld:
+        """The regions to highlight."""
+        quote = self.quote
+        if not quote or quote.source.id in self.opened.in_force.withheld:
             return []
         regions = quote.source.passage.regions
         return [r for r in regions if r.page == self.number and r.start < quote.end and r.end > quote.start]
 
 
-def _leaf(
+def _opened_page(
     opened: TheDocument, number: Id, db: View, passage: Number = 0, start: Number = 0, end: Number = 0
 ) -> OpenedPage:
     document = opened.document
@@ -120,52 +127,58 @@ def _leaf(
     )
 
 
-TheLeaf = Annotated[OpenedPage, Depends(_leaf)]
+ThePage = Annotated[OpenedPage, Depends(_opened_page)]
 
 
 @router.get("/documents/{document_id}/pages/{number}")
-def printed_page(request: Request, leaf: TheLeaf, db: View, screen: Number = 0) -> Response:
-    document, in_force, quote = leaf.opened.document, leaf.opened.in_force, leaf.quote
-    listed, screenful = leaf.passages, None
+def printed_page(request: Request, opened_page: ThePage, db: View, screen: Number = 0) -> Response:
+    document, in_force, quote = opened_page.opened.document, opened_page.opened.in_force, opened_page.quote
+    listed, screenful = opened_page.passages, None
     if not has_image(document.file):
-        at = quote.source.id - document.passages.start if quote else 0
-        screenful = Screenful.of(request, document.passages, screen or max(at, 0) // PER_SCREEN + 1)
+        index = quote.source.id - document.passages.start if quote else 0
+        screenful = Screenful.of(request, document.passages, screen or max(index, 0) // PER_SCREEN + 1)
         listed = list(passages_by_id(db, screenful.rows).values())
-    changes_of, (page,) = ChangeFinder(db, in_force), load_pages(db, document.id, leaf.number)
+    changes_of, (page,) = ChangeFinder(db, in_force), load_pages(db, document.id, opened_page.number)
     concerned = [*listed, *([quote.source] if quote else [])]
-    changes = {stored.id: since for stored in concerned if (since := changes_of.since(stored, [document.id]))}
+    found = {stored.id: changes_of.since(stored, [document.id]) for stored in concerned}
+    changes = {passage_id: change for passage_id, change in found.items() if change}
+    distinct = {
+        (change.kind, change.reason, change.document and change.document.id): change
+        for change in changes.values()
+    }
     return render(
         request,
         "pages/page.html",
-        410 if leaf.closed else 200,
-        leaf=leaf,
+        410 if opened_page.closed else 200,
+        leaf=opened_page,
         document=document,
         page=page,
         listed=listed,
         screenful=screenful,
         changes=changes,
-        notices=list(
-            {(s.kind, s.reason, s.document and s.document.id): s for s in changes.values()}.values()
-        ),
+        notices=list(distinct.values()),
         query=f"?passage={quote.source.id}&start={quote.start}&end={quote.end}" if quote else "",
     )
 
 
 @router.get("/documents/{document_id}/pages/{number}/image")
-def image(leaf: TheLeaf, site: TheSite) -> Response:
-    return _picture(site, leaf, cropped=False)
+def image(opened_page: ThePage, site: TheSite) -> Response:
+    return _picture(site, opened_page, cropped=False)
 
 
 @router.get("/documents/{document_id}/pages/{number}/crop")
-def cropped_image(leaf: TheLeaf, site: TheSite) -> Response:
-    if leaf.quote and leaf.quote.source.id in leaf.opened.in_force.withheld:
+def cropped_image(opened_page: ThePage, site: TheSite) -> Response:
+    if opened_page.quote and opened_page.quote.source.id in opened_page.opened.in_force.withheld:
         raise HTTPException(410, N_("This has been withdrawn."))
-    return _picture(site, leaf, cropped=True)
+    return _picture(site, opened_page, cropped=True)
 
 
 @router.get("/documents/{document_id}/original")
 def original(opened: TheDocument, db: View) -> Response:
-    """Always as a download of no particular type, so that an uploaded HTML file never runs as a page."""
+    """Sends the file as it was added.
+
+    Always as a download of no particular type, so that an uploaded HTML file never runs as a page.
+    """
     if not opened.downloadable:
         raise HTTPException(
             410, N_("All or part of this document has been withdrawn, so it cannot be downloaded.")
@@ -182,15 +195,15 @@ def original(opened: TheDocument, db: View) -> Response:
     return Response(data, media_type="application/octet-stream", headers=headers)
 
 
-def _picture(site: TheSite, leaf: OpenedPage, *, cropped: bool) -> Response:
-    document = leaf.opened.document
+def _picture(site: TheSite, opened_page: OpenedPage, *, cropped: bool) -> Response:
+    document = opened_page.opened.document
     if not has_image(document.file):
         raise HTTPException(404, N_("There is no such page."))
-    if not leaf.pictured:
+    if not opened_page.pictured:
         raise HTTPException(410, N_("This has been withdrawn."))
-    blanked = [] if leaf.opened.sees_withdrawn else leaf.blanks
-    picture = page_picture(site.services.catalogue, document, leaf.number, blanked)
-    if cropped and leaf.quote and leaf.marks:
-        whole_row = leaf.quote.source.passage.kind == "row" and leaf.quote.start == 0
-        picture = crop(picture, leaf.marks, of_row=whole_row)
+    blanked = [] if opened_page.opened.sees_withdrawn else opened_page.blanks
+    picture = page_picture(site.services.catalogue, document, opened_page.number, blanked)
+    if cropped and opened_page.quote and opened_page.marks:
+        whole_row = opened_page.quote.source.passage.kind == "row" and opened_page.quote.start == 0
+        picture = crop(picture, opened_page.marks, of_row=whole_row)
     return Response(as_jpeg(picture), media_type="image/jpeg")

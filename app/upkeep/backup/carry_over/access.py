@@ -29,7 +29,7 @@ def keep_access(history: History, now: datetime) -> None:
 
 
 def _keep_users(history: History) -> None:
-    """Those added since are kept too, so that nobody inherits a name in the audit record."""
+    """Carries over changed users, and new ones too, so that nobody inherits a name in the audit record."""
     # The subject is the name, and then perhaps the rights in brackets. A name can hold no bracket.
     subjects = history.subjects("user changed", "user disabled", "password changed")
     changed = {subject.partition(" (")[0] for subject in subjects}

@@ -8,7 +8,10 @@ from index.catalogue.schema import erased, inbox, notices, outbox, people, repli
 
 
 def keep_farmers(present: Connection, restored: Connection) -> int:
-    """Returns how many were erased again. Nothing is decrypted, so the line's key is not needed."""
+    """Carries over farmers, their messages and their erasures. Returns how many were erased again.
+
+    Nothing is decrypted, so the line's key is not needed.
+    """
     erasures = _keep_erasures(present, restored)
     records = set(restored.scalars(select(erased.c.record)))
     gone = set()
@@ -46,7 +49,10 @@ def _keep_erasures(present: Connection, restored: Connection) -> int:
 
 
 def _keep_messages(present: Connection, restored: Connection, box: Table, key: str, gone: set[str]) -> None:
-    """A message that has been dealt with in either catalogue stays so."""
+    """Carries over the inbox or the outbox.
+
+    A message that has been dealt with in either catalogue stays so.
+    """
     for message in present.execute(select(box).order_by(box.c.id)):
         values = message._asdict()
         del values["id"]

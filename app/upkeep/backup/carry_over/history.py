@@ -35,25 +35,29 @@ class History:
         return [row.file for row in rows if row.id not in self.twins]
 
     def free_id(self, table: str, present_id: int) -> dict[str, int]:
-        """A row that is carried over keeps its id, unless the backup has given that to something else."""
+        """The id column for a row that is carried over: its own, unless the backup has given that out."""
         return {"id": present_id} if present_id > self._last_ids[table] else {}
 
     def subjects(self, *actions: str) -> set[str]:
+        """The subjects of the audit entries with these actions that the backup lacks."""
         return {entry.subject for entry in self.entries if entry.action in actions}
 
     def keep_numbering(self) -> None:
-        """An id that was given out since may be on a printed slip, in an index or in a running process."""
+        """Makes new ids follow those of both catalogues.
+
+        An id that was given out since may be on a printed slip, in an index or in a running process.
+        """
         skip_ids(self.restored, last_ids(self.present))
         for name, value in self.present.execute(select(counters)).all():
             reached = self.restored.scalar(select(counters.c.value).filter_by(name=name)) or 0
             reserve(self.restored, name, max(value - reached, 0))
 
     def keep_audit(self, purged: Collection[int]) -> None:
-        """Restoring is no way to take an entry out of the record."""
+        """Carries over the newer audit entries, since restoring is no way to take one out of the record."""
         for entry in self.entries:
-            at = entry.document_id
-            unchanged = at and (at in purged or self.free_id("documents", at))
-            about = {"document_id": self.twins.get(at, at if unchanged else None)}
+            document_id = entry.document_id
+            unchanged = document_id and (document_id in purged or self.free_id("documents", document_id))
+            about = {"document_id": self.twins.get(document_id, document_id if unchanged else None)}
             self.restored.execute(insert(audit), entry._asdict() | about)
 
     def _new_entries(self) -> list[Row[*tuple[Any, ...]]]:

@@ -12,7 +12,7 @@ from index.catalogue.schema import documents, purged
 
 
 def purged_since(history: History) -> list[int]:
-    """The backup's ids for them. One that has been added again is wanted after all."""
+    """The backup's ids for the documents purged since. One that has been added again is wanted after all."""
     wanted = set(history.twins.values())
     held = select(documents.c.id, documents.c.sha256, documents.c.added_at)
     return [
@@ -27,5 +27,5 @@ def keep_purges(history: History, ids: Iterable[int], now: datetime) -> None:
     for document_id in ids:
         remove_document(history.restored, document_id, now)
     # All of them, for the day when another backup is restored.
-    for digest, at in history.present.execute(select(purged)).all():
-        note_purge(history.restored, digest, at)
+    for digest, purged_at in history.present.execute(select(purged)).all():
+        note_purge(history.restored, digest, purged_at)

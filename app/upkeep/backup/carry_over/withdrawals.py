@@ -20,7 +20,10 @@ _NOT_IN_BACKUP = "It is not in the backup that was restored. Add it again, or re
 
 
 def keep_withdrawals(history: History) -> int:
-    """Returns how many the backup lacked. One that has been lifted since the backup holds again."""
+    """Carries over the withdrawals that hold, and returns how many the backup lacked.
+
+    One that has been lifted since the backup holds again.
+    """
     backups = {withdrawal.id: withdrawal for withdrawal in load_withdrawals(history.restored)}
     new, holding = [], []
     for withdrawal in load_withdrawals(history.present, HOLDING):
@@ -33,9 +36,10 @@ def keep_withdrawals(history: History) -> int:
 
     _keep_products(history, [withdrawal for withdrawal in new if withdrawal.use])
     for withdrawal in new:
-        if not withdrawal.use and (at := withdrawal.document_id) and _has_place(history, withdrawal, at):
-            _withdraw(history, withdrawal, at, withdrawal.page, withdrawal.passage_id, own=True)
-    _reach_copies(history, [withdrawal for withdrawal in holding if not withdrawal.use])
+        document_id = withdrawal.document_id
+        if not withdrawal.use and document_id and _has_place(history, withdrawal, document_id):
+            _withdraw(history, withdrawal, document_id, withdrawal.page, withdrawal.passage_id, own=True)
+    _withdraw_copies(history, [withdrawal for withdrawal in holding if not withdrawal.use])
     return len(new)
 
 
@@ -57,16 +61,19 @@ def _keep_products(history: History, products: Sequence[Withdrawal]) -> None:
     entries = {(entry.document_id, entry.use): entry.id for entry in listed if entry.document_id}
     for product in products:
         assert product.use
-        if kept := entries.get((history.twins.get(product.document_id or 0, 0), product.use)):
+        if restored_id := entries.get((history.twins.get(product.document_id or 0, 0), product.use)):
             decided = {"reason": product.reason, "made_by": product.made_by, "made_at": product.made_at}
-            restored.execute(update(withdrawals).filter_by(id=kept).values(state="holding", **decided))
+            restored.execute(update(withdrawals).filter_by(id=restored_id).values(state="holding", **decided))
         else:
-            kept = _copy(history, product, own=True, document_id=None, passage_id=None)
-        withhold(restored, kept, [stored.id for stored in advice.recommending(product.use)])
+            restored_id = _copy(history, product, own=True, document_id=None, passage_id=None)
+        withhold(restored, restored_id, [stored.id for stored in advice.recommending(product.use)])
 
 
 def _has_place(history: History, withdrawal: Withdrawal, document_id: int) -> bool:
-    """A document that the backup lacks is kept unread, so that adding it again does not bring it back."""
+    """Gives a withdrawal's document a place in the restored catalogue, and says whether it has one.
+
+    A document that the backup lacks is kept unread, so that adding it again does not bring it back.
+    """
     present, restored = history.present, history.restored
     if document_id in history.twins:
         return True
@@ -85,13 +92,15 @@ def _has_place(history: History, withdrawal: Withdrawal, document_id: int) -> bo
     return True
 
 
-def _reach_copies(history: History, holding: Sequence[Withdrawal]) -> None:
-    """A copy that the backup does not know for one gets a withdrawal of its own."""
+def _withdraw_copies(history: History, holding: Sequence[Withdrawal]) -> None:
+    """Gives a withdrawal of its own to each copy that the backup does not know for one."""
     present, restored, twins = StandingTable(history.present), StandingTable(history.restored), history.twins
     linked = copy_groups(history.restored)
     for withdrawal in holding:
         source = withdrawal.document_id or 0
-        for copy in (at for at in present.copies(source) if at != source and at in twins):
+        for copy in present.copies(source):
+            if copy == source or copy not in twins:
+                continue
             if withdrawal.kind == "document":
                 if _is_withdrawn(present, copy) and not _is_withdrawn(restored, twins[copy]):
                     _withdraw(history, withdrawal, copy)
@@ -105,13 +114,14 @@ def _is_withdrawn(table: StandingTable, document_id: int) -> bool:
 
 def _withdraw_part(history: History, withdrawal: Withdrawal, copy_id: int) -> None:
     present = history.present
-    source, copy = (load_document(present, at) for at in (withdrawal.document_id or 0, copy_id))
+    source, copy = load_document(present, withdrawal.document_id or 0), load_document(present, copy_id)
     if withdrawal.page and copy.pages == source.pages:
         _withdraw(history, withdrawal, copy_id, page=withdrawal.page)
         return
-    for at in present.scalars(select(withheld.c.passage_id).filter_by(withdrawal_id=withdrawal.id)).all():
-        if at in copy.passages:
-            _withdraw(history, withdrawal, copy_id, passage_id=at)
+    affected = select(withheld.c.passage_id).filter_by(withdrawal_id=withdrawal.id)
+    for passage_id in present.scalars(affected).all():
+        if passage_id in copy.passages:
+            _withdraw(history, withdrawal, copy_id, passage_id=passage_id)
 
 
 def _withdraw(
@@ -123,18 +133,23 @@ def _withdraw(
     *,
     own: bool = False,
 ) -> None:
-    """Takes the present catalogue's ids."""
+    """Makes a withdrawal in the restored catalogue. The ids given are those of the present one."""
     twin = history.twins[document_id]
     passage = _passage_in(history, twin, passage_id) if passage_id else None
     kind = "passage" if passage else "page" if page else "document"
-    kept = _copy(history, withdrawal, own=own, kind=kind, document_id=twin, page=page, passage_id=passage)
+    restored_id = _copy(
+        history, withdrawal, own=own, kind=kind, document_id=twin, page=page, passage_id=passage
+    )
     if kind != "document":
-        reached = affected_by_part(history.restored, twin, page, passage)
-        withhold(history.restored, kept, [stored.id for stored in reached])
+        affected = affected_by_part(history.restored, twin, page, passage)
+        withhold(history.restored, restored_id, [stored.id for stored in affected])
 
 
 def _passage_in(history: History, twin: int, passage_id: int) -> int:
-    """One from a reading that the backup lacks is kept as a past reading, to be matched by its words."""
+    """A present passage's id in the restored catalogue.
+
+    One from a reading that the backup lacks is kept as a past reading, to be matched by its words.
+    """
     row = history.present.execute(select(passages).filter_by(id=passage_id)).one()
     same = select(passages.c.id).filter_by(id=passage_id, document_id=twin, page=row.page, text=row.text)
     if history.restored.scalar(same):
@@ -145,11 +160,13 @@ def _passage_in(history: History, twin: int, passage_id: int) -> int:
 
 
 def _copy(history: History, withdrawal: Withdrawal, *, own: bool, **changed: object) -> int:
-    """The withdrawal's own copy keeps its id, by which the line knows that its corrections have been sent."""
+    """Copies a withdrawal's row, and returns its id there.
+
+    The withdrawal's own copy keeps its id, by which the line knows that its corrections have been sent.
+    """
     row = history.present.execute(select(withdrawals).filter_by(id=withdrawal.id)).one()._asdict()
     del row["id"]
     row |= changed | (history.free_id("withdrawals", withdrawal.id) if own else {})
-    kept: int = history.restored.execute(
-        insert(withdrawals).values(row).returning(withdrawals.c.id)
-    ).scalar_one()
-    return kept
+    adding = insert(withdrawals).values(row).returning(withdrawals.c.id)
+    restored_id: int = history.restored.execute(adding).scalar_one()
+    return restored_id
