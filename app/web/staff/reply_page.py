@@ -20,9 +20,10 @@ class QuoteCard(VisibleQuote):
 
     @classmethod
     def of(cls, quote: VisibleQuote, *, after_an_answer: bool = False) -> "QuoteCard":
-        sent = quote.sent
-        further = after_an_answer and sent.role == "answer"
-        return cls(**vars(quote), label=sent.caution or ("also" if further else sent.role))
+        role, caution = quote.sent.role, quote.sent.caution
+        if caution == "banned" or (caution and role == "answer"):
+            return cls(**vars(quote), label=caution)
+        return cls(**vars(quote), label="also" if after_an_answer and role == "answer" else role)
 
     @property
     def crop_url(self) -> str | None:
