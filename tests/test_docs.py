@@ -1,6 +1,8 @@
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+import click
 import pytest
 
 from app.cli.main import main as sandarbh
@@ -8,8 +10,9 @@ from app.settings import Settings
 from eval.cli import main as sandarbh_eval
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+PROGRAMS = {"sandarbh": sandarbh, "sandarbh-eval": sandarbh_eval}
 
 
 def test_the_manual_names_every_setting_and_no_other() -> None:
@@ -17,10 +20,45 @@ def test_the_manual_names_every_setting_and_no_other() -> None:
     assert named == set(Settings.model_fields)
 
 
-def test_the_manual_names_every_command() -> None:
-    commands = [f"sandarbh {name}" for name in sandarbh.commands]
-    commands += [f"sandarbh-eval {name}" for name in sandarbh_eval.commands]
-    assert [command for command in commands if command not in MANUAL] == []
+def commands_under(name: str, command: click.Command) -> Iterator[str]:
+    if not isinstance(command, click.Group) or command.invoke_without_command:
+        yield name
+    for word, subcommand in getattr(command, "commands", {}).items():
+        yield from commands_under(f"{name} {word}", subcommand)
+
+
+def commands_in(text: str) -> set[str]:
+    """Each command line's words as far as they choose a command, whether or not there is one."""
+    found = set()
+    for program, following in re.findall(r"(?<![\w.-])(sandarbh(?:-eval)?)((?: [a-z][\w-]*)+)", text):
+        name, command = program, PROGRAMS[program]
+        for word in following.split():
+            if isinstance(command, click.Group):
+                name, command = f"{name} {word}", command.commands.get(word)
+        if not isinstance(command, click.Group) or command.invoke_without_command:
+            found.add(name)
+    return found
+
+
+def test_the_manual_names_every_command_and_no_other() -> None:
+    commands = {command for program in PROGRAMS.items() for command in commands_under(*program)}
+    assert commands_in(MANUAL) == commands
+
+
+def test_only_a_whole_command_counts_as_named() -> None:
+    text = "`sandarbh links`, `sandarbh user asha`, `sandarbh-eval speed reading`, `sandarbh-eval speed read`"
+    assert commands_in(text) == {
+        "sandarbh links",
+        "sandarbh user",
+        "sandarbh-eval speed reading",
+        "sandarbh-eval speed read",
+    }
+
+
+def test_every_file_that_the_manual_names_exists() -> None:
+    named = re.findall(r"(?<![\w/.-])(?:\.ci|app|docs|eval|index|ingest|templates|tests)/[\w./*-]*", MANUAL)
+    assert len(named) > 40
+    assert [path for path in named if not any(ROOT.glob(path.rstrip("./")))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

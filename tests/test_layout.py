@@ -45,12 +45,3 @@ def test_no_route_or_command_opens_a_write_and_no_route_a_view():
 def test_only_the_three_kinds_of_error_are_raised():
     bare = r"raise SandarbhError|\(SandarbhError\):"
     assert [file for file, source in SOURCE.items() if re.search(bare, source)] == ["index/errors.py"]
-
-
-def test_every_file_that_the_architecture_page_names_exists():
-    named = re.findall(
-        r"`((?:app|eval|index|ingest|templates|tests)/[\w./-]*)`",
-        (ROOT / "ARCHITECTURE.md").read_text("utf-8"),
-    )
-    assert len(named) > 40
-    assert [path for path in named if not (ROOT / path).exists()] == []
