@@ -68,16 +68,22 @@ def amend(services):
     [
         (lambda services: take_back(services, document_id=1), "(KAC/PP/2026/04) has been withdrawn"),
         (lambda services: take_back(services, document_id=1, page=2), "Reason: Residues were found."),
+        (
+            lambda services: take_back(services, document_id=1, passage_id=1),
+            "(KAC/PP/2026/04) has been withdrawn",
+        ),
+        (lambda services: take_back(services, product="Zentrofos"), "(Zentrofos) has been withdrawn"),
         (amend, "that part of KAC/PP/2026/04 has been amended"),
         (replace, "KAC/PP/2026/04 has been replaced"),
         (lambda services: purge(services, 1, "A mistake", "admin"), "has been removed"),
     ],
+    ids=["document", "page", "passage", "product", "amended", "replaced", "purged"],
 )
-def test_each_kind_of_change_is_owed_a_notice(line, change, said):
+def test_a_withdrawal_amendment_replacement_or_purge_is_owed_a_notice(line, change, said):
     say(line, "pink bollworm on cotton")
     assert notices(line) == {}
     change(line.services)
-    confirm(line)
+    assert confirm(line) == 1
     assert said in say(line, "hello")
 
 

@@ -72,14 +72,25 @@ def test_a_refusal_has_no_quote_and_labels_the_nearest(services, officer):
     assert officer.get(f"/replies/{reply_id(page)}/slip").status_code == 404
 
 
-def test_a_ban_entry_leads_and_says_why_whatever_the_filter(services, bulletin, officer, admin):
+def test_a_ban_entry_leads_and_says_why_under_each_filter_that_keeps_its_collection(
+    services, bulletin, officer, admin
+):
     entry = Passage("prose", "1. Zentrofos", "Pesticides banned for manufacture, import and use", 1, 1)
     add_document(services, "bans.pdf", entry, title="List of banned pesticides", date=date(2015, 1, 1))
-    for filters in ({}, {"issued_from": "2020-01-01"}):
-        headings = texts(search(officer, DOSE, **filters), ".quote h2")
-        assert headings == ["On a ban list: read this first", "Named on a ban list"]
+    later = Passage("prose", "1. Quorin", entry.context, 1, 1)
+    add_document(services, "later.pdf", later, title="More banned pesticides", date=date(2024, 1, 1))
+    # Each range of dates leaves out the list, and keeps the dose.
+    for question, filters in (
+        (DOSE, {}),
+        (DOSE, {"collection": "main"}),
+        (DOSE, {"as_of": "2023-06-01"}),
+        (DOSE, {"issued_from": "2020-01-01"}),
+        ("Quorin on cotton", {"issued_to": "2023-12-31"}),
+    ):
+        headings = texts(search(officer, question, **filters), ".quote h2")
+        assert headings == ["On a ban list: read this first", "Named on a ban list"], filters
     proposed = admin.get("/admin/withdrawals?state=proposed")
-    assert texts(proposed, "li .badge") == ["Passages that advise it: 1"]
+    assert texts(proposed, "li .badge") == ["Passages that advise it: 1"] * 2
     post(admin, "/admin/withdrawals/1", decision="confirm", reason="Banned in 2015")
     assert "Banned in 2015" in text(search(officer, DOSE), ".refusal")
 
