@@ -83,7 +83,7 @@ def test_a_change_is_told_from_noise(won: int, lost: int, finding: str) -> None:
 def test_calibrate_refuses_too_few_labels(evaluate, services: Services) -> None:
     add_document(services, "rent.pdf", "The rent is ₹ 850.")
     result = evaluate("calibrate", labels=[label("rent", "rent.pdf")])
-    assert (result.exit_code, "Too few labels" in result.stderr) == (1, True)
+    assert (result.exit_code, "Too few labels" in result.stderr) == (2, True)
     with services.catalogue.reading() as db:
         assert load_office_files(db) == {}
 

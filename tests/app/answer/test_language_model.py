@@ -18,6 +18,8 @@ from index.models.language_model import GGUF, prepare_language_model
 from index.models.store import ModelError
 from tests.library import add_document, ask
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "What is the yearly rent of a small locker?"
 FINALISTS = ["Spray early in the morning, when the wind is still.", "A small locker's rent is Rs 900 a year."]
 # Only a fault should ever run into this.
@@ -193,9 +195,9 @@ def test_closing_ends_the_process_and_is_no_fault(make_reader):
 
 def test_the_process_ends_with_a_parent_that_is_killed():
     code = """
-from app.answer.language_model import Reader
+from app.answer.language_model import LanguageModel
 from app.settings import Settings
-reader = Reader(Settings(threads=1))
+reader = LanguageModel(Settings(threads=1))
 print(reader.state, flush=True)
 input()
 """
