@@ -19,7 +19,8 @@ from index.catalogue.database import Catalogue
 PACKAGE = Path(sys.prefix) / "postgresql"
 PASSWORD = "qwertz-asdfg"
 
-# Both give the test's offices another catalogue, through the `database` fixture.
+# Both give the test's services another catalogue, through the `database` fixture. They are for tests whose
+# SQL could differ there: dates, JSON, Marathi text, constraints, deleting, locks and transactions.
 on_postgresql = pytest.mark.parametrize("database", ["postgresql"], indirect=True)
 on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgresql"], indirect=True)
 

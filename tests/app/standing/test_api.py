@@ -17,8 +17,6 @@ from tests.app.standing.circulars import (
 )
 from tests.postgres import on_both_databases
 
-pytestmark = on_both_databases
-
 
 @pytest.fixture
 def call(services):
@@ -51,6 +49,7 @@ def test_every_route_needs_its_role(call):
         assert statuses == [401, 403, 404 if path.startswith("replies") else 403], path
 
 
+@on_both_databases
 def test_an_administrators_day(services, call):
     sent = call("POST", "ask", {"question": "Zentrofos on cotton"}).json()
     assert call("GET", f"replies/{sent['id']}", role="officer").json()["question"] == "Zentrofos on cotton"
@@ -81,6 +80,7 @@ def test_an_administrators_day(services, call):
     assert "Mistake" in call("GET", "audit.csv").text
 
 
+@on_both_databases
 def test_mistakes_are_not_outages(services, call):
     for path, body, status in [
         ("documents/9/withdraw", {"reason": "Wrong"}, 404),

@@ -24,8 +24,6 @@ from tests.app.standing.circulars import (
 from tests.library import add_document
 from tests.postgres import on_both_databases
 
-pytestmark = on_both_databases
-
 MASTER = {"title": "Master Circular on crop loans", "addressees": "All Branch Managers"}
 
 
@@ -39,6 +37,7 @@ def test_editions_form_one_chain_in_any_order(services, years):
     ]
 
 
+@on_both_databases
 @pytest.mark.parametrize("later_first", [False, True])
 def test_a_marathi_supersession_in_either_order(services, later_first):
     number = "तळे-2021/प्र.क्र.11/4-अे"
@@ -92,6 +91,7 @@ def test_a_number_that_two_orders_bear_is_only_proposed(services):
     assert [state for *_, state in links(services)] == ["proposed", "proposed"]
 
 
+@on_both_databases
 def test_decisions_survive_reading_again(services):
     old = circular(services, 2023, *RULES)
     new = circular(services, 2024, "The rebate allowed in circular KCB/AGR/2023/01 is withdrawn.")
@@ -103,6 +103,7 @@ def test_decisions_survive_reading_again(services):
         assert states(services) == [state, "in_force"]
 
 
+@on_both_databases
 def test_no_circle_and_no_link_across_collections(services):
     old, new = circular(services, 2023, *RULES), circular(services, 2024, supersedes(2023))
     apart = circular(services, 2025, "Lockers are let by the year.", collection="other")
@@ -121,6 +122,7 @@ def test_links_count_in_each_collection_by_itself(services):
         assert states(services, collections=frozenset({"main"})) == ["replaced", "in_force"]
 
 
+@on_both_databases
 def test_a_corrected_number_brings_its_link(services):
     old = circular(services, 2023, *RULES, numbers=())
     circular(services, 2024, supersedes(2023))
@@ -129,6 +131,7 @@ def test_a_corrected_number_brings_its_link(services):
         assert states(services)[0] == state
 
 
+@on_both_databases
 def test_as_of_and_a_withdrawn_successor(services):
     old, new = circular(services, 2023, RULES[0]), circular(services, 2024, supersedes(2023))
     assert answering(services, as_of=date(2023, 3, 31)) == []
@@ -141,6 +144,7 @@ def test_as_of_and_a_withdrawn_successor(services):
     assert answering(services, as_of=date(2024, 3, 31)) == []
 
 
+@on_both_databases
 @pytest.mark.parametrize(
     ("moment", "expected"),
     [
@@ -158,6 +162,7 @@ def test_both_days_count_in_the_offices_time_zone(make_services, moment, expecte
     assert states(services) == expected
 
 
+@on_both_databases
 def test_a_watermark_withdraws_once(services):
     document = circular(services, 2023, *RULES, watermarks=("Withdrawn",))
     assert "watermark" in in_force(services).standings[document.id].reason
@@ -172,6 +177,7 @@ CHANGE = (
 )
 
 
+@on_both_databases
 def test_an_amended_passage_never_answers_alone(services):
     new, old = circular(services, 2024, CHANGE), circular(services, 2023, *RULES)
     assert in_force(services).amendments == {old.passages[2]: (new.passages[1],)}

@@ -26,11 +26,10 @@ from tests.app.standing.circulars import (
 from tests.library import add_document
 from tests.postgres import on_both_databases
 
-pytestmark = on_both_databases
-
 PAGES = tuple(Passage("prose", text, "", page, page) for page, text in enumerate(RULES, 1))
 
 
+@on_both_databases
 def test_a_page_and_a_passage_stay_out_however_the_text_is_cut_next(services):
     document = add_document(services, "rules.pdf", *PAGES)
     withdraw(services, document, page=1)
@@ -52,6 +51,7 @@ def test_a_withdrawn_row_does_not_take_its_like_with_it(services):
     assert [text.split()[0] for text in answering(services)] == ["Mavolidrin"]
 
 
+@on_both_databases
 @pytest.mark.parametrize(("part", "left"), [({}, []), ({"page": 2}, [RULES[0], RULES[2]])])
 def test_a_withdrawal_made_during_the_reading_holds(services, part, left):
     with services.catalogue.writing() as db:
@@ -68,6 +68,7 @@ def ban_list(services, name, terms="", **facts):
     return add_document(services, "bans.pdf", row, title="List of banned pesticides", **facts)
 
 
+@on_both_databases
 def test_a_product_goes_in_any_script_in_mixtures_and_in_later_documents(services):
     kept = ["Do not spray Zentrofos near bees.", "Spray Mavolidrin at 2 ml a litre."]
     add_document(services, "a.pdf", dose("Mavolidrin 5% + Zentrofos 10% EC", "Cotton"), *kept)
@@ -95,6 +96,7 @@ def test_a_product_on_one_crop(services):
     assert [product.applies_to(f"Zentrofos on {crop}?") for crop in ("cotton", "tomato")] == [True, False]
 
 
+@on_both_databases
 @pytest.mark.parametrize("list_first", [False, True])
 def test_a_ban_is_proposed_on_its_own_terms_until_decided(services, list_first):
     rows = [
@@ -144,6 +146,7 @@ def test_a_muddled_withdrawal_changes_nothing(services, part, cause):
     assert answering(services) == list(RULES)
 
 
+@on_both_databases
 def test_copies_answer_once_and_go_together(services):
     first = add_document(services, "rules.pdf", *PAGES)
     withdraw(services, first, passage_id=first.passages[0])
@@ -158,6 +161,7 @@ def test_copies_answer_once_and_go_together(services):
     assert len(answering(services)) == 6
 
 
+@on_both_databases
 def test_purging_a_withdrawn_copy_does_not_revive_its_twin(services):
     first, _ = add_document(services, "rules.pdf", *RULES), add_document(services, "again.pdf", *RULES)
     withdraw(services, first)
