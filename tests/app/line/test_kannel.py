@@ -2,6 +2,7 @@
 
 import queue
 import re
+import socket
 import subprocess
 import threading
 from collections import defaultdict
@@ -117,14 +118,20 @@ def _ucs2(data: bytes) -> str:
     return _unquoted(data).decode("utf-16-be")
 
 
+@contextmanager
+def reserved_port():
+    """Bound but not listening, so Kannel can take it by number and no other test is given it meanwhile."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
 @pytest.fixture
 def network(tmp_path, make_line):
     with ExitStack() as stack:
         ours = stack.enter_context(listener())
-        with ExitStack() as probes:
-            admin, boxes, sendsms, centre = (
-                probes.enter_context(listener()).getsockname()[1] for _ in range(4)
-            )
+        admin, boxes, sendsms, centre = (stack.enter_context(reserved_port()) for _ in range(4))
         ports = {"13000": admin, "13001": boxes, "13013": sendsms, "8000": ours.getsockname()[1]}
         config = re.sub(
             r"\b(?:130\d\d|8000)\b",
@@ -165,6 +172,7 @@ def test_a_marathi_sms_gets_its_row_and_then_its_correction(network):
     assert handset.next() == ("Replies will now be in English.", 1)
 
 
+@pytest.mark.slow
 def test_the_webhook_needs_its_settings_and_its_secret(make_line):
     def post(line, secret="SECRET", sender=PHONE):
         with closing(TestClient(make_app(Site(line.services, line.library.answer_service)))) as client:
@@ -196,6 +204,7 @@ text = "लगेच दवाखान्यात जा."
 """
 
 
+@pytest.mark.slow
 def test_in_template_mode_an_sms_links_to_a_page_that_follows_the_standing(make_line, tmp_path):
     sendsms, sent = FastAPI(), []
 
