@@ -1,4 +1,4 @@
-"""Services for tests. The models are real, and are loaded once for the whole run."""
+"""Services for tests. The models are real, and are loaded once by each pytest worker."""
 
 import os
 import shutil
@@ -13,8 +13,13 @@ from app.answer.service import AnswerService
 from app.library.adding import add_files
 from app.services import Services
 from app.settings import Settings
+from index.catalogue.database import Catalogue
+from index.catalogue.stores import sqlite
 from tests.library import SAMPLE
 from tests.postgres import Postgres, running_postgres
+from tests.shortcuts import Models, no_workers
+
+pytest_plugins = ["tests.tiers"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -24,11 +29,47 @@ for name in [name for name in os.environ if name.startswith("SANDARBH_") and nam
     del os.environ[name]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_waiting_for_the_disk() -> Iterator[None]:
+    """No test cuts the power. The processes that tests start, and kill, still sync as usual."""
+    configure = sqlite._configure
+
+    def configure_unsynced(connection, record) -> None:
+        configure(connection, record)
+        connection.execute("PRAGMA synchronous = OFF")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sqlite, "_configure", configure_unsynced)
+        yield
+
+
 @pytest.fixture(scope="session")
-def sample_services(tmp_path_factory: pytest.TempPathFactory) -> Services:
+def models() -> Models:
+    return Models()
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """An empty SQLite catalogue, to be copied."""
+    file = tmp_path_factory.mktemp("migrated") / "catalogue.sqlite"
+    Catalogue(file).close()
+    return file
+
+
+@pytest.fixture
+def reading_here(monkeypatch: pytest.MonkeyPatch) -> None:
+    """Files are read in the test's own process, for tests that are not about the reading processes."""
+    monkeypatch.setattr("app.library.reading.open_workers", no_workers)
+
+
+@pytest.fixture(scope="session")
+def sample_services(tmp_path_factory: pytest.TempPathFactory, models: Models) -> Services:
     """The sample library. Tests that change it take `sample_copy` instead."""
     services = Services(Settings(data=tmp_path_factory.mktemp("sample") / "data", reader="off"))
-    assert not add_files(services, sorted(SAMPLE.iterdir()), "main").failed
+    services.embedder, services.reranker = models.embedder, models.reranker
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("app.library.reading.open_workers", no_workers)
+        assert not add_files(services, sorted(SAMPLE.iterdir()), "main").failed
     return services
 
 
@@ -53,7 +94,7 @@ def database(request: pytest.FixtureRequest) -> str | None:
 
 @pytest.fixture
 def make_services(
-    tmp_path: Path, sample_services: Services, database: str | None
+    tmp_path: Path, models: Models, migrated: Path, database: str | None
 ) -> Iterator[Callable[..., Services]]:
     """Opens the test's data folder, with the language model off unless the settings given say otherwise."""
     with ExitStack() as stack:
@@ -63,7 +104,11 @@ def make_services(
             services = Services(Settings(**usual | given))
             services.now = clock or services.now
             for model in {"embedder", "reranker"} - given.keys():
-                setattr(services, model, getattr(sample_services, model))
+                setattr(services, model, getattr(models, model))
+            file = services.settings.data / migrated.name
+            if not (services.settings.database_url or file.exists()):
+                file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                shutil.copy(migrated, file)
             stack.enter_context(closing(services.catalogue))
             return services
 

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,6 +23,8 @@ from index.search.indexes import EmbedderChangedError
 from index.search.searchable import for_embedder
 from tests.app.standing.circulars import RULES, circular, dose, in_force, withdraw
 from tests.library import add_document
+
+pytestmark = pytest.mark.slow
 
 SUCCESSOR = """KCB/AGR/2025/01
 April 1, 2025
@@ -61,10 +62,10 @@ def victim():
 
 
 @pytest.fixture(scope="module")
-def opened(sample_services):
+def opened(models):
     def opened(folder):
         services = Services(Settings(data=folder / "data"))
-        services.embedder = sample_services.embedder
+        services.embedder = models.embedder
         return services
 
     return opened
@@ -88,11 +89,6 @@ def template(tmp_path_factory, opened):
     return folder
 
 
-@cache
-def embedded(embedder, text):
-    return embedder.embed_passages([text])[0]
-
-
 def answers(services):
     """The text that may answer, having checked that both indexes find just that. None for an outage."""
     with closing(services.catalogue):
@@ -109,7 +105,7 @@ def answers(services):
     assert [stored.id for stored in found] == ids
     clauses = [{(term,): 1} for term in {term for stored in found for term in terms(stored.passage.text)}]
     assert sorted(at for at, _ in searchers.words.search(clauses, 100, allowed)) == ids
-    vectors = [embedded(services.embedder, for_embedder(s.document.facts, s.passage)) for s in found]
+    vectors = services.embedder.embed_passages([for_embedder(s.document.facts, s.passage) for s in found])
     assert [searchers.vectors.search(vector, 1, allowed)[0][0] for vector in vectors] == ids
     assert not any("Zentrofos" in f"{stored.passage.group_heading} {stored.passage.text}" for stored in found)
     return sorted(stored.passage.text for stored in found)

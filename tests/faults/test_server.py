@@ -25,6 +25,8 @@ from tests.app.standing.circulars import do, read_again, withdraw
 from tests.app.web.clients import PASSWORD, bearer, post, search, sign_in
 from tests.library import add_document
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "What is the annual rent of a small locker?"
 RENT = "The annual rent of a small locker is ₹ 850."
 # Only a fault should ever run into this.
@@ -71,9 +73,9 @@ class Server:
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, sample_services):
+def server(tmp_path_factory, models):
     services = Services(Settings(data=tmp_path_factory.mktemp("server") / "data"))
-    services.embedder = sample_services.embedder
+    services.embedder = models.embedder
     add_document(services, "lockers.pdf", RENT, title="Lockers")
     do(services, set_public, "main", True)
     server = Server(services)

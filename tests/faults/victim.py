@@ -9,8 +9,6 @@ import os
 import resource
 import signal
 import sys
-from concurrent.futures import Future
-from contextlib import nullcontext
 from types import SimpleNamespace
 
 import tantivy
@@ -22,7 +20,7 @@ from app.library import reading
 from app.services import Services
 from app.settings import Settings
 from index.catalogue import publishing
-from ingest.read import read_file
+from tests.shortcuts import no_workers
 
 # Only a fault should ever run into this.
 PATIENCE = 120
@@ -72,11 +70,6 @@ def strike_at(point, fault):
     return writes
 
 
-def read_here(name, data):
-    (work := Future()).set_result(read_file(name, data))
-    return work
-
-
 def run(data, arguments, writes=()):
     result = CliRunner().invoke(main, arguments, env={"SANDARBH_DATA": data})
     crash = "" if isinstance(result.exception, SystemExit | None) else repr(result.exception)
@@ -103,7 +96,7 @@ def serve():
         map=map
     )  # A fork would lose the pool's thread, and wait for ever.
     # Reading processes write nothing, and would take most of the time.
-    reading.open_workers = lambda *_: nullcontext(SimpleNamespace(start=read_here))
+    reading.open_workers = no_workers
     publishing._PASSAGES_AT_ONCE = 1
     sys.dont_write_bytecode = True
     for line in sys.stdin:

@@ -23,6 +23,8 @@ from tests.app.web.clients import post, text, work
 from tests.library import SAMPLE
 from tests.postgres import on_both_databases, on_postgresql
 
+pytestmark = pytest.mark.usefixtures("reading_here")
+
 # An hour after it was made, so that its farmers' conversations are still open.
 NOW = datetime(2026, 12, 31, 7, tzinfo=UTC)
 

@@ -17,10 +17,10 @@ def row(product: str, *texts: str) -> Passage:
 
 
 @pytest.fixture(scope="module")
-def answer_service(module_office: Services) -> AnswerService:
+def answer_service(module_services: Services) -> AnswerService:
     # The doses are invented. Each is used once, so a dose names its row.
     add_document(
-        module_office,
+        module_services,
         "uses.pdf",
         row("Zentrofos 25% EC", "Cotton", "Aphids, Jassids", "101", "21"),
         row("Zentrofos 25% EC", "Cotton", "Pink bollworm", "102", "21"),
@@ -45,8 +45,8 @@ def answer_service(module_office: Services) -> AnswerService:
         date=date(2024, 3, 1),
     )
     advice = Passage("prose", "Spray Imidacloprid 17.8% SL @ 114 ml/ha in the evening.", "Whitefly", 1, 1)
-    add_document(module_office, "advisory.pdf", advice, title="Advisory for cotton")
-    return AnswerService(module_office)
+    add_document(module_services, "advisory.pdf", advice, title="Advisory for cotton")
+    return AnswerService(module_services)
 
 
 def doses(answer_service: AnswerService, question: str) -> list[int]:

@@ -14,8 +14,8 @@ def circular(services: Services, file: str, number: str, day: date, body: str, *
 
 
 @pytest.fixture(scope="module")
-def answer_service(module_office: Services) -> AnswerService:
-    services, shared = module_office, "नमुना-२०२४/प्र.क्र.५१/३-अ"
+def answer_service(module_services: Services) -> AnswerService:
+    services, shared = module_services, "नमुना-२०२४/प्र.क्र.५१/३-अ"
     rent = "The annual rent of a small locker is ₹ {}."
     circular(services, "a.pdf", "KCC-2019/07", date(2019, 5, 2), rent.format(500), signatory="Q. Xylander")
     circular(

@@ -5,7 +5,6 @@ import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import cache
 
 from fastapi.testclient import TestClient
 
@@ -83,13 +82,10 @@ def test_two_adds_at_once_make_one_document(services, start, tmp_path):
     assert [row["standing"] for row in json.load(start("list", "--json").stdout)] == ["in_force"]
 
 
-def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(services, start, tmp_path, monkeypatch):
+def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(services, start, tmp_path):
     add_document(services, "rules.pdf", RULES[1])
     large = tmp_path / "large.csv"
     large.write_text("Locker,Rent\n" + "".join(f"L{n},{n}\n" for n in range(600)), "utf-8")
-    # The same scores are wanted a thousand times, so the real model gives each only once.
-    scored = cache(lambda pair, score=services.reranker.score: score([pair])[0])
-    monkeypatch.setattr(services.reranker, "score", lambda pairs: [scored(pair) for pair in pairs])
     adding, other = start("add", large), start(code=OBEDIENT)
     # Odd from the moment that a withdrawal has returned until just before it is undone.
     phase, replies, answered = 0, [], threading.Semaphore(0)

@@ -24,9 +24,9 @@ ROWS = (
 
 
 @pytest.fixture(scope="session")
-def line_data(tmp_path_factory, sample_services):
+def line_data(tmp_path_factory, models):
     services = Services(Settings(data=tmp_path_factory.mktemp("line") / "data", reader="off"))
-    services.embedder = sample_services.embedder
+    services.embedder = models.embedder
     facts = {"title": "Approved uses", "numbers": ("KAC/PP/2026/04",), "date": date(2026, 6, 9)}
     add_document(services, "uses.pdf", *ROWS, collection="farming", **facts)
     add_document(services, "trial.pdf", row("Secrothion 40% EC", "Wheat", "Aphids", "80", "919", "500", "40"))

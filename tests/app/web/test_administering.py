@@ -11,6 +11,8 @@ from tests.app.standing.circulars import RULES, circular, dose, links, states, s
 from tests.app.web.clients import nodes, post, reply_id, search, text, texts, work
 from tests.library import add_document
 
+pytestmark = pytest.mark.usefixtures("reading_here")
+
 NOTE = ("files", ("C:\\scans\\lockers.txt", b"The annual rent of a small locker is 850 rupees."))
 
 

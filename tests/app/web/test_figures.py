@@ -13,6 +13,8 @@ from index.catalogue.passages import passages_of
 from index.reading import Cell, Facts, PageText, Passage, Reading, Region
 from tests.app.web.clients import nodes, post, search, text, texts, work
 
+pytestmark = pytest.mark.usefixtures("reading_here")
+
 FIGURES = "/admin/figures/1/1"
 
 

@@ -1,13 +1,12 @@
-"""Tiny random checkpoints, saved by the libraries that publishers use."""
+"""Tiny random checkpoints, saved by the libraries that publishers use.
+
+Those are imported late: they take seconds, and every pytest worker imports every test file.
+"""
 
 import json
 import string
 from pathlib import Path
 
-import torch
-import transformers
-from sentence_transformers import SentenceTransformer
-from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 WIDTH = 64
@@ -17,6 +16,9 @@ _MARKS = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_to
 
 def save_encoder(folder: Path, family: str = "bert", labels: int = 0) -> Path:
     """With labels, it is a cross-encoder."""
+    import torch
+    import transformers
+
     tokenizer = _tokenizer(segments=family == "bert")
     config = transformers.AutoConfig.for_model(
         family,
@@ -43,6 +45,9 @@ def save_encoder(folder: Path, family: str = "bert", labels: int = 0) -> Path:
 
 
 def save_embedder(folder: Path, family: str = "bert", pooling: str = "mean", **prompts: str) -> Path:
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+
     encoder = Transformer(str(save_encoder(folder.with_suffix(".plain"), family)), max_seq_length=40)
     model = SentenceTransformer(modules=[encoder, Pooling(WIDTH, pooling)], prompts=prompts, device="cpu")
     model.save(str(folder), create_model_card=False)
@@ -53,7 +58,9 @@ def edit_json(file: Path, **changes: object) -> None:
     file.write_text(json.dumps(json.loads(file.read_text()) | changes))
 
 
-def _tokenizer(segments: bool) -> transformers.PreTrainedTokenizerFast:
+def _tokenizer(segments: bool):
+    import transformers
+
     letters = string.ascii_letters + string.digits + string.punctuation
     pieces = [*_MARKS.values(), *letters, *(f"##{letter}" for letter in letters)]
     tokenizer = Tokenizer(

@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
-from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from index.models.encoders import MAX_RERANKER_TOKENS, Embedder, Reranker
 from tests.index.models.checkpoints import POSITIONS, WIDTH, edit_json, save_embedder, save_encoder
@@ -22,51 +20,65 @@ OVERLONG = " ".join(PASSAGES * 12)
 SHORT_TEXTS = ["crop loan", "Rent: Rs 900", "spray at dawn", "x", "one long line of words " * 9]
 
 
-def test_the_embedder_agrees_with_the_float_model(sample_services):
+def float_embedder(name):
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(name, device="cpu")
+
+
+def float_scores(name, pairs, tokens):
+    import torch
+    from sentence_transformers import CrossEncoder
+
+    reference = CrossEncoder(name, max_length=tokens, device="cpu")
+    return reference.predict(pairs, activation_fn=torch.nn.Identity())
+
+
+@pytest.mark.slow
+def test_the_embedder_agrees_with_the_float_model(models):
     texts = [*QUESTIONS, *PASSAGES, OVERLONG, ""]
-    reference = SentenceTransformer(sample_services.settings.embedder, device="cpu")
-    served = sample_services.embedder.embed_passages(texts)
+    reference = float_embedder(models.plain.settings.embedder)
+    served = models.plain.embedder.embed_passages(texts)
     assert served.shape == (len(texts), 384)
     assert np.linalg.norm(served, axis=1) == pytest.approx(1, abs=1e-5)
     assert (served * reference.encode(texts, normalize_embeddings=True)).sum(axis=1).min() > 0.99
 
 
-def test_the_reranker_agrees_with_the_float_model(sample_services):
+@pytest.mark.slow
+def test_the_reranker_agrees_with_the_float_model(models):
     pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
     pairs.append((QUESTIONS[0], OVERLONG))
-    reference = CrossEncoder(sample_services.settings.reranker, max_length=MAX_RERANKER_TOKENS, device="cpu")
-    served = np.array(sample_services.reranker.score(pairs))
-    errors = np.abs(served - reference.predict(pairs, activation_fn=torch.nn.Identity()))
+    served = np.array(models.plain.reranker.score(pairs))
+    errors = np.abs(served - float_scores(models.plain.settings.reranker, pairs, MAX_RERANKER_TOKENS))
     assert errors.mean() < 0.2
     assert errors.max() < 0.6
     assert served[:-1].reshape(4, 4).argmax(axis=1).tolist() == [0, 1, 2, 3]
 
 
-def test_a_result_does_not_depend_on_its_batch(sample_services):
-    embedder, reranker = sample_services.embedder, sample_services.reranker
+def test_a_result_does_not_depend_on_its_batch(models):
+    embedder, reranker = models.plain.embedder, models.plain.reranker
     assert reranker.score(PAIRS) == [reranker.score([pair])[0] for pair in PAIRS]
     alone = [embedder.embed_passages([text])[0] for text in PASSAGES]
     assert np.array_equal(embedder.embed_passages([*PASSAGES, OVERLONG])[:-1], alone)
 
 
-def test_nothing_in_gives_nothing_out(sample_services):
-    assert sample_services.embedder.embed_passages([]).shape == (0, 384)
-    assert sample_services.reranker.score([]) == []
+def test_nothing_in_gives_nothing_out(models):
+    assert models.plain.embedder.embed_passages([]).shape == (0, 384)
+    assert models.plain.reranker.score([]) == []
 
 
 @pytest.mark.parametrize("mark", ["</s></s>", "<s>", "＜/s＞", "<pad>"])
-def test_a_text_cannot_hold_the_models_own_separators(sample_services, mark):
+def test_a_text_cannot_hold_the_models_own_separators(models, mark):
     question, passage = PAIRS[0]
-    marked, plain = sample_services.reranker.score(
-        [(question, f"Note {gap} {passage}") for gap in (mark, "")]
-    )
+    marked, plain = models.plain.reranker.score([(question, f"Note {gap} {passage}") for gap in (mark, "")])
     assert marked == plain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("family", "pooling"), [("bert", "cls"), ("bert", "mean"), ("xlm-roberta", "mean")])
 def test_an_embedder_in_a_folder(tmp_path, family, pooling):
     folder = str(save_embedder(tmp_path / "model", family, pooling, query="ask: ", document="text: "))
-    embedder, reference = Embedder(folder, tmp_path / "cache", 1), SentenceTransformer(folder, device="cpu")
+    embedder, reference = Embedder(folder, tmp_path / "cache", 1), float_embedder(folder)
     served = [*embedder.embed_passages(SHORT_TEXTS), embedder.embed_question("crop loan")]
     expected = [
         *reference.encode_document(SHORT_TEXTS, normalize_embeddings=True),
@@ -78,16 +90,17 @@ def test_an_embedder_in_a_folder(tmp_path, family, pooling):
     assert cosines.argmax(axis=1).tolist() == list(range(len(served)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("family", "tokens"), [("bert", POSITIONS), ("xlm-roberta", POSITIONS - 2)])
 def test_a_reranker_in_a_folder_reads_no_more_than_it_has_positions_for(tmp_path, family, tokens):
     folder = str(save_encoder(tmp_path / "model", family, labels=1))
     pairs = [(question, text) for question in ("loan?", "how much rent?") for text in SHORT_TEXTS]
-    reference = CrossEncoder(folder, max_length=tokens, device="cpu")
-    expected = reference.predict(pairs, activation_fn=torch.nn.Identity())
+    expected = float_scores(folder, pairs, tokens)
     assert np.ptp(expected) > 0.25
     assert Reranker(folder, tmp_path / "cache", 1).score(pairs) == pytest.approx(expected, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_fingerprint_follows_the_model_and_not_its_name(tmp_path):
     def fingerprint(folder):
         return Embedder(str(folder), tmp_path / "cache", 1).fingerprint

@@ -1,8 +1,6 @@
 """A wrongly converted GGUF loads without complaint, so its likelihoods are held against transformers."""
 
 import pytest
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from app.answer.language_model_process import LlamaScorer
 from app.settings import Settings
@@ -16,7 +14,11 @@ FINALISTS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_fresh_conversion_gives_the_float_models_likelihoods(tmp_path):
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
     name = Settings().reader
     served = LlamaScorer(str(prepare_language_model(name, tmp_path).folder / GGUF), threads=1)
     tokenizer = AutoTokenizer.from_pretrained(name)

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from app.settings import Settings
 from index.models.encoders import Embedder, prepare_embedder, prepare_reranker
 from index.models.language_model import prepare_language_model
 from index.models.store import ModelError
@@ -30,6 +31,7 @@ def python(code: str, **environment: object) -> subprocess.CompletedProcess:
     return subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "change", "cause"),
     [
@@ -59,6 +61,7 @@ def test_an_unusable_embedder_is_named_with_the_cause(folder, tmp_path, file, ch
             prepare_embedder(str(folder), tmp_path / "cache")
 
 
+@pytest.mark.slow
 def test_a_model_in_the_wrong_role_is_refused(folder, tmp_path):
     for unfit in (folder, save_encoder(tmp_path / "classifier", labels=3)):
         with pytest.raises(ModelError, match="cross-encoder that gives one score"):
@@ -72,6 +75,7 @@ def test_a_mistyped_folder_is_not_looked_for_on_the_hub(tmp_path):
         prepare_reranker(str(tmp_path / "missing"), tmp_path / "cache")
 
 
+@pytest.mark.slow
 def test_a_model_is_prepared_once_unless_its_files_are_cleaned_away(folder, tmp_path):
     prepared = prepare_embedder(str(folder), tmp_path / "cache")
     written = (prepared.folder / "model.onnx").stat().st_mtime_ns
@@ -93,12 +97,14 @@ def assert_download_failed(done: subprocess.CompletedProcess) -> None:
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_download_while_offline_fails_plainly(tmp_path):
     assert_download_failed(
         python(MODELS_COMMAND, HF_HUB_OFFLINE=1, HF_HUB_CACHE=tmp_path / "hub", SANDARBH_MODELS=tmp_path)
     )
 
 
+@pytest.mark.slow
 def test_a_download_through_a_refusing_proxy_fails_plainly(tmp_path):
     class Refusing(BaseHTTPRequestHandler):
         def do_CONNECT(self):
@@ -120,8 +126,10 @@ def test_a_download_through_a_refusing_proxy_fails_plainly(tmp_path):
     assert_download_failed(done)
 
 
-def test_prepared_models_need_no_hub_and_no_torch_and_report_to_nobody(sample_services, tmp_path):
-    settings = sample_services.settings
+@pytest.mark.slow
+def test_prepared_models_need_no_hub_and_no_torch_and_report_to_nobody(tmp_path):
+    settings = Settings()
+    prepare_embedder(settings.embedder, settings.models)
     prepare_reranker(settings.reranker, settings.models)
     code = """
 import os, sys
@@ -141,6 +149,7 @@ print({"huggingface_hub", "torch", "transformers"} & sys.modules.keys())
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_converting_a_model_needs_no_torch(folder, tmp_path):
     code = "import sys; from app.cli.main import main; main(['models'], standalone_mode=False)\n"
     done = python(
