@@ -14,6 +14,8 @@ import pytest
 
 from tests.library import SAMPLE
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("app", "eval", "index", "ingest", "templates")
 QUESTION = "What is the annual rent of a small locker?"
@@ -74,9 +76,7 @@ def test_it_adds_asks_and_serves(installed):
     output(sandarbh, "add", shutil.copy(SAMPLE / "locker-rules.pdf", "."))
     reply = json.loads(output(sandarbh, "ask", QUESTION, "--json"))
     assert (reply["status"], reply["quotes"][0]["file"]) == ("answered", "locker-rules.pdf")
-    headers = {
-        "Authorization": f"Bearer {output(sandarbh, 'token', 'answer_service', '--role', 'officer').strip()}"
-    }
+    headers = {"Authorization": f"Bearer {output(sandarbh, 'token', 'counter', '--role', 'officer').strip()}"}
 
     with subprocess.Popen([sandarbh, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
         try:

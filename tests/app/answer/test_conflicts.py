@@ -42,12 +42,12 @@ def test_a_rule_for_other_banks_is_shown_but_displaces_nothing(services: Service
     assert files(services) == ["card.pdf", "later.pdf"]
 
 
-def test_the_same_figure_again_is_no_rival(services: Services) -> None:
+def test_the_same_figure_again_is_no_conflict(services: Services) -> None:
     add_both(services, COMMERCIAL, later_sum="Rs. 40,000")
     assert files(services) == ["card.pdf"]
 
 
-def test_another_schemes_figure_is_no_rival(services: Services) -> None:
+def test_another_schemes_figure_is_no_conflict(services: Services) -> None:
     add_both(services, COMMERCIAL, title="Pradhan Mantri Mudra Yojana")
     assert files(services) == ["card.pdf"]
 

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
@@ -10,6 +11,8 @@ from app.web.site import Site
 from tests.app.line.phones import PINK_BOLLWORM, listener, say, served, take_back
 from tests.app.web.clients import sign_in
 from tests.app.web.test_in_chromium import DESKTOP, PATIENCE, PHONE, check, press
+
+pytestmark = pytest.mark.slow
 
 MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
@@ -21,12 +24,10 @@ def test_a_farmer_asks_on_a_phone_and_is_corrected_from_the_office(make_line):
     sign_in(client := TestClient(app), line.services, "admin", "admin")
     with served(app, listener()) as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=MICROPHONE)
-        phone, answer_service = (browser.new_page(viewport=size, base_url=url) for size in (PHONE, DESKTOP))
-        for page in (phone, answer_service):
+        phone, staff = (browser.new_page(viewport=size, base_url=url) for size in (PHONE, DESKTOP))
+        for page in (phone, staff):
             page.set_default_timeout(PATIENCE)
-        answer_service.context.add_cookies(
-            [{"name": "sandarbh", "value": client.cookies["sandarbh"], "url": url}]
-        )
+        staff.context.add_cookies([{"name": "sandarbh", "value": client.cookies["sandarbh"], "url": url}])
 
         phone.goto("/farmers")
         phone.get_by_role("button", name="Ask by speaking").click()
@@ -38,17 +39,17 @@ def test_a_farmer_asks_on_a_phone_and_is_corrected_from_the_office(make_line):
         expect(phone.locator("main")).to_contain_text("700 ml")
         check(phone)
 
-        answer_service.goto("/queue")
-        check(answer_service)
-        press(answer_service, "aphids on wheat", "link")
-        answer_service.get_by_label("Search the public documents").fill("aphids on cotton")
-        press(answer_service, "Find passages")
-        check(answer_service)
+        staff.goto("/queue")
+        check(staff)
+        press(staff, "aphids on wheat", "link")
+        staff.get_by_label("Search the public documents").fill("aphids on cotton")
+        press(staff, "Find passages")
+        check(staff)
         take_back(line.services, product="Zentrofos")
-        answer_service.goto("/admin/corrections")
-        check(answer_service)
-        press(answer_service, "Send these notices (1)")
-        check(answer_service)
+        staff.goto("/admin/corrections")
+        check(staff)
+        press(staff, "Send these notices (1)")
+        check(staff)
 
         phone.goto("/farmers")
         expect(phone.locator("main")).to_contain_text("दुरुस्ती")

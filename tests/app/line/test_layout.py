@@ -79,9 +79,9 @@ def test_segments(text, count):
     assert segments(text) == count
 
 
-def test_a_row_whose_band_lost_its_name_is_not_fit_to_send():
-    bands = ("36% SL", "25 % w/w EC", "Zentrofos 36% SL", "NPV 2% AS")
-    assert [names_its_product(row(product, "Cotton", "Aphids", "1", "2")) for product in bands] == [
+def test_a_row_whose_group_heading_lost_its_name_is_not_fit_to_send():
+    headings = ("36% SL", "25 % w/w EC", "Zentrofos 36% SL", "NPV 2% AS")
+    assert [names_its_product(row(product, "Cotton", "Aphids", "1", "2")) for product in headings] == [
         False,
         False,
         True,

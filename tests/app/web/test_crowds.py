@@ -32,6 +32,7 @@ def services(make_services):
     return services
 
 
+@pytest.mark.slow
 def test_searches_wait_their_turn_and_nothing_else_waits_behind_them(services, monkeypatch):
     site, gate, searching, answer = (
         Site(services, AnswerService(services)),
@@ -110,7 +111,7 @@ def test_an_sms_keeps_its_place_while_the_queue_is_full(services):
     assert "No collateral" in carrier.sent[0]
 
 
-def test_turns_come_in_order_and_a_fault_frees_its_place():
+def test_searches_start_in_order_and_a_fault_frees_its_place():
     limiter, served_in = SearchLimiter(1, 5), []
 
     def wait(number):
