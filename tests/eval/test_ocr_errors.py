@@ -10,6 +10,7 @@ def test_rates_are_edit_distances_over_the_transcription():
     assert (errors.character_rate, errors.word_rate) == (5 / 16, 2 / 4)
 
 
+@pytest.mark.slow
 def test_a_folder_is_summed(tmp_path):
     for name, truth in [("right", "Wait for the rain"), ("wrong", "Wait for the train")]:
         paper(["Wait for the rain"]).save(tmp_path / f"{name}.png")

@@ -11,6 +11,8 @@ import pytest
 from ingest.errors import OverLimitError, ReadError
 from ingest.workers import Workers
 
+pytestmark = pytest.mark.slow
+
 SMALL = ("rules.txt", b"Lockers are let by the year.")
 LONG = ("rules.txt", b"Lockers are let by the year.\n\n" * 1_000_000)
 # Only a fault should ever run into this.

@@ -181,6 +181,7 @@ def test_an_office_extends_the_glossary(services: Services) -> None:
     assert reply.confidence > before
 
 
+@pytest.mark.slow
 def test_orders_in_a_document_or_a_question_put_no_words_in_a_reply(make_services) -> None:
     services = make_services(
         reader="HuggingFaceTB/SmolLM2-135M-Instruct", reader_mode="choice", reader_seconds=60

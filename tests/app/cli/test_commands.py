@@ -1,12 +1,15 @@
 import json
 import os
 
+import pytest
+
 from index.catalogue.audit import audit_entries
 from index.catalogue.collections import collections_of
 from tests.app.standing.circulars import RULES, answering, circular, dose, states, supersedes
 from tests.library import add_document
 
 
+@pytest.mark.slow
 def test_add_reports_a_bad_file_and_takes_odd_names(sandarbh, tmp_path):
     (folder := tmp_path / "in").mkdir()
     names = ["पीक कर्ज [1].txt", "-x \x1b[31m.txt", os.fsdecode(b"caf\xe9.txt")]

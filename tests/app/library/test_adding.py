@@ -29,6 +29,7 @@ def listed(services):
     return [(row.file, row.standing) for row in list_documents(services, Scope())]
 
 
+@pytest.mark.slow
 def test_a_mixed_batch(services, tmp_path):
     files = [
         write(tmp_path / "a/rules.txt", "Lockers are let by the year."),
@@ -52,6 +53,7 @@ def test_a_mixed_batch(services, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_an_interrupted_add_answers_nothing_and_can_be_repeated(services, tmp_path, monkeypatch):
     file = write(
         tmp_path / "long.txt", "\n\n".join(f"{n}. Locker {n} is let by the year." for n in range(1, 5))
@@ -74,6 +76,7 @@ def test_an_interrupted_add_answers_nothing_and_can_be_repeated(services, tmp_pa
     assert len(services.indexes.current().words) == len(document.passages) > 1
 
 
+@pytest.mark.slow
 def test_a_file_that_was_only_half_stored_is_never_read(services, tmp_path, monkeypatch):
     file = write(tmp_path / "rules.txt", "Lockers are let by the year, except to minors.")
     monkeypatch.setattr("index.catalogue.documents._PART_BYTES", 27)
@@ -86,6 +89,7 @@ def test_a_file_that_was_only_half_stored_is_never_read(services, tmp_path, monk
     assert listed(services) == [("rules.txt", "in_force")]
 
 
+@pytest.mark.slow
 def test_a_killed_tesseract_fails_its_file_alone_and_only_this_time(services, tmp_path, monkeypatch):
     with pypdfium2.PdfDocument(SAMPLE / "locker-rules.pdf") as pdf:
         pdf[0].render(scale=200 / 72, grayscale=True, crop=(0, 600, 0, 0)).to_pil().save(
@@ -104,6 +108,7 @@ def test_a_killed_tesseract_fails_its_file_alone_and_only_this_time(services, tm
     assert listed(services) == [("scan.png", "in_force"), ("rules.txt", "in_force")]
 
 
+@pytest.mark.slow
 def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(services, tmp_path):
     files = [
         Path(shutil.copy(SAMPLE / name, tmp_path)) for name in ("locker-rules.pdf", "crop-loans-2024.pdf")
@@ -116,6 +121,7 @@ def test_the_sheet_corrects_and_links_by_a_number_not_yet_read(services, tmp_pat
     assert list_documents(services, Scope())[0].title == "Lockers"
 
 
+@pytest.mark.slow
 def test_a_real_scan_is_a_copy_and_goes_with_its_twin(services, tmp_path):
     original = SAMPLE / "locker-rules.pdf"
     name = "scan.png"

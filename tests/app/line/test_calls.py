@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from app.web.server import make_app
@@ -7,6 +8,8 @@ from app.web.site import Site
 from eval.cli import main
 from index.catalogue.tokens import Caller, issue_token
 from tests.app.line.phones import PINK_BOLLWORM, listener, served
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_measuring_command_tells_the_outcomes_apart(line, tmp_path):

@@ -32,6 +32,7 @@ def silence(seconds: int) -> bytes:
     return data.getvalue()
 
 
+@pytest.mark.slow
 def test_a_spoken_question_is_shown_back_on_the_page_before_any_look_up(make_line):
     line = make_line(**VOICE)
     speech = ["espeak-ng", "--stdout", "-v", "en-us", "-s", "130", "What is the best medicine for my cotton?"]
@@ -44,6 +45,7 @@ def test_a_spoken_question_is_shown_back_on_the_page_before_any_look_up(make_lin
     assert "Yes, that is my question" in page
 
 
+@pytest.mark.slow
 def test_silence_is_not_turned_into_words_and_a_large_file_is_not_opened(make_line):
     listener = make_line(**VOICE).listener
     assert listener.transcribe(silence(3), "mr") == ""

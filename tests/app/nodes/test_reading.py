@@ -18,6 +18,8 @@ from tests.app.line.phones import eventually
 from tests.app.standing.circulars import states
 from tests.postgres import on_both_databases, on_postgresql
 
+pytestmark = pytest.mark.slow
+
 # The real command, which says when it has a file in hand and then takes for ever over it.
 STALLING = """
 import os, time

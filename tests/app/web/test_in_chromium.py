@@ -19,6 +19,8 @@ from tests.app.standing.circulars import circular
 from tests.app.web.clients import PASSWORD, reply_id, search
 from tests.library import SAMPLE
 
+pytestmark = pytest.mark.slow
+
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 720}
 QUESTION = "How much Mavolidrin for fruit borer on tomato?"
 WCAG = "axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], resultTypes: ['violations']})"

@@ -76,6 +76,7 @@ def test_a_corpus_has_the_size_asked_for_and_is_indexed_as_any_library(sample_se
         corpus.open_corpus(sample_services.settings.data, sample_services.settings)
 
 
+@pytest.mark.slow
 def test_a_crowd_is_answered_during_an_upload_and_the_library_is_left_alone(sample_services, tmp_path):
     files = [tmp_path / f"{number}.pdf" for number in range(40)]
     for number, file in enumerate(files):

@@ -4,6 +4,7 @@ from eval.speed.reading import NoRecoverablePagesError, compare
 from tests.pdfs import text_pdf, word_pdf
 
 
+@pytest.mark.slow
 def test_only_pages_read_from_glyphs_are_timed(tmp_path):
     contents = [text_pdf([["An English page."]]), *[word_pdf(["शेतीसाठी नवी योजना"])] * 2]
     files = [tmp_path / f"{number}.pdf" for number in range(3)]

@@ -259,6 +259,7 @@ def test_an_update_that_fails_halfway_leaves_no_passage_in_twice(library, monkey
     assert_whole(library, indexes.current(), loan=loan, rent=rent)
 
 
+@pytest.mark.slow
 def test_two_processes_add_to_one_folder_while_a_third_searches(library, caplog):
     code = """
 import pathlib, sys
@@ -293,6 +294,7 @@ def test_an_open_index_refuses_passages_from_another_embedder(library):
     assert len(library.open().current().vectors) == 20
 
 
+@pytest.mark.slow
 def test_reindex_mends_a_library_whose_embedder_has_changed(services, make_services, tmp_path):
     document = add_document(services, "lockers.txt", "A small locker costs Rs 900.", "Keys are not replaced.")
     services.indexes.current()

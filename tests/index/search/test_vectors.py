@@ -94,6 +94,7 @@ def test_an_index_in_parts_finds_what_it_would_find_whole(kind, tmp_path):
     assert not index.holds(2000, VECTORS[0])
 
 
+@pytest.mark.slow
 def test_training_ends_in_any_thread_under_the_thread_limit_that_tesseract_users_set():
     code = """
 from concurrent.futures import ThreadPoolExecutor

@@ -30,7 +30,12 @@ def read(data, tables=None):
 
 @pytest.mark.parametrize(
     ("font", "without"),
-    [(DEVANAGARI, ()), (DEVANAGARI, ("cmap",)), (DEVANAGARI, ("cmap", "GSUB")), (SERIF_DEVANAGARI, ())],
+    [
+        (DEVANAGARI, ()),
+        (DEVANAGARI, ("cmap",)),
+        (DEVANAGARI, ("cmap", "GSUB")),
+        pytest.param(SERIF_DEVANAGARI, (), marks=pytest.mark.slow),
+    ],
     ids=["whole", "no cmap", "stripped", "not in the tables"],
 )
 def test_glyphs_give_the_text_that_the_map_garbles(font, without):

@@ -19,6 +19,7 @@ def assert_points_at_ink(page, text, marked, slack=0.01):
     assert page.in_view(words(page)[text].box).centre == pytest.approx(middle, abs=slack + 0.005)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", [ENGLISH, MARATHI, HINDI, (*MARATHI, ENGLISH[0], *HINDI)])
 def test_each_line_is_read_in_its_own_language(lines):
     page = read(paper(lines))
@@ -27,11 +28,13 @@ def test_each_line_is_read_in_its_own_language(lines):
     assert not any(word.unchecked for word in words(page).values())
 
 
+@pytest.mark.slow
 def test_latin_words_and_figures_inside_marathi():
     lines = (MARATHI[0], "अर्ज Online Portal वर 1750 रुपये भरून करावा.")
     assert texts(read(paper(lines))) == lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lines", "degrees"), [(ENGLISH, 90), (MARATHI, 180), (MARATHI, 273), (ENGLISH, -7)])
 def test_turned_and_skewed_pages(lines, degrees):
     def turn(image):
@@ -52,6 +55,7 @@ def photograph(image, desk):
     return cv2.warpPerspective(np.asarray(image), warp, (1150, 900), borderValue=desk)
 
 
+@pytest.mark.slow
 def test_phone_photograph():
     lines = (*ENGLISH, *MARATHI)
     shot = photograph(paper(lines, (900, 700)), desk=50) * np.linspace(0.55, 0.95, 1150)
@@ -62,12 +66,14 @@ def test_phone_photograph():
     assert_points_at_ink(page, "Spray", Image.fromarray(photograph(paper(["Spray"], (900, 700)), desk=255)))
 
 
+@pytest.mark.slow
 def test_print_in_a_hard_shadow_is_kept():
     shot = np.array(paper(ENGLISH * 2))
     shot[170:] //= 3
     assert texts(read(Image.fromarray(shot))) == ENGLISH * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["906", "Zentrol", "अनुदान"])
 def test_a_lone_word_on_a_page_or_in_a_crop(text):
     image = paper([text], (1200, 1600))
@@ -93,6 +99,7 @@ def test_grainy_blank_page():
     assert read(Image.fromarray(grain)).lines == ()
 
 
+@pytest.mark.slow
 def test_photographs_stamps_and_signatures_give_no_lines():
     image, random = paper(ENGLISH, (900, 900)), np.random.default_rng(1)
     foliage = Image.fromarray(random.integers(0, 255, (30, 40), np.uint8))
@@ -106,6 +113,7 @@ def test_photographs_stamps_and_signatures_give_no_lines():
     assert texts(read(image)) == ENGLISH
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rows",
     [
@@ -122,6 +130,7 @@ def test_ruled_table_is_read_cell_by_cell(rows):
     assert not any(w.box.left < rule.left < w.box.right for w in words(page).values() for rule in uprights)
 
 
+@pytest.mark.slow
 def test_white_headings_on_a_dark_band():
     image = table([["", ""], ["Cotton", "250"], ["Groundnut", "125"]])
     ImageDraw.Draw(image).rectangle((40, 40, 481, 96), fill=50)
@@ -130,6 +139,7 @@ def test_white_headings_on_a_dark_band():
     assert " ".join(texts(read(image))) == "Crop Dose Cotton 250 Groundnut 125"
 
 
+@pytest.mark.slow
 def test_a_smudged_cell_is_marked_rather_than_empty():
     image = table([["Crop", "Dose"], ["Cotton", "8365"], ["Groundnut", "125"]])
     smudge = (264, 102, 400, 148)
@@ -141,17 +151,20 @@ def test_a_smudged_cell_is_marked_rather_than_empty():
     assert word.text == UNREAD or word.text.isalnum()
 
 
+@pytest.mark.slow
 def test_rupee_sign_is_not_read_as_a_digit():
     lines = ("The limit is ₹50,000 for each borrower.", "A fee of ₹ 275 or (₹3.5 lakh) and 2500 more.")
     assert texts(read(paper(lines))) == lines
 
 
+@pytest.mark.slow
 def test_zeros_at_the_end_of_a_devanagari_figure_are_kept():
     image = paper(["", MARATHI[1]])
     write(image, 60, 90, "एकूण १०,००० रुपये", points=10)
     assert "१०,०००" in words(read(image))
 
 
+@pytest.mark.slow
 def test_no_wrong_figure_is_checked_as_the_print_decays():
     figures = ["1.5", "0.25", "12,500", "1.075", "38.6", "110", "5.08", "6,380"]
     image = paper(
@@ -169,6 +182,7 @@ def test_no_wrong_figure_is_checked_as_the_print_decays():
     assert set().union(*checked) == set(figures)
 
 
+@pytest.mark.slow
 def test_sizes_and_weight_tell_a_heading_from_the_body():
     image = paper(["", *ENGLISH, *MARATHI])
     write(image, 60, 80, "Terms of the Loan", points=18, style="Bold")

@@ -51,11 +51,13 @@ def test_every_way_of_saving_shows_the_same_page(kind):
     assert np.abs(np.asarray(view.convert("L"), int) - np.asarray(PAGE)).mean() < 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["transparent", "fax", "jpeg with a preview"])
 def test_and_reads_the_same(kind):
     assert [texts(page) for page in read_pictures(AS_SAVED[kind]())] == [ENGLISH]
 
 
+@pytest.mark.slow
 def test_pages_of_a_tiff():
     rest = [Image.new("L", (300, 300), 255), paper(MARATHI)]
     data = saved(PAGE, "TIFF", save_all=True, append_images=rest, dpi=(DPI, DPI))

@@ -4,6 +4,8 @@ import pytest
 from ingest.errors import OcrError
 from ingest.ocr import tesseract
 
+pytestmark = pytest.mark.slow
+
 BLANK = [np.full((40, 40), 255, np.uint8)]
 
 

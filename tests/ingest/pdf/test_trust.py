@@ -49,6 +49,7 @@ def share_read(page, lines):
     return sum(word in " ".join(texts(page)).split() for word in wanted) / len(wanted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["Noto Sans Devanagari", "Noto Serif Devanagari"])
 def test_chromium_output_is_read_exactly(family, tmp_path):
     lines = [*MARATHI, "आर्थिक वर्ष २०२५-२६ साठी सिंचन मर्यादा"]
@@ -58,6 +59,7 @@ def test_chromium_output_is_read_exactly(family, tmp_path):
     assert page.method != "ocr"
 
 
+@pytest.mark.slow
 def test_a_stripped_font_with_a_wrong_map_goes_to_ocr_and_the_english_stays():
     (page,) = read_pages(word_pdf(MARATHI, also=typed(ENGLISH), **STRIPPED))
     assert page.method == "ocr"
@@ -65,6 +67,7 @@ def test_a_stripped_font_with_a_wrong_map_goes_to_ocr_and_the_english_stays():
     assert texts(page)[3:] == ENGLISH
 
 
+@pytest.mark.slow
 def test_a_cff_font_with_a_wrong_map_goes_to_ocr():
     (page,) = read_pages(word_pdf(MARATHI, cff=True))
     assert page.method == "ocr"
@@ -78,6 +81,7 @@ def test_a_word_that_ocr_cannot_see_leaves_a_mark(monkeypatch):
     assert [(word.text, word.unchecked) for word in page.lines[0].words] == [("\ufffd", True)] * 5
 
 
+@pytest.mark.slow
 def test_a_wrong_map_that_spells_possible_words_is_caught():
     swap = str.maketrans("रतक", "तकर")
     (page,) = read_pages(word_pdf(SIMPLE, remap=lambda text: text.translate(swap), **STRIPPED))
@@ -85,6 +89,7 @@ def test_a_wrong_map_that_spells_possible_words_is_caught():
     assert share_read(page, SIMPLE) > 0.9
 
 
+@pytest.mark.slow
 def test_one_wrong_digit_in_a_map_is_caught():
     lines = [*SIMPLE, "एकूण २६५ गावे आहेत"]
     (page,) = read_pages(word_pdf(lines, remap=lambda text: text.replace("६", "०"), **STRIPPED))
@@ -98,6 +103,7 @@ def test_an_english_circular_is_not_ocred_for_its_letterhead(monkeypatch):
     assert (page.method, texts(page)) == ("text", ENGLISH)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", ["kjdrlxoeinsgvhuyatbcfmpqwz;[]", "ÖÆü¸ÂÒß¿Ã®×¬¾ÛúÞõÝ¤Óêåæ¯Ï³´µ"])
 def test_a_legacy_font_is_noticed_without_its_name(keys):
     letters = [letter for letter, _ in Counter("".join(SIMPLE).replace(" ", "")).most_common()]
@@ -138,6 +144,7 @@ def test_a_type3_font_is_read_through_its_map():
 OLD_OCR = ["Tbe 1imit is raised to 15000"] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("under", "over"),
     [("", typed(OLD_OCR, setting="3 Tr")), (typed(OLD_OCR), ""), ("", typed(["Signed copy"], y=100))],
@@ -153,6 +160,7 @@ def test_a_scan_is_ocred_whatever_text_comes_with_it(under, over):
     assert "15000" not in " ".join(texts(page))
 
 
+@pytest.mark.slow
 def test_a_pasted_picture_of_text_is_read_in_its_place():
     paint, image = picture_of(raw_pdf(typed(ENGLISH)))
     content = (

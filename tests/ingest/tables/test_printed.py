@@ -34,7 +34,9 @@ def scanned() -> bytes:
     return picture.getvalue()
 
 
-@pytest.mark.parametrize(("name", "make"), [("doses.pdf", printed), ("doses.png", scanned)])
+@pytest.mark.parametrize(
+    ("name", "make"), [("doses.pdf", printed), pytest.param("doses.png", scanned, marks=pytest.mark.slow)]
+)
 def test_rows_are_read_alike(name, make):
     _, rows = take_rows(read_content(name, make()))
     assert [(group_heading(row), *values(row)) for row in rows] == [
