@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parent.parent
 REAL = ("bash", "cat", "cp", "dirname", "env", "grep", "mkdir", "nproc", "readlink", "sha256sum", "tee")
+CHECKS = "ruff check .\nruff format --check .\nmypy \nlint-imports \npytest -n auto --maxprocesses 4"
 # A stand-in fails when its name and arguments match $FAILING.
 STAND_IN = r"""#!/usr/bin/env bash
 call="${0##*/} $*"
@@ -139,10 +140,18 @@ def test_testing_runs_every_check_and_stops_at_one_that_fails(machine):
     status, _, calls = machine.run("test", "-k", "run")
     assert status == 0
     assert re.search(r"^apt-get install .*chromium", calls, re.MULTILINE)
-    assert calls.endswith("ruff check .\nruff format --check .\nmypy \nlint-imports \npytest -k run\n")
+    assert calls.endswith(f"{CHECKS} -k run\n")
     status, _, calls = machine.run("test", failing="^mypy")
     assert status == 1
     assert "pytest" not in calls
+
+
+def test_the_quick_tier_runs_every_check_and_unpacks_no_server(machine):
+    status, _, calls = machine.run("test", "--quick", "-x")
+    assert status == 0
+    assert calls.endswith(f"{CHECKS} --quick -x\n")
+    assert not re.search("dpkg|kannel|postgresql", calls)
+    assert "dpkg" in machine.run("test")[2]
 
 
 def test_servers_are_unpacked_once_for_the_tests_and_never_installed_as_services(machine):
