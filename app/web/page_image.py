@@ -28,7 +28,7 @@ _ABOVE_ROW = 0.09
 # In pixels: vowel signs stand a little outside their word's box.
 _SPILL = 4
 _LINE_PIXELS = 30
-_HIGHLIGHT = (255, 233, 138)
+_HIGHLIGHT = (255, 233, 138)  # --mark in site.css, which colours the highlight on a whole page
 _BLANK = (150, 156, 162)
 
 
