@@ -82,6 +82,7 @@ class Glossary:
             # Words with grammar between them are no compound: मूंग में फली is not मूंगफली.
             keys = (_phrase_key(run),) if any(map(is_common, run)) else _stemmed_keys(run)
             senses = next(filter(None, map(self._stemmed.get, keys)), None)
+            senses = {entry: None for entry in senses or () if not _is_false_friend(run, entry)}
         return tuple(entry for entry in senses or () if kind in (None, entry.kind))
 
     def romanised(self, run: Sequence[str]) -> str | None:
@@ -127,6 +128,14 @@ class Glossary:
             self._romanised.setdefault("".join(words(typed)), term)
             if spoken_key(typed) == _DOUBLED.sub(r"\1", spoken_key(term)):
                 self._spoken[spoken_key(typed)][term] = None
+
+
+def _is_false_friend(run: Sequence[str], entry: Entry) -> bool:
+    """Whether a Marathi word only shares a stem with a crop's Hindi name: आल्याला is ginger, and आलू potato."""
+    if entry.kind != "crops" or without_ending(run[-1]) == run[-1]:
+        return False
+    keys = set(_stemmed_keys(run))
+    return all(keys.isdisjoint(_stemmed_keys(words(form))) for form in (*entry.marathi, *entry.english))
 
 
 def _phrase_key(run: Sequence[str]) -> str:

@@ -81,7 +81,7 @@ def _strip_ending(word: str, endings: str, fits: Callable[[str], bool]) -> str |
 
 def _is_noun(rest: str) -> bool:
     """Whether a case ending can follow this: it ends in an oblique vowel, or is a longer loanword."""
-    return len(rest) > _MIN_ROOT_LETTERS or (len(rest) == _MIN_ROOT_LETTERS and rest[-1] in "ाें")
+    return len(rest) > _MIN_ROOT_LETTERS or (len(rest) == _MIN_ROOT_LETTERS and rest[-1] in "ाेंइ")
 
 
 def _is_root(rest: str) -> bool:

@@ -63,3 +63,14 @@ def test_a_faulty_office_glossary_is_named(content: bytes, cause: str) -> None:
 def test_abbreviations_are_those_whose_initials_are_spelt_out() -> None:
     text = "All Self-Help Groups (SHGs) and the Bank of Seeds (BoS) report yearly (ANNEX)."
     assert dict(abbreviations_in(text)) == {"shg": ["self", "help", "groups"], "bos": ["bank", "of", "seeds"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "crops"),
+    [("आल्याला", []), ("बटाट्यावर", ["potato"]), ("पपईसाठी", ["papaya"])],
+)
+def test_a_crop_with_a_marathi_ending_is_found_and_never_taken_for_another(
+    text: str, crops: list[str]
+) -> None:
+    mentions = default_glossary().find(text, "crops")
+    assert [entry.english[0] for mention in mentions for entry in mention.entries] == crops
