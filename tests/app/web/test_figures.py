@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.library import reading as adding
+from app.library import reading
 from app.library.adding import take_file
 from app.library.figure_edits import FigureCheck, spots_of, with_checks
 from index.catalogue.documents import load_document
@@ -72,7 +72,7 @@ def test_a_correction_to_a_group_heading_reaches_its_rows_and_no_other_products(
 @pytest.fixture
 def scanned(services):
     document = take_file(services, "scan.pdf", b"scan", "main", "tester")
-    adding.store_reading(services, document, scan(row("Cotton", 0.2), row("Onion", 0.3), row("Tomato", 0.4)))
+    reading.store_reading(services, document, scan(row("Cotton", 0.2), row("Onion", 0.3), row("Tomato", 0.4)))
 
 
 def send(admin, address=FIGURES, **changed):
@@ -101,7 +101,7 @@ def test_a_correction_is_published_told_and_survives_reading_again(site, service
     (again := Future()).set_result(scan(row("Cotton", 0.203), row("Onion", 0.298), row("Tomato", 0.4)))
     with services.catalogue.reading() as db:
         document = load_document(db, 1)
-    assert adding._keep(services, document, again) is None
+    assert reading._publish_result(services, document, again) is None
     assert doses(services) == wanted
 
 
