@@ -54,8 +54,12 @@ class Services:
     @cached_property
     def reranker(self) -> "Reranker":
         from index.models.encoders import Reranker
+        from index.models.tuning import SHIPPED_TUNING
 
-        return Reranker(self.settings.reranker, self.settings.models, self.settings.threads)
+        settings = self.settings
+        return Reranker(
+            settings.reranker, settings.models, settings.threads, settings.reranker_tuning or SHIPPED_TUNING
+        )
 
     @cached_property
     def indexes(self) -> "Indexes":

@@ -28,7 +28,9 @@ class Settings(BaseSettings):
 
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    reader: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    # A file from `sandarbh-eval judge train`, in place of the shipped one.
+    reranker_tuning: Path | None = None
+    reader: str = READER_OFF
     reader_mode: Literal["likelihood", "choice"] = "likelihood"
     reader_seconds: PositiveFloat = 5
 

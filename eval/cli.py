@@ -8,9 +8,11 @@ from typing import TextIO
 import click
 
 from app.cli.terminal import Commands, open_services, operator, progress_bar, say
+from app.services import Services
 from app.settings import load_settings
 from app.upkeep.office_files import change_office_files
 from eval.font_tables import font_tables
+from eval.judge.cli import judge
 from eval.speed.cli import speed
 
 _IN = click.Path(exists=True, path_type=Path)
@@ -61,15 +63,28 @@ def answers(labels: Path, report: Path, save: Path | None, against: Path | None,
 @click.option(
     "--set-aside", type=_IN, multiple=True, help="Labels to use without the third that is set aside."
 )
+@click.option(
+    "--library",
+    "libraries",
+    type=(_IN, _IN),
+    multiple=True,
+    metavar="DATA LABELS",
+    help="Another data folder and its labels. Each library is left out in turn.",
+)
 @click.option("--out", type=_OUT, help="Write the calibration here, and leave the one in use alone.")
 @click.option("--plot", type=_OUT, default="calibration.png", show_default=True)
 def calibrate(
-    labels: tuple[Path, ...], precision: float, set_aside: tuple[Path, ...], out: Path | None, plot: Path
+    labels: tuple[Path, ...],
+    precision: float,
+    set_aside: tuple[Path, ...],
+    libraries: tuple[tuple[Path, Path], ...],
+    out: Path | None,
+    plot: Path,
 ) -> None:
     """Fit the weights and cut-offs to labelled questions."""
     from app.answer.finder import Finder
     from app.learning.calibrating.labels import read_labels
-    from app.learning.calibrating.proposal import propose
+    from app.learning.calibrating.proposal import propose, run_trials
     from eval.answers import as_text, in_force_loader
     from eval.report import plot_calibration
     from index.search.calibration import FILE_NAME
@@ -78,9 +93,14 @@ def calibrate(
     asked += [label for file in set_aside for label in read_labels(file) if not label.set_aside]
     services = open_services()
     with closing(Finder(services)) as finder, progress_bar() as bar:
-        proposal = propose(
-            finder, in_force_loader(services), bar.track(asked, description="Asking"), precision
-        )
+        fold = services.settings.data.name if libraries else ""
+        trials = run_trials(finder, in_force_loader(services), bar.track(asked, description="Asking"), fold)
+        for data, file in libraries:
+            other = Services(services.settings.model_copy(update={"data": data, "database_url": None}))
+            theirs = bar.track(read_labels(file), description=data.name)
+            with closing(Finder(other)) as its_finder:
+                trials += run_trials(its_finder, in_force_loader(other), theirs, data.name)
+        proposal = propose(finder, trials, precision)
     fitted = proposal.calibration
     if out:
         out.write_bytes(fitted.as_file())
@@ -88,6 +108,8 @@ def calibrate(
         change_office_files(services, {FILE_NAME: fitted.as_file()}, (), operator())
     plot_calibration(proposal, plot)
     say(as_text("", {"in use": proposal.before, "cross-validated": proposal.after}))
+    if libraries:
+        say(as_text("Left out", proposal.by_fold))
     say(f"Cosine cut-off {fitted.cosine_cutoff}, threshold {fitted.threshold}; the plot is in {plot}.")
     say(
         f"Written to {out}."
@@ -153,4 +175,5 @@ def ocr(folder: Path) -> None:
 
 
 main.add_command(font_tables)
+main.add_command(judge)
 main.add_command(speed)

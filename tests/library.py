@@ -15,6 +15,7 @@ from index.catalogue.in_force import Scope
 from index.reading import Facts, PageText, Passage, Reading
 
 SAMPLE = Path(__file__).parent.parent / "docs" / "sample"
+SMALL_LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def add_document(

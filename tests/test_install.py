@@ -83,7 +83,7 @@ def test_it_adds_asks_and_serves(installed):
             address = server.stdout.readline().split()[-1]
             assert address.startswith("http://127.0.0.1:")
             with httpx.Client(base_url=address, timeout=120, trust_env=False) as site:
-                assert site.get("/healthz").json()["reader"]["state"] == "ready"
+                assert site.get("/healthz").json()["status"] == "ok"
                 assert site.get("/login").status_code == site.get("/static/site.css").status_code == 200
                 served = site.post("/api/v1/ask", json={"question": QUESTION}, headers=headers).json()
                 assert served["quotes"][0]["text"] == reply["quotes"][0]["text"]

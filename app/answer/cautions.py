@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from app.answer.outcome import Outcome, Quote, QuoteRole, Refused
+from app.answer.outcome import Outcome, Quote, QuoteRole, Refused, wholes
 from app.answer.scoped_search import ScopedSearch
 from index.catalogue.in_force import InForce
 
@@ -11,13 +11,14 @@ MAX_NEAREST = 10
 
 
 def with_cautions(outcome: Outcome, in_force: InForce, scoped_search: ScopedSearch) -> Outcome:
-    """The outcome with its amendments and ban entries, among its quotes and its nearest passages alike."""
+    """The outcome with its amendments and ban entries, in each of its lists."""
     # Cutting the list short can drop a passage, but never the caution that stands before it.
     nearest = cautioned(outcome.nearest, in_force, scoped_search)[:MAX_NEAREST]
     if isinstance(outcome, Refused):
-        return replace(outcome, nearest=nearest)
+        return replace(outcome, nearest=nearest, likely=cautioned(outcome.likely, in_force, scoped_search))
     # Among several products, those that nothing is said against come first.
-    quotes = sorted(outcome.quotes, key=lambda quote: quote.source.id in in_force.bans)
+    ordered = sorted(wholes(outcome.quotes), key=lambda whole: whole[0].source.id in in_force.bans)
+    quotes = [quote for whole in ordered for quote in whole]
     return replace(outcome, quotes=cautioned(quotes, in_force, scoped_search), nearest=nearest)
 
 

@@ -2,15 +2,17 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from app.answer.cautions import with_cautions
 from app.answer.doses.look_up import look_up_dose
+from app.answer.doses.matching import dose_in
 from app.answer.language_model import LanguageModel
 from app.answer.numbers import NumberLookUp, Within
-from app.answer.outcome import Outcome, Refused
+from app.answer.outcome import Answered, Outcome, Refused
 from app.answer.prose.deciding import rank
-from app.answer.prose.feature_names import check_features
+from app.answer.prose.feature_names import unknown_features
 from app.answer.prose.search import ProseSearch
 from app.answer.question.question import Question, understand
 from app.answer.reference_index import ReferenceIndex
@@ -22,12 +24,20 @@ from index.catalogue.documents import Document
 from index.catalogue.in_force import InForce
 from index.catalogue.office_files import load_office_files, office_files_edition
 from index.catalogue.passages import StoredPassage, passages_by_id
-from index.language.glossary import office_glossary
+from index.language.glossary import Glossary, office_glossary
 from index.language.languages import language_of
-from index.search.calibration import load_calibration
+from index.search.calibration import Calibration, load_calibration
 from index.search.lexicon import Lexicon
 
 MAX_QUESTION = 1000
+
+
+@dataclass(frozen=True)
+class SearchNeeded:
+    question: Question
+    scoped_search: ScopedSearch
+    # What a look-up came to, which stands unless the search finds an answer.
+    otherwise: Outcome | None = None
 
 
 class Finder:
@@ -50,10 +60,12 @@ class Finder:
         with self._services.catalogue.reading() as db:
             edition, files = office_files_edition(db), load_office_files(db)
         self.glossary = office_glossary(files)
-        self.calibration = load_calibration(files, self.models)
-        if self.calibration:
-            check_features(self.calibration)
+        self.calibration = load_calibration(files, self.can_use)
         self._edition = edition
+
+    def can_use(self, calibration: Calibration) -> bool:
+        """Whether a calibration was fitted on these models, and on today's features."""
+        return calibration.suits(self.models) and not unknown_features(calibration)
 
     def follow(self) -> None:
         """Reloads the glossary and the calibration if any node has changed them."""
@@ -79,33 +91,41 @@ class Finder:
         self.follow()
         return understand(text, self.glossary, Lexicon(self._services.indexes.current().words))
 
-    def find(self, question: Question, in_force: InForce) -> Outcome:
+    def find(self, question: Question, in_force: InForce, for_staff: bool = True) -> Outcome:
+        """Only staff can check a page, so only they get likely passages, or a search for an untabled dose."""
         found = self.look_up(question, in_force)
-        if isinstance(found, tuple):
+        if isinstance(found, SearchNeeded) and isinstance(found.otherwise, Refused) and not for_staff:
+            found = found.otherwise
+        if isinstance(found, SearchNeeded):
             with self.limiter.turn():
-                found = self.search.answer(*found, in_force.day)
+                searched = self.search.answer(found.question, found.scoped_search, in_force.day)
+            found = _better_of(searched, found.otherwise, self.glossary)
+        if isinstance(found, Refused) and not for_staff:
+            found = replace(found, likely=())
         return with_cautions(found, in_force, self.scoped_search(in_force))
 
-    def look_up(self, question: Question, in_force: InForce) -> Outcome | tuple[Question, ScopedSearch]:
+    def look_up(self, question: Question, in_force: InForce) -> Outcome | SearchNeeded:
         """The outcome, if no search is needed; otherwise what to search for, and where."""
         if len(question.text) > MAX_QUESTION:
             return Refused("not_found", ("too_long",), {"limit": str(MAX_QUESTION)})
         if not question.words:
             return Refused("not_found", ("no_question",))
         scoped_search, headings = self.scoped_search(in_force), partial(self._headings, in_force)
-        named = NumberLookUp(ReferenceIndex(scoped_search), in_force, self.understand, headings).look_up(
-            question
-        )
+        numbers = NumberLookUp(ReferenceIndex(scoped_search), in_force, self.understand, headings)
+        named, otherwise = numbers.look_up(question), None
         if isinstance(named, Within):
-            question, scoped_search = self.understand(named.question), scoped_search.within(named.documents)
+            question, otherwise = named.question, named.otherwise
+            scoped_search = scoped_search.within(named.documents)
         elif named:
             return named
         if not question.concepts:
             return Refused("not_found", ("not_found",))
+        if withdrawn := _withdrawn_product(question, in_force):
+            return withdrawn
+        dose = look_up_dose(question, scoped_search, self.glossary)
+        # A crop guide may say in prose what no table does.
         return (
-            _withdrawn_product(question, in_force)
-            or look_up_dose(question, scoped_search, self.glossary)
-            or (question, scoped_search)
+            dose if isinstance(dose, Answered) else SearchNeeded(question, scoped_search, dose or otherwise)
         )
 
     def stages(self, text: str, in_force: InForce) -> dict[str, list[int]]:
@@ -115,9 +135,9 @@ class Finder:
         gathered = search.gather(question, scoped_search, in_force.day)
         found, shortlist = gathered.retrieval, gathered.shortlist
         rankings = {"bm25": found.by_words, "vectors": found.by_meaning, "fusion": found.fused}
-        stages = {name: [at for at, _ in ranking] for name, ranking in rankings.items()}
+        stages = {name: [passage_id for passage_id, _ in ranking] for name, ranking in rankings.items()}
         ordered = rank(shortlist, search.ranking).candidates if shortlist else []
-        best = [candidate.quote.source.id for candidate in (*ordered, *gathered.passed_over)]
+        best = [candidate.quote.source.id for candidate in ordered]
         stages["reranking"] = list(dict.fromkeys([*best, *stages["fusion"]]))
         if self.language_model:
             read = rank(search.read(question, ordered), search.ranking).candidates if ordered else []
@@ -146,7 +166,23 @@ class Finder:
         ids = [d.passages[0] for d in shown if d.passages[0] not in in_force.withheld]
         with self._services.catalogue.reading() as db:
             found = passages_by_id(db, ids)
-        return [found[at] for at in ids if at in found]
+        return [found[passage_id] for passage_id in ids if passage_id in found]
+
+
+def _better_of(searched: Outcome, looked_up: Outcome | None, glossary: Glossary) -> Outcome:
+    """What to reply when a search followed a look-up."""
+    if looked_up is None:
+        return searched
+    if isinstance(looked_up, Answered):
+        return searched if isinstance(searched, Answered) else looked_up
+    if isinstance(searched, Refused):
+        return replace(looked_up, nearest=searched.nearest, likely=searched.likely)
+    # Advice on another crop, pest or product reads much the same, so every telling word must be there.
+    # And a dose that the look-up can read, it has already turned down.
+    doubtful = any(quote.missing for quote in searched.quotes) or dose_in(searched.quotes[0].source, glossary)
+    if doubtful or looked_up.status == "clarify":
+        return replace(looked_up, nearest=searched.nearest, likely=searched.quotes)
+    return searched
 
 
 def _withdrawn_product(question: Question, in_force: InForce) -> Refused | None:

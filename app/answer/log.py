@@ -61,6 +61,7 @@ class LoggedReply(ReplyFields):
     quotes: list[dict[str, Any]]
     # The rest of an answer that a phone has not been sent.
     unsent: list[dict[str, Any]]
+    likely: list[dict[str, Any]]
     passages: list[dict[str, Any]]
 
 
@@ -69,10 +70,16 @@ class ReplyRecord:
     fields: ReplyFields
     quotes: Sequence[LoggedQuote]
     unsent: Sequence[LoggedQuote]
+    likely: Sequence[LoggedQuote]
     passages: Sequence[LoggedQuote]
 
     def as_json(self) -> LoggedReply:
-        lists = {"quotes": self.quotes, "unsent": self.unsent, "passages": self.passages}
+        lists = {
+            "quotes": self.quotes,
+            "unsent": self.unsent,
+            "likely": self.likely,
+            "passages": self.passages,
+        }
         as_sent = {name: [quote.as_json() for quote in quotes] for name, quotes in lists.items()}
         return LoggedReply.model_validate(dict(self.fields) | as_sent)
 
@@ -92,7 +99,7 @@ def log_reply(
     basis: Mapping[str, str | None],
     now: datetime,
 ) -> ReplyRecord:
-    """Logs a reply, and returns what `load_reply` would. `shown` is its quotes followed by its passages."""
+    """Logs a reply, and returns its record. `shown` is its quotes or likely ones, then its passages."""
     fields = ReplyFields(
         made_at=now,
         asker=asked.asker,
@@ -102,8 +109,8 @@ def log_reply(
         **reply.model_dump(include={"id", "status", "message", "confidence", "understood"}),
     )
     db.execute(insert(replies).values(dict(fields)))
-    rows, logged = [], []
-    for position, (quote, sent) in enumerate(zip(shown, [*reply.quotes, *reply.passages], strict=True)):
+    offered, rows, logged = [*reply.quotes, *reply.likely], [], []
+    for position, (quote, sent) in enumerate(zip(shown, [*offered, *reply.passages], strict=True)):
         answered = position < len(reply.quotes)
         logged.append(LoggedQuote(position, quote.source, sent))
         rows.append(
@@ -115,14 +122,15 @@ def log_reply(
                 "start": quote.start,
                 "end": quote.end,
                 "answered": answered,
+                "likely": position < len(offered) and not answered,
                 "delivered": answered and not asked.delivered_later,
             }
         )
     if rows:
         db.execute(insert(quotations), rows)
-    answer, passages = logged[: len(reply.quotes)], logged[len(reply.quotes) :]
+    answer, likely = logged[: len(reply.quotes)], logged[len(reply.quotes) : len(offered)]
     delivered, unsent = ([], answer) if asked.delivered_later else (answer, [])
-    return ReplyRecord(fields, delivered, unsent, passages)
+    return ReplyRecord(fields, delivered, unsent, likely, logged[len(offered) :])
 
 
 def log_delivery(db: Connection, reply_id: str | None, positions: Collection[int]) -> None:
@@ -142,14 +150,15 @@ def load_reply(db: Connection, reply_id: str) -> ReplyRecord:
     sources = passages_by_id(db, (row.passage_id for row in rows))
     delivered: list[LoggedQuote] = []
     unsent: list[LoggedQuote] = []
+    likely: list[LoggedQuote] = []
     passages: list[LoggedQuote] = []
     for row in rows:
         source = sources.get(row.passage_id)
         sent = SentQuote(**_in_passage(Quote(source, row.start, row.end)) | row.sent) if source else None
-        among = delivered if row.delivered else unsent if row.answered else passages
+        among = likely if row.likely else delivered if row.delivered else unsent if row.answered else passages
         among.append(LoggedQuote(row.position, source, sent))
     fields = ReplyFields(**reply._asdict() | {"made_at": reply.made_at.replace(tzinfo=UTC)})
-    return ReplyRecord(fields, delivered, unsent, passages)
+    return ReplyRecord(fields, delivered, unsent, likely, passages)
 
 
 def latest_replies(db: Connection, asker: str, count: int) -> Sequence[Row[Any]]:

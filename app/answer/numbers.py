@@ -12,10 +12,17 @@ from index.catalogue.documents import Document
 from index.catalogue.in_force import InForce
 from index.catalogue.passages import StoredPassage
 from index.language.dates import find_dates, month_number
-from index.language.references import find_references
+from index.language.figures import figure_asked
+from index.language.number_parts import is_label
+from index.language.references import SHORT_CODE, find_references
 from index.language.tokens import is_verb, terms, words
+from index.language.word_lists import folded_word_list
 
 _MAX_OFFERED = 3
+# "Circulars by Q. Xylander": any longer, and a name needs a word such as "signed" beside it.
+_MAX_WORDS_WITH_NAME = 4
+# A match by sound is believed this far. A mended or lengthened word is not enough for a name.
+_SURE_WORDING = 0.8
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,9 @@ class Within:
     """The question names these documents and asks for something in them."""
 
     documents: tuple[Document, ...]
-    question: str
+    question: Question
+    # Their headings, if the other words may be only talk around a request for the documents.
+    otherwise: Outcome | None
 
 
 @dataclass(frozen=True)
@@ -38,19 +47,24 @@ class NumberLookUp:
         typed = find_references(question.text)
         owned = [pair for pair in self.references.named_in(question.text) if self._visible(pair[0])]
         if not owned:
-            return self._unknown(typed[0].text) if typed else self._by_signatory(question)
+            return (
+                self._unknown(typed[0].text)
+                if typed
+                else self._short_code(question) or self._by_signatory(question)
+            )
         owners = list({document.id: document for document, _ in owned}.values())
         rest = question.text
         for reference in reversed(typed):
             rest = rest[: reference.start] + rest[reference.end :]
         # A number spaced in some way of its own is still among the words.
         known = {word for document, number in owned for word in words(f"{number} {document.facts.title}")}
-        bare = all(_asks_nothing(concept, known) for concept in self.understand(rest).concepts)
+        beside = self.understand(rest)
+        bare = all(_asks_nothing(concept, known) for concept in beside.concepts)
         days = {found.date for found in find_dates(rest)}
         dated = [document for document in owners if document.facts.date in days]
         if days and bare and not dated:
             return self._unknown(f"{owned[0][1]} ({min(days)})")
-        return self._headings(dated or owners) if bare else self._within(dated or owners, rest)
+        return self._headings(dated or owners) if bare else self._within(dated or owners, beside)
 
     def _visible(self, document: Document) -> bool:
         return document.id in self.in_force.standings
@@ -70,16 +84,30 @@ class NumberLookUp:
     def _not_withdrawn(self, document: Document) -> bool:
         return self._visible(document) and self.in_force.standings[document.id].state != "withdrawn"
 
+    def _short_code(self, question: Question) -> Refused | None:
+        """A code such as PPR-9089, asked for by itself, whose figures stand nowhere in the library."""
+        code = SHORT_CODE.search(question.text)
+        if not code or self.references.scoped_search.searchers.words.frequency(words(code["figures"])[0]):
+            return None
+        rest = self.understand(question.text.replace(code[0], " "))
+        return self._unknown(code[0]) if all(_asks_nothing(c, set()) for c in rest.concepts) else None
+
     def _by_signatory(self, question: Question) -> Outcome | None:
         names = [concept for concept in question.concepts if not _asks_nothing(concept, set())]
-        # A surname that is also an ordinary word needs a word such as "circular" or "signed" beside it.
-        if not names or (len(question.concepts) == 1 and names[0].entries):
+        # A signature as read may hold ordinary words, and an ordinary word may be a surname.
+        only_names = len(question.words) <= _MAX_WORDS_WITH_NAME and all(name.unfamiliar for name in names)
+        if not names or not (only_names or any(concept.is_among("signing") for concept in question.concepts)):
             return None
+        surnames = [
+            phrase[0]
+            for phrase, belief in names[-1].wordings.items()
+            if len(phrase) == 1 and belief >= _SURE_WORDING
+        ]
         signed = [
             document
-            for (surname, *more) in names[-1].wordings
+            for surname in surnames
             for document in self.references.signed_by(surname)
-            if not more and self._not_withdrawn(document) and _has_names(document, names)
+            if self._not_withdrawn(document) and _has_names(document, names)
         ]
         current = [
             document for document in signed if self.in_force.standings[document.id].state == "in_force"
@@ -94,10 +122,13 @@ class NumberLookUp:
         quotes = tuple(map(Quote.whole, shown))
         return Answered(quotes, 1.0, quotes)
 
-    def _within(self, documents: list[Document], question: str) -> Within | Refused:
+    def _within(self, documents: list[Document], question: Question) -> Within | Outcome:
         answering = self.in_force.answering
         current = [d for d in documents if answering[d.passages.start : d.passages.stop].any()]
-        return Within(tuple(current), question) if current else self._out_of_force(documents[0])
+        headings = self._headings(documents) if _requests_a_document(question) else None
+        if current:
+            return Within(tuple(current), question, headings)
+        return headings or self._out_of_force(documents[0])
 
     def _out_of_force(self, document: Document) -> Refused:
         standing, name = self.in_force.standings[document.id], document.number or document.file
@@ -112,11 +143,19 @@ def _asks_nothing(concept: Concept, known: set[str]) -> bool:
     word = concept.said[0]
     return (
         concept.is_among("number-talk")
+        or all(map(is_label, concept.said))
         or known.issuperset(concept.said)
         or word[0].isdigit()
         or bool(month_number(word))
         or (not concept.entries and (is_verb(word) or len(word) == 1))
     )
+
+
+def _requests_a_document(question: Question) -> bool:
+    """Whether it says "open" or "send", and asks nothing: "my manager mentioned ..., please open it"."""
+    asks = figure_asked(question.written) or not folded_word_list("interrogatives").isdisjoint(question.words)
+    fetches = not folded_word_list("fetching").isdisjoint(question.words)
+    return not asks and (fetches or any(concept.is_among("fetching") for concept in question.concepts))
 
 
 def _has_names(document: Document, names: list[Concept]) -> bool:

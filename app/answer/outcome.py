@@ -1,8 +1,8 @@
 """What a question can come to. A failure is an exception, never one of these."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol, TypeVar
 
 from index.catalogue.passages import StoredPassage
 
@@ -23,6 +23,8 @@ class Quote:
     end: int
     role: QuoteRole = "answer"
     caution: Caution | None = None
+    # The telling words of the question that it does not account for.
+    missing: tuple[str, ...] = ()
 
     @classmethod
     def whole(cls, source: StoredPassage) -> "Quote":
@@ -63,6 +65,32 @@ class Refused:
     details: Mapping[str, str] = field(default_factory=dict)
     confidence: float = 0
     nearest: tuple[Quote, ...] = ()
+    # Passages that probably hold the answer, for someone who can check the page.
+    likely: tuple[Quote, ...] = ()
 
 
 Outcome = Answered | Refused
+
+
+class _HasRole(Protocol):
+    @property
+    def role(self) -> QuoteRole: ...
+
+
+_AnyQuote = TypeVar("_AnyQuote", bound=_HasRole)
+
+
+def wholes(quotes: Iterable[_AnyQuote]) -> list[list[_AnyQuote]]:
+    """Each quote together with those that continue it."""
+    found: list[list[_AnyQuote]] = []
+    for quote in quotes:
+        if found and quote.role == "continues":
+            found[-1].append(quote)
+        else:
+            found.append([quote])
+    return found
+
+
+def quotes_in(outcome: Outcome) -> tuple[Quote, ...]:
+    """All that it shows, in the order in which a reply lists them."""
+    return (*(outcome.quotes if isinstance(outcome, Answered) else outcome.likely), *outcome.nearest)

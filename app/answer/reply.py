@@ -33,6 +33,7 @@ class SentQuote(BaseModel):
     url: str
     role: QuoteRole = "answer"
     caution: Caution | None = None
+    missing: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, quote: Quote, in_force: InForce) -> "SentQuote":
@@ -60,6 +61,7 @@ class SentQuote(BaseModel):
             url=f"/documents/{document.id}/pages/{page}?passage={quote.source.id}&start={quote.start}&end={quote.end}",
             role=quote.role,
             caution=quote.caution,
+            missing=quote.missing,
         )
 
     @property
@@ -82,4 +84,5 @@ class Reply(BaseModel):
     confidence: float
     understood: Understood
     quotes: list[SentQuote]
+    likely: list[SentQuote] = []
     passages: list[SentQuote]

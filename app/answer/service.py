@@ -12,7 +12,7 @@ from app.answer.doses.request import DoseRequest, dose_request
 from app.answer.finder import MAX_QUESTION, Finder
 from app.answer.log import AskedQuestion, ReplyRecord, log_reply, new_reply_id
 from app.answer.messages import message
-from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.outcome import Answered, Outcome, Quote, Refused, quotes_in
 from app.answer.question.question import Question
 from app.answer.reply import Reply, SentQuote
 from app.answer.understood import understood_from
@@ -56,7 +56,7 @@ class AnswerService:
         asked, question = replace(asked, question=text), parsed or self.finder.understand(text)
         for _ in range(_ATTEMPTS):
             before = self.in_force_now(asked.scope)
-            outcome = self.finder.find(question, before)
+            outcome = self.finder.find(question, before, not asked.scope.for_farmers)
             # No withdrawal can commit between this check and the logging of the reply.
             with self._services.catalogue.writing() as db:
                 now = self.in_force(db, asked.scope)
@@ -102,22 +102,20 @@ class AnswerService:
             confidence=round(outcome.confidence, 3),
             understood=understood_from(question, request, asked.scope.as_of, glossary),
             quotes=[SentQuote.of(quote, in_force) for quote in quotes],
+            likely=[SentQuote.of(quote, in_force) for quote in (refusal.likely if refusal else ())],
             passages=[SentQuote.of(quote, in_force) for quote in outcome.nearest],
         )
-        record = log_reply(
-            db, asked, reply, quotes + outcome.nearest, self.finder.basis(), self._services.now()
-        )
+        record = log_reply(db, asked, reply, quotes_in(outcome), self.finder.basis(), self._services.now())
         _REPLIES.labels(reply.status).inc()
         return Answer(reply, record, question, request, quotes)
 
 
 def _still_holds(outcome: Outcome, before: InForce, now: InForce) -> bool:
-    quotes = outcome.quotes if isinstance(outcome, Answered) else ()
     return now.products == before.products and all(
         now.answers(shown.id) == before.answers(shown.id)
         and (shown.id in now.withheld) == (shown.id in before.withheld)
         and now.amendments.get(shown.id) == before.amendments.get(shown.id)
         and now.bans.get(shown.id) == before.bans.get(shown.id)
         and now.standings.get(shown.document.id) == before.standings[shown.document.id]
-        for shown in (quote.source for quote in (*quotes, *outcome.nearest))
+        for shown in (quote.source for quote in quotes_in(outcome))
     )

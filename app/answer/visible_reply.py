@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from app.answer.log import LoggedQuote, LoggedReply, ReplyRecord
+from app.answer.outcome import QuoteRole
 from app.answer.reply import SentQuote
 from app.standing.changes import ChangeFinder, PassageChange
 from app.translating import N_
@@ -24,6 +25,10 @@ class VisibleQuote:
     change: PassageChange | None
 
     @property
+    def role(self) -> QuoteRole:
+        return self.sent.role
+
+    @property
     def withdrawn(self) -> bool:
         return self.change is not None and self.change.kind == "withdrawn"
 
@@ -33,16 +38,17 @@ class VisibleReply:
     # Less what the caller may not see. Its quotes include those that have been purged.
     record: ReplyRecord
     quotes: list[VisibleQuote]
+    likely: list[VisibleQuote]
     passages: list[VisibleQuote]
     # For a reply that an officer wrote, if it names a product that has since been withdrawn.
     written_change: PassageChange | None
 
     def as_json(self) -> LoggedReply:
         """Each quote has `since`, the kind of change that has come to it."""
-        changes = {quote.position: quote.change for quote in (*self.quotes, *self.passages)}
+        changes = {quote.position: quote.change for quote in (*self.quotes, *self.likely, *self.passages)}
         logged = self.record.as_json()
-        quotes = (*self.record.quotes, *self.record.passages)
-        for quote, fields in zip(quotes, (*logged.quotes, *logged.passages), strict=True):
+        quotes = (*self.record.quotes, *self.record.likely, *self.record.passages)
+        for quote, fields in zip(quotes, (*logged.quotes, *logged.likely, *logged.passages), strict=True):
             if quote.position in changes:
                 change = changes[quote.position]
                 fields["since"] = change and change.kind
@@ -66,20 +72,23 @@ def visible_reply(
     quotes = visible(record.quotes, record.quotes)
     if limited and len(quotes) < len(record.quotes):
         raise NotFoundError(N_("That reply quotes a collection that you cannot open."))
-    everything = (*record.quotes, *record.unsent, *record.passages)
+    everything = (*record.quotes, *record.unsent, *record.likely, *record.passages)
     # Withdrawn text is shown only as the record of what someone was told.
     unsent, passages = (
         [quote for quote in visible(listed, everything) if not quote.withdrawn]
         for listed in (record.unsent, record.passages)
     )
+    likely = visible(record.likely, everything)
+    if len(likely) < len(record.likely) or any(quote.withdrawn for quote in likely):
+        likely = []  # What is left might be a rule without its exception.
     fields, answered = record.fields, record.fields.status == "answered"
     if limited and not answered and fields.asker != viewer:
         # A refusal may name documents of any collection that its asker could see.
         fields = fields.model_copy(update={"message": ""})
-    shown = ReplyRecord(fields, record.quotes, _as_logged(unsent), _as_logged(passages))
+    shown = ReplyRecord(fields, record.quotes, *map(_as_logged, (unsent, likely, passages)))
     withdrawn = (p for p in in_force.products if answered and p.applies_to(fields.message))
     written_change = next((PassageChange("withdrawn", product.reason) for product in withdrawn), None)
-    return VisibleReply(shown, quotes, passages, written_change)
+    return VisibleReply(shown, quotes, likely, passages, written_change)
 
 
 def _as_logged(quotes: Sequence[VisibleQuote]) -> list[LoggedQuote]:

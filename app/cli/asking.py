@@ -30,9 +30,11 @@ def ask(question: str, as_of: datetime | None, as_json: bool) -> None:
         return
     if reply.message:
         say(f"{reply.message}\n")
-    if not reply.quotes and reply.passages:
+    if reply.likely:
+        say("Probably here. This is not an answer, so check the page:\n")
+    elif not reply.quotes and reply.passages:
         say("The nearest passages, which are not an answer:\n")
-    for quote in reply.quotes or reply.passages[:_NEAREST_SHOWN]:
+    for quote in reply.quotes or reply.likely or reply.passages[:_NEAREST_SHOWN]:
         _show(quote)
     say(f"Reply {reply.id}")
 
@@ -49,11 +51,13 @@ def serve(host: str, port: int, no_reading: bool) -> None:
 
 
 def _show(quote: SentQuote) -> None:
-    if quote.context:
+    if quote.context and quote.role != "continues":
         say(f"[{quote.context}]")
     say(f"“{quote.text}”")
     if quote.unchecked:
         say(f"  Read by OCR; check on the page: {', '.join(quote.unchecked)}")
+    if quote.missing and quote.role != "continues":
+        say(f"  Not in this passage: {', '.join(quote.missing)}")
     say(f"  {quote.title}\n  {quote.citation}")
     if quote.standing != "in_force":
         say(f"  Now {quote.standing}" + (f" by {quote.replaced_by}" if quote.replaced_by else ""))

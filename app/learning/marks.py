@@ -5,7 +5,8 @@ from typing import Literal
 
 from sqlalchemy import Connection, Row, delete, insert, select
 
-from app.answer.outcome import Quote
+from app.answer.log import log_delivery
+from app.answer.outcome import Quote, wholes
 from app.answer.visible_reply import VisibleReply
 from app.learning.calibrating.labels import GoldPage, Label
 from app.services import Services
@@ -29,13 +30,17 @@ def mark_reply(services: Services, reply: VisibleReply, verdict: Mark, position:
         position = reply.quotes[0].position
     elif verdict != "picked":
         position = None
-    shown = [quote.position for quote in (*reply.quotes, *reply.passages)]
+    shown = [quote.position for quote in (*reply.quotes, *reply.likely, *reply.passages)]
     if verdict in ("right", "picked") and position not in shown:
         raise InvalidRequestError(N_("That passage is not part of the reply."))
     with services.acting(by) as (db, act):
         db.execute(delete(marks).filter_by(reply_id=reply.record.fields.id, made_by=by))
         mark = {"verdict": verdict, "position": position, "made_by": by, "made_at": act.time}
         db.execute(insert(marks).values(reply_id=reply.record.fields.id, **mark))
+        # They will act on a likely passage that they picked, so they must hear if it changes.
+        for whole in wholes(reply.likely):
+            if whole[0].position == position:
+                log_delivery(db, reply.record.fields.id, [quote.position for quote in whole])
 
 
 def mark_of(db: Connection, reply_id: str, by: str) -> tuple[Mark, int | None] | None:

@@ -14,12 +14,12 @@ from app.learning.calibrating.scoring import Share
 from app.learning.marks import marked_quotes
 from app.services import Services
 from app.translating import N_
-from index.catalogue.audit import record
+from index.catalogue.audit import AUTOMATIC, record
 from index.catalogue.in_force import InForce, Scope
 from index.catalogue.named_values import load_value, save_value
-from index.catalogue.office_files import save_office_file
+from index.catalogue.office_files import load_office_file, save_office_file
 from index.errors import InvalidRequestError, SandarbhError
-from index.search.calibration import FILE_NAME, Calibration
+from index.search.calibration import FILE_NAME, Calibration, read_calibration
 
 _JOB = "calibrating"
 # The node that is asked for a trial is woken, so this only bounds the wait if that node dies.
@@ -37,6 +37,8 @@ class Recalibration(BaseModel):
     calibration: Calibration | None = None
     before: dict[str, Share] = {}
     after: dict[str, Share] = {}
+    # The models of the last trial, so that one which failed is not repeated by itself.
+    refitted_for: dict[str, str] = {}
 
     @classmethod
     def load(cls, db: Connection) -> "Recalibration":
@@ -73,18 +75,28 @@ def want_trial(services: Services) -> None:
 
 
 def try_if_wanted(services: Services, answer_service: AnswerService) -> None:
+    """Tries a calibration if an administrator has asked for one, or if the office's own is outdated.
+
+    An outdated one is refitted from the marks and applied, since the office had chosen to have its own.
+    """
     with services.catalogue.claiming(_JOB) as claimed:
         with services.catalogue.reading() as db:
-            if not claimed or Recalibration.load(db).state != "wanted":
-                return
+            trial, own = Recalibration.load(db), load_office_file(db, FILE_NAME)
+        outdated = own is not None and not answer_service.finder.can_use(read_calibration(own))
+        refitting = outdated and trial.refitted_for != answer_service.finder.models
+        if not claimed or not (trial.state == "wanted" or refitting):
+            return
         ended = Recalibration(state="failed")
         try:
             ended = _try(services, answer_service)
         except SandarbhError as error:
             ended.fault = str(error)
         finally:
+            ended.refitted_for = answer_service.finder.models
             with services.catalogue.writing() as db:
                 ended.save(db)
+        if refitting and ended.calibration:
+            apply_trial(services, ended.calibration.name, AUTOMATIC)
 
 
 def apply_trial(services: Services, name: str, by: str) -> None:
@@ -105,11 +117,10 @@ def restore_shipped(services: Services, by: str) -> None:
 
 
 def _try(services: Services, answer_service: AnswerService) -> Recalibration:
-    from app.learning.calibrating.proposal import propose  # Late, since it is slow to load.
+    from app.learning.calibrating.proposal import propose, run_trials  # Late, since it is slow to load.
 
-    def in_force_for(as_of: date | None) -> InForce:
-        with services.catalogue.reading() as db:
-            return answer_service.in_force(db, Scope(as_of))
+    def in_force_on(as_of: date | None) -> InForce:
+        return answer_service.in_force_now(Scope(as_of))
 
     def counted(labels: list[Label]) -> Iterator[Label]:
         for tried, label in enumerate(labels):
@@ -117,5 +128,6 @@ def _try(services: Services, answer_service: AnswerService) -> Recalibration:
                 Recalibration(state="wanted", tried=tried, total=len(labels)).save(db)
             yield label
 
-    found = propose(answer_service.finder, in_force_for, counted(office_labels(services, answer_service)))
+    finder = answer_service.finder
+    found = propose(finder, run_trials(finder, in_force_on, counted(office_labels(services, answer_service))))
     return Recalibration(state="ready", calibration=found.calibration, before=found.before, after=found.after)

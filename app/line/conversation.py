@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from app.answer.doses.request import DoseRequest, dose_request
 from app.answer.log import AskedQuestion
+from app.answer.outcome import wholes
 from app.answer.question.question import Question
 from app.answer.reply import Reply
 from app.answer.service import Answer
@@ -150,7 +151,8 @@ class Conversation:
             dose = request.products or request.pests
             return self._refusal("no_dose" if dose else "no_answer", reply, heading, "not_found")
         # Stopping at the first doubt, rather than skipping it, keeps an amendment ahead of what it amends.
-        checked = list(takewhile(is_sound, answer.quotes))
+        sound = takewhile(lambda whole: all(map(is_sound, whole)), wholes(answer.quotes))
+        checked = [quote for whole in sound for quote in whole]
         if not checked:
             return self._refusal("unchecked", reply, heading, "unchecked")
         glossary = self._library.glossary

@@ -7,7 +7,8 @@ from sqlalchemy import ColumnElement, Connection, delete, func, select
 
 from app.answer.cautions import cautioned
 from app.answer.log import AskedQuestion, log_reply, new_reply_id
-from app.answer.outcome import Answered, Quote
+from app.answer.outcome import Answered, Quote, quotes_in
+from app.answer.prose.quoting import whole_answers
 from app.answer.reply import Reply, SentQuote
 from app.line.line import FarmersLine, clean
 from app.line.message import Message, UnsentAnswer
@@ -66,13 +67,16 @@ def open_question(line: FarmersLine, reply_id: str) -> WaitingQuestion:
         return find_waiting(db, line, reply_id)
 
 
-def candidates(line: FarmersLine, search: str) -> list[StoredPassage]:
-    """Passages that an officer may send to a farmer. Nobody is told anything, so nothing is logged."""
+def candidates(line: FarmersLine, search: str) -> tuple[list[StoredPassage], set[int]]:
+    """Passages that an officer may send to a farmer, and the ids of the likely ones among them.
+
+    Nobody is told anything, so nothing is logged.
+    """
     in_force, finder = line.library.in_force_now(), line.library.answer_service.finder
     outcome = finder.find(finder.understand(clean(search)), in_force)
-    quotes = (*(outcome.quotes if isinstance(outcome, Answered) else ()), *outcome.nearest)
-    found = {quote.source.id: quote.source for quote in quotes if in_force.answers(quote.source.id)}
-    return list(found.values())
+    offered = outcome.quotes if isinstance(outcome, Answered) else outcome.likely
+    found = {q.source.id: q.source for q in quotes_in(outcome) if in_force.answers(q.source.id)}
+    return list(found.values()), {quote.source.id for quote in offered}
 
 
 def send_passage(line: FarmersLine, reply_id: str, passage_id: int, by: str) -> None:
@@ -80,7 +84,7 @@ def send_passage(line: FarmersLine, reply_id: str, passage_id: int, by: str) -> 
     in_force = library.in_force_now()
     scoped_search = library.answer_service.finder.scoped_search(in_force)
     picked = map(Quote.whole, scoped_search.fetch([passage_id] if passage_id > 0 else []))
-    quotes = cautioned(picked, in_force, scoped_search)
+    quotes = cautioned(whole_answers(picked, scoped_search), in_force, scoped_search)
     if not quotes:
         raise UnsendableError(N_("That passage is not in force in a public collection."))
     if not all(map(is_sound, quotes)):

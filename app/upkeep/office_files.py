@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection
 
-from app.answer.prose.feature_names import check_features
+from app.answer.prose.feature_names import unknown_features
 from app.line import texts
 from app.services import Services
 from index.catalogue.audit import Act, record
@@ -34,7 +34,10 @@ def _add_office_file(db: Connection, name: str, content: bytes, act: Act) -> Non
     if name.endswith(glossary.SUFFIX):
         list(glossary.entries_in({name: content}))
     elif name == calibration.FILE_NAME:
-        check_features(calibration.read_calibration(content))
+        if unknown := unknown_features(calibration.read_calibration(content)):
+            raise InvalidRequestError(
+                f"{name} weighs '{min(unknown)}', which is not a feature. Calibrate again."
+            )
     elif name == texts.OFFICE_FILE:
         texts.Texts(content)
     else:

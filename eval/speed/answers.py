@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from app.answer.finder import Finder
+from app.answer.finder import Finder, SearchNeeded
 from app.learning.calibrating.labels import Label
 from app.services import Services
 from app.settings import READER_OFF
@@ -77,6 +77,8 @@ def _looked_up(copy: Services, asked: Sequence[Label]) -> list[bool]:
     in_force_on = in_force_loader(copy)
     with closing(Finder(copy)) as finder:
         return [
-            not isinstance(finder.look_up(finder.understand(label.question), in_force_on(label.as_of)), tuple)
+            not isinstance(
+                finder.look_up(finder.understand(label.question), in_force_on(label.as_of)), SearchNeeded
+            )
             for label in asked
         ]

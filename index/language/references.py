@@ -6,6 +6,7 @@ from itertools import pairwise
 import regex
 
 from index.language.dates import find_dates
+from index.language.folding import ascii_digits
 from index.language.number_parts import CASE, CASE_PATTERN, is_code, is_year, parts_of, same_parts
 
 _L = r"[\p{L}\p{M}]"
@@ -47,8 +48,11 @@ _LABELLED = regex.compile(
 )
 _CHAINED = regex.compile(rf"(?i){_START}{_CHAIN}")
 _SPACED = regex.compile(
-    rf"{_START}(?P<word>{_L}{{2,8}})[ -](?:19|20)\d\d(?:[/-]\d{{1,4}}| 0\d{{1,3}})(?![\d/-]| ?{_UNIT})"
+    rf"{_START}(?P<word>{_L}{{2,8}})[ -](?:19|20)\d\d(?:[/-](?!20\d\d)\d{{1,4}}| 0\d{{1,3}})"
+    rf"(?![\d/-]| ?{_UNIT})"
 )
+# Too plain to be sure of: it may be a number, a form or a variety of seed.
+SHORT_CODE = regex.compile(r"\b(?P<letters>\p{Lu}{2,8})[-/](?P<figures>\d{2,6})\b")
 _WEB_ADDRESS = regex.compile(r"(?i)(?:https?://|www\.)\S+")
 _NUMBERED_BY_SERIAL = ("circular", "notification", "परिपत्रक", "परिपत्र")
 _MAX_CODES = 8
@@ -64,7 +68,7 @@ class Reference:
 
 def find_references(text: str) -> list[Reference]:
     """The reference numbers in a text, in order. Dates, years, amounts, doses and grades are none."""
-    plain = _WEB_ADDRESS.sub(lambda address: "\0" * len(address[0]), text)
+    plain = _WEB_ADDRESS.sub(lambda address: "\0" * len(address[0]), ascii_digits(text))
     spans: list[tuple[int, int]] = []
     for finder in (_sure_spans, _filed_spans, _labelled_spans, _chained_spans):
         found = finder(plain)

@@ -4,6 +4,7 @@ Exporting through torch would put gigabytes on every office PC, and its quantise
 activation matrix one scale. A scale for each token halves the reranker's error.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,16 +28,21 @@ _MAX_WEIGHT_CODE = 63
 _MICROSOFT = "com.microsoft"
 
 
-def write_graph(source: Path, target: Path, output: GraphOutput) -> None:
+def write_graph(
+    source: Path, target: Path, output: GraphOutput, changes: Mapping[str, Floats] | None = None
+) -> None:
     """Converts the checkpoint in `source` into the ONNX file `target`.
 
     `output` is the mean of the tokens' states, the first token's state, or a cross-encoder's score.
+    `changes` are added to the weights of those names.
     """
     config = read_json(source / "config.json")
     for setting, supported in _SUPPORTED.items():
         if (value := config.get(setting, supported[0])) not in supported:
             raise ModelError(f"An encoder's {setting} must be {' or '.join(supported)}, not {value}.")
-    weights = {k.removeprefix("bert.").removeprefix("roberta."): v for k, v in read_weights(source).items()}
+    weights = encoder_weights(source)
+    for name, change in (changes or {}).items():
+        weights[name] = weights[name] + change
     graph = _Graph(config, weights)
     states = graph.embeddings()
     layers = config["num_hidden_layers"]
@@ -44,6 +50,11 @@ def write_graph(source: Path, target: Path, output: GraphOutput) -> None:
         states = graph.layer(states, layer, first_only=output != "mean" and layer == layers - 1)
     pooled = graph.node("ReduceMean", states, axes=[1], keepdims=0)
     onnx.save(graph.model(graph.score(pooled) if output == "score" else pooled), target)
+
+
+def encoder_weights(source: Path) -> dict[str, Floats]:
+    """A checkpoint's weights, under names that are the same for BERT and RoBERTa."""
+    return {k.removeprefix("bert.").removeprefix("roberta."): v for k, v in read_weights(source).items()}
 
 
 def first_position(config: dict[str, Any]) -> int:

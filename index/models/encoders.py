@@ -10,6 +10,7 @@ import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ import numpy as np
 from tokenizers import Encoding, Regex, Tokenizer, normalizers
 
 from index.models.checkpoint import Floats, read_json, read_optional_json
-from index.models.store import ModelError, PreparedModel, prepare
+from index.models.store import ModelError, PreparedModel, prepare, weights_fingerprint
+from index.models.tuning import SHIPPED_TUNING, read_tuning, tuning_fingerprint
 
 # A passage of 900 characters with its title fits; attention over more costs more than it finds.
 MAX_RERANKER_TOKENS = 320
@@ -28,7 +30,7 @@ class _Encoder:
     def __init__(self, prepared: PreparedModel, threads: int) -> None:
         self.fingerprint = prepared.fingerprint
         self._about = read_json(prepared.folder / "about.json")
-        self._tokenizer = _open_tokenizer(prepared.folder / "tokenizer.json", self._about["tokens"])
+        self._tokenizer = open_tokenizer(prepared.folder / "tokenizer.json", self._about["tokens"])
         self._session = _open_session(prepared.folder / "model.onnx")
         self._pool = ThreadPoolExecutor(threads, "encoder")
 
@@ -65,8 +67,9 @@ class Embedder(_Encoder):
 class Reranker(_Encoder):
     """A cross-encoder, which reads a question and a passage together and scores the match."""
 
-    def __init__(self, name: str, cache: Path, threads: int) -> None:
-        super().__init__(prepare_reranker(name, cache), threads)
+    def __init__(self, name: str, cache: Path, threads: int, tuning: Path | None = None) -> None:
+        super().__init__(prepare_reranker(name, cache, tuning), threads)
+        self.fingerprint = f"{self.fingerprint} {self._about.get('tuning', '')}".strip()
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The logit that each (question, passage) pair is a match."""
@@ -77,11 +80,13 @@ def prepare_embedder(name: str, cache: Path) -> PreparedModel:
     return prepare(name, "embedder", cache, _convert_embedder)
 
 
-def prepare_reranker(name: str, cache: Path) -> PreparedModel:
-    return prepare(name, "reranker", cache, _convert_reranker)
+def prepare_reranker(name: str, cache: Path, tuning: Path | None = None) -> PreparedModel:
+    """The shipped tuning is left out for a model that it was not made for. Any other must fit."""
+    variant = tuning_fingerprint(tuning) if tuning else ""
+    return prepare(name, "reranker", cache, partial(_convert_reranker, tuning), variant)
 
 
-def _open_tokenizer(file: Path, max_tokens: int) -> Tokenizer:
+def open_tokenizer(file: Path, max_tokens: int) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(file))
     tokenizer.no_padding()
     tokenizer.enable_truncation(max_tokens)
@@ -132,11 +137,15 @@ def _pooling(source: Path) -> str:
     return str(mode)
 
 
-def _convert_reranker(source: Path, target: Path) -> None:
+def _convert_reranker(tuning: Path | None, source: Path, target: Path) -> None:
     from index.models.encoder_graph import write_graph
 
-    write_graph(source, target / "model.onnx", "score")
-    _write_tokenizer_and_about(source, target, MAX_RERANKER_TOKENS)
+    changes = read_tuning(tuning, weights_fingerprint(source)) if tuning else None
+    if changes is None and tuning not in (None, SHIPPED_TUNING):
+        raise ModelError(f"The tuning {tuning} was made for another model.")
+    write_graph(source, target / "model.onnx", "score", changes)
+    applied = tuning_fingerprint(tuning) if tuning and changes else ""
+    _write_tokenizer_and_about(source, target, MAX_RERANKER_TOKENS, tuning=applied)
 
 
 def _write_tokenizer_and_about(source: Path, target: Path, tokens: int | None, **about: int | str) -> None:

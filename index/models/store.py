@@ -31,28 +31,45 @@ class PreparedModel:
     fingerprint: str
 
 
-def prepare(name: str, role: str, cache: Path, convert: Callable[[Path, Path], None]) -> PreparedModel:
+def prepare(
+    name: str, role: str, cache: Path, convert: Callable[[Path, Path], None], variant: str = ""
+) -> PreparedModel:
     """Returns a model from the cache, fetching and converting it first if need be.
 
-    `name` is a hub name or a path. Once it has been prepared, nothing here uses the network.
+    `name` is a hub name or a path. Once it has been prepared, nothing here uses the network. `variant` tells
+    apart conversions of one model.
     """
     local = Path(name).expanduser().resolve()
     if name.startswith(("/", ".", "~")) and not local.exists():
         raise ModelError(f"The {role} {name} does not exist.")
-    key = hashlib.sha256((_state_of(local) if local.exists() else name).encode()).hexdigest()[:10]
+    key = hashlib.sha256(((_state_of(local) if local.exists() else name) + variant).encode()).hexdigest()[:10]
     folder = cache / f"{role}-{Path(name).name}-{key}-{CONVERSION}"
     if not _is_whole(folder):
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "lock"):
             if not _is_whole(folder):
                 log.info("Preparing the %s, %s. This is done once.", role, name)
-                source = local if local.exists() else _download(name)
+                source = checkpoint_of(name)
                 try:
                     _convert(source, folder, convert)
                 except (ModelError, KeyError) as error:
                     cause = f"Its checkpoint lacks {error}." if isinstance(error, KeyError) else error
                     raise ModelError(f"{name} cannot be the {role}. {cause}") from error
     return PreparedModel(folder, (folder / _FINGERPRINT).read_text("ascii"))
+
+
+def checkpoint_of(name: str) -> Path:
+    """The publisher's files for a hub name or a path, downloaded if need be."""
+    local = Path(name).expanduser().resolve()
+    return local if local.exists() else _download(name)
+
+
+def weights_fingerprint(source: Path) -> str:
+    digest = hashlib.sha256()
+    for file in _weights(source):
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 def _is_whole(folder: Path) -> bool:
@@ -89,16 +106,12 @@ def _download(name: str) -> Path:
 
 
 def _convert(source: Path, folder: Path, convert: Callable[[Path, Path], None]) -> None:
-    if not (weights := _weights(source)):
+    if not _weights(source):
         raise ModelError("It has no .safetensors weights.")
     unfinished = folder.with_name(f"{folder.name}.part")
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
     convert(source, unfinished)
-    digest = hashlib.sha256()
-    for file in weights:
-        with file.open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    (unfinished / _FINGERPRINT).write_text(digest.hexdigest()[:16], "ascii")
+    (unfinished / _FINGERPRINT).write_text(weights_fingerprint(source), "ascii")
     shutil.rmtree(folder, ignore_errors=True)
     unfinished.rename(folder)

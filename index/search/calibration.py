@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -31,13 +31,15 @@ class Calibration(BaseModel, frozen=True):
     decision: Weights
     cosine_cutoff: float
     threshold: float
+    # The probability that some candidate answers, from which passages are offered as likely.
+    likely_threshold: float = 0.5
 
     @property
     def name(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
 
     def suits(self, models: Mapping[str, str | None]) -> bool:
-        """Another reader spoils only its own weight, which is then left out."""
+        """Whether it was fitted on these encoders. Another language model spoils only its own weight."""
         return all(self.models[role] == models[role] for role in ("embedder", "reranker"))
 
     def as_file(self) -> bytes:
@@ -58,13 +60,16 @@ def shipped_calibration() -> Calibration:
     return read_calibration((Path(__file__).parent / FILE_NAME).read_bytes())
 
 
-def load_calibration(files: Mapping[str, bytes], models: Mapping[str, str | None]) -> Calibration | None:
-    """The office's own if it was fitted on these models, else the shipped one if that was."""
+def load_calibration(
+    files: Mapping[str, bytes], can_use: Callable[[Calibration], bool]
+) -> Calibration | None:
+    """The office's own if it can be used, else the shipped one if that can."""
     if FILE_NAME in files:
-        if (own := read_calibration(files[FILE_NAME])).suits(models):
+        own = read_calibration(files[FILE_NAME])
+        if can_use(own):
             return own
         log.warning("The office's own calibration was fitted on other models, and is not used.")
-    if shipped_calibration().suits(models):
+    if can_use(shipped_calibration()):
         return shipped_calibration()
     log.warning(
         "No calibration fits these models, so few questions get an answer. Run `sandarbh-eval calibrate`."

@@ -1,5 +1,11 @@
 """What each model is shown of a passage. Later pages rarely name their subject, so the title goes along."""
 
+from functools import lru_cache
+from pathlib import PurePath
+
+import regex
+
+from index.language.tokens import terms
 from index.reading import Facts, Passage
 
 # Characters of the title and of the headings. A resolution's subject can run to 400, and the embedder
@@ -9,6 +15,7 @@ _MAX_EMBEDDED_HEADINGS = 80
 _MAX_EMBEDDED_ROW_TITLE = 40
 _MAX_RERANKED_TITLE = 120
 _MAX_RERANKED_HEADINGS = 160
+_MAX_NAME_WORDS = 6
 
 
 def for_words(facts: Facts, passage: Passage) -> str:
@@ -23,8 +30,23 @@ def for_embedder(facts: Facts, passage: Passage) -> str:
     return _with_title_and_headings(facts, passage, passage.text, _MAX_EMBEDDED_TITLE, _MAX_EMBEDDED_HEADINGS)
 
 
-def for_reranker(facts: Facts, passage: Passage, quoted: str) -> str:
-    return _with_title_and_headings(facts, passage, quoted, _MAX_RERANKED_TITLE, _MAX_RERANKED_HEADINGS)
+def for_reranker(file: str, facts: Facts, passage: Passage) -> str:
+    titled = _with_title_and_headings(
+        facts, passage, passage.text, _MAX_RERANKED_TITLE, _MAX_RERANKED_HEADINGS
+    )
+    return f"{name_words(file, facts.title)}. {titled}".removeprefix(". ")
+
+
+@lru_cache(20_000)
+def name_words(file: str, title: str) -> str:
+    """The words of a file's name that its title lacks.
+
+    A clerk's name for a file often says which bank or scheme it is of, where the title is only "Schedule".
+    """
+    titled = set(terms(title))
+    said = regex.split(r"[^\p{L}\p{M}\d]+", PurePath(file).stem)
+    named = [word for word in said if regex.fullmatch(r"[\p{L}\p{M}]{2,20}", word)]
+    return " ".join([word for word in named if not titled.issuperset(terms(word))][:_MAX_NAME_WORDS])
 
 
 def _with_title_and_headings(

@@ -1,5 +1,4 @@
 import json
-from itertools import product
 from pathlib import Path
 
 import pytest
@@ -13,20 +12,7 @@ from eval.comparison import Difference
 from index.catalogue.office_files import load_office_files
 from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
 from tests.library import add_document, ask, customise
-
-THINGS = (
-    "tractor",
-    "harvester",
-    "sprayer",
-    "trailer",
-    "plough",
-    "thresher",
-    "pump",
-    "generator",
-    "tanker",
-    "drone",
-)
-CHARGES = ("rent", "deposit", "penalty", "subsidy", "premium")
+from tests.machinery import add_machinery
 
 
 @pytest.fixture
@@ -61,7 +47,7 @@ def test_answers_scores_reports_and_compares(evaluate, services: Services) -> No
     ]
     first = evaluate("answers", "--save", "run.json", labels=labels)
     (row,) = [line.split() for line in first.stdout.splitlines() if line.startswith("all ")]
-    assert [cell for cell in row if "/" in cell] == ["2/2", "2/2", "1/2", "1/2", "1/1"]
+    assert [cell for cell in row if "/" in cell] == ["2/2", "2/2", "1/2", "1/2", "1/1", "1/2", "1/1"]
     assert all(stage in first.stdout for stage in ("bm25", "vectors", "fusion", "reranking"))
     run = AnswersRun.load(Path("run.json"))
     assert run.basis["embedder"] == services.embedder.fingerprint
@@ -88,17 +74,20 @@ def test_calibrate_refuses_too_few_labels(evaluate, services: Services) -> None:
         assert load_office_files(db) == {}
 
 
+def test_with_further_libraries_each_is_left_out_in_turn(evaluate, services, make_services, tmp_path) -> None:
+    labels = [label(question, *answer) for question, answer in add_machinery(services).items()]
+    add_document(make_services(data=tmp_path / "other"), "rent.pdf", "The rent of a locker is ₹ 850.")
+    theirs = (label("rent of a locker", "rent.pdf", "850"), label("colour of a locker"))
+    Path("other.jsonl").write_text("".join(json.dumps(one) + "\n" for one in theirs))
+    arguments = ("--library", "other", "other.jsonl", "--precision", "0.5", "--out", "fitted.json")
+    result = evaluate("calibrate", *arguments, labels=labels)
+    (row,) = [line.split() for line in result.stdout.splitlines() if line.startswith("other ")]
+    assert row[1] == "1/1"
+    assert Calibration.model_validate_json(Path("fitted.json").read_bytes()).questions == 82
+
+
 def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, services: Services) -> None:
-    labels = []
-    for n, thing in enumerate(THINGS):
-        rules = [f"The {charge} for a {thing} is ₹ {100 * n + k + 11}." for k, charge in enumerate(CHARGES)]
-        add_document(services, f"{thing}.pdf", *rules, title="Machinery")
-        labels += [
-            label(f"{c} for a {thing}", f"{thing}.pdf", f"{100 * n + k + 11}") for k, c in enumerate(CHARGES)
-        ]
-    labels += [
-        label(f"{what} of a {thing}") for thing, what in product(THINGS, ("colour", "weight", "speed"))
-    ]
+    labels = [label(question, *answer) for question, answer in add_machinery(services).items()]
     assert evaluate("calibrate", labels=labels).exit_code == 0
     assert Path("calibration.png").read_bytes().startswith(b"\x89PNG")
     with services.catalogue.reading() as db:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from app.answer.doses.matching import Dose, dose_in
 from app.answer.doses.request import WEEDS, DoseRequest, dose_request
 from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.prose.telling_words import with_missing
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
 from index.catalogue.passages import StoredPassage
@@ -49,7 +50,10 @@ def look_up_dose(question: Question, scoped_search: ScopedSearch, glossary: Glos
     if not request.crops:
         return Refused("clarify", ("which_crop",)) if doses else None
     if fitting := _safe_for_intercrops([dose for dose in doses if _fits(dose, request)], request):
-        quotes = tuple(Quote.whole(dose.source) for dose in _in_order(fitting, doses, request))
+        rows = (Quote.whole(dose.source) for dose in _in_order(fitting, doses, request))
+        quotes = with_missing(
+            rows, question, [concept for concept in request.others if concept.importance == 1]
+        )
         return Answered(quotes, 1.0, quotes)
     return Refused("not_found", ("no_row",), {"asked": str(request)})
 

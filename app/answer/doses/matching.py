@@ -22,6 +22,7 @@ _NAME = r"(?:[\p{L}\p{M}-]{2,30} ){0,2}[\p{L}\p{M}-]{2,30}"
 _INGREDIENT = rf"{_NAME} ?\d[\d.]* ?%? ?(?:w/[wv] ?)?(?:[\p{{L}}\p{{M}}]{{1,4}}\b ?)?"
 _AMOUNT = r"\d[\d. -]{0,12}(?:ml|gm?|kg|l|मिलि|ग्रेम|ग्राम|किलो|लिटर)\b"
 _ADVICE = regex.compile(rf"\b(?P<label>{_INGREDIENT}(?:\+ ?{_INGREDIENT}){{0,2}})[ @:(-]{{1,4}}{_AMOUNT}")
+_OWN_LABEL = regex.compile(r"[^:\n]{3,60}(?=:)")
 _BRACKETED = regex.compile(r"\([^()]*\)")
 _PEST_GROUPS = {"caterpillar": "larvae", "sucking pest": "sucking-pests"}
 # Within one cell, three consonants are enough to know a word by its sound.
@@ -102,8 +103,12 @@ def dose_in(source: StoredPassage, glossary: Glossary) -> Dose | None:
     offered = tuple(_formulation(label, glossary) for label in labels if glossary.find(label, products.KIND))
     if not offered:
         return None
-    # A row's first cell or the headings say what the advice is for; its text may name others in passing.
+    # A row's first cell, a paragraph's own label or the headings say what the advice is for. Its text may
+    # name others in passing.
+    own = _OWN_LABEL.match(passage.text)
     about = passage.cells[0].text if passage.cells else headings
+    if own and not passage.cells and glossary.find(own[0], "pests"):
+        about = own[0]
     crop = _cell_words(headings if glossary.find(headings, "crops") else passage.text, glossary)
     pest = _cell_words(about if glossary.find(about, "pests") else passage.text, glossary)
     return Dose(source, offered, crop, pest, tabled=False)

@@ -1,8 +1,7 @@
 """What a question names rules passages out, whatever a model thinks of them."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from itertools import pairwise
+from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 
@@ -13,9 +12,8 @@ from index.catalogue.passages import StoredPassage
 from index.language.addressees import lenders_in
 from index.language.folding import ascii_digits
 from index.language.glossary import Glossary
+from index.language.ordinals import counted_things
 from index.language.products import KIND
-from index.language.tokens import is_common, stem, terms, words
-from index.language.word_lists import folded_word_list
 from index.search.dose_rows import dose_row
 from ingest.links.bans import ban_entries
 
@@ -24,8 +22,7 @@ _YEAR = regex.compile(
     r"(?: ?[-–/] ?(?P<second>(?:20)?\d\d))?(?!\d)"
 )
 _DATED = regex.compile(r"\d\d?[./-]\d\d?[./-](?P<first>20[0-4]\d)(?!\d)")
-_INSTALMENT = frozenset(terms("instalment installment tranche हप्ता किस्त"))
-_SMALL = regex.compile(r"\d\d?")
+_INSTALMENT = "instalment"
 # A passage about another of these is about something else.
 _EXCLUSIVE = ("seasons", "crops")
 
@@ -47,8 +44,10 @@ def rules_out(question: Question, source: StoredPassage, glossary: Glossary, ask
     # A dose is only ever given by the look-up, which holds every part of the row to the question.
     if dose_row(source.passage):
         return True
-    asked, named = _instalments(question.words), _instalments(words(source.document.facts.title))
-    if asked and named and asked.isdisjoint(named | _instalments(words(source.passage.text))):
+    title = source.document.facts.title
+    if counts_another(question, title, glossary) and counts_another(
+        question, f"{title} . {source.passage.text}", glossary
+    ):
         return True
     if _other_lender(question, source) or _unasked_ban(question, source):
         return True
@@ -61,7 +60,7 @@ def rules_out(question: Question, source: StoredPassage, glossary: Glossary, ask
 def is_seasonal(title: str, glossary: Glossary) -> bool:
     """Whether a document is for one season, financial year or instalment, and not a standing rule."""
     years = years_in(title)
-    if _instalments(words(title)):
+    if any(thing == _INSTALMENT for _, thing in counted_things(title, glossary)):
         return True
     return any(first != last for first, last in years) or bool(years and _named(title, "seasons", glossary))
 
@@ -80,6 +79,14 @@ def names_another(concepts: Iterable[Concept], kind: str, source: StoredPassage,
     return _named(title, kind, glossary) or (not in_text and _named(text, kind, glossary))
 
 
+def counts_another(question: Question, text: str, glossary: Glossary) -> bool:
+    """Whether the text has, say, the fifth instalment and not the twelfth that the question asks about."""
+    asked, named = counted_things(question.written, glossary), counted_things(text, glossary)
+    return asked.isdisjoint(named) and not {thing for _, thing in asked}.isdisjoint(
+        thing for _, thing in named
+    )
+
+
 def _unasked_ban(question: Question, source: StoredPassage) -> bool:
     """Told to someone who asked what to use, "banned except on potato" reads as advice."""
     if not any(ban_entries(source.document.facts.title, [source.passage])):
@@ -96,27 +103,12 @@ def _other_lender(question: Question, source: StoredPassage) -> bool:
     return all(asked.isdisjoint(lenders_in(text)) for text in texts)
 
 
-def _instalments(said: Sequence[str]) -> set[str]:
-    """The numbers of the instalments that are named: "the 4th instalment", चौथा हप्ता."""
-    content = [word for word in said if not is_common(word) and word != "वा"]
-    counted = (before for before, word in pairwise(content) if stem(word) in _INSTALMENT)
-    return {
-        number for word in counted if (number := word if _SMALL.fullmatch(word) else _ordinals().get(word))
-    }
-
-
-@cache
-def _ordinals() -> dict[str, str]:
-    groups = (group.split("=") for group in folded_word_list("ordinals"))
-    return {word: number for number, *spellings in groups for word in spellings}
-
-
 def _other_year(asked: set[Years], source: StoredPassage, glossary: Glossary) -> bool:
     if not asked:
         return False
     facts, passage = source.document.facts, source.passage
     titled, written = years_in(facts.title), years_in(f"{passage.context}\n{passage.text}")
-    if _any_same(asked, titled):
+    if any_same(asked, titled):
         return False
     # An order for one season recounts other years, and decides nothing for them.
     if titled and _named(facts.title, "seasons", glossary):
@@ -128,10 +120,10 @@ def _other_year(asked: set[Years], source: StoredPassage, glossary: Glossary) ->
     # A standing rule names no year of its own, and holds for any from its issue.
     dated = titled or any(first != last for first, last in written)
     later = bool(facts.date and facts.date.year > max(last for _, last in asked))
-    return (bool(dated) or later) and not _any_same(asked, written) and asked.isdisjoint(issued)
+    return (bool(dated) or later) and not any_same(asked, written) and asked.isdisjoint(issued)
 
 
-def _any_same(asked: set[Years], named: set[Years]) -> bool:
+def any_same(asked: set[Years], named: set[Years]) -> bool:
     """2024 is within 2023-24 and 2024-25, but those two are different years."""
     return any(
         one == other if one[0] != one[1] and other[0] != other[1] else not {*one}.isdisjoint(other)

@@ -1,13 +1,13 @@
 """Finds another document in force that states the same rule with other figures, citing it or not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from app.answer.outcome import Quote
-from app.answer.prose.candidates import Candidate
+from app.answer.prose.candidates import LOGIT_SCALE, Candidate
 from app.answer.prose.conditions import is_seasonal, rules_out, years_in
 from app.answer.prose.coverage import share, terms_of
-from app.answer.prose.quoting import choose_quote
+from app.answer.prose.telling_words import TELLING
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
@@ -19,6 +19,7 @@ from index.language.languages import script_of
 from index.language.sentences import sentence_spans
 from index.language.tokens import terms, words
 from index.language.word_lists import folded_word_list
+from index.search.searchable import name_words
 from ingest.links.titles import is_recurring
 
 # The share of the answering sentence's wording, by rarity, that a restatement of it keeps.
@@ -29,25 +30,73 @@ _ANSWERS_AS_WELL = 0.8
 _RECALLED = 0.4
 _SAME_TITLE = 0.8
 _SCHEME = frozenset(terms("scheme yojana mission programme योजना अभियान मिशन कार्यक्रम"))
+# Two editions share this much of their titles, or of the passage.
+_SAME_SUBJECT = 0.6
+# In the reranker's log odds.
+_NEARLY_AS_GOOD = 3
 _MIN_TERMS = 4
 _SEARCHED = 20
 _MAX_CONFLICTS = 2
 
 
 def with_conflicts(
-    question: Question, leader: Candidate, scoped_search: ScopedSearch, glossary: Glossary
+    question: Question,
+    leader: Candidate,
+    judged: Iterable[Candidate],
+    scoped_search: ScopedSearch,
+    glossary: Glossary,
 ) -> list[Quote]:
-    """The leader's quote and those that disagree with it. A later one leads if their addressees overlap."""
+    """The leader's quote and those that disagree with it. A later one leads if their addressees overlap.
+
+    They are sought among the candidates that the reranker has `judged`, and by the leader's own wording.
+    """
     ours = leader.quote.source.document
+    editions = (other.quote for other in judged if _is_other_edition(leader, other, glossary))
     conflicting: dict[int, Quote] = {}
-    for other in _conflicting_quotes(question, leader, scoped_search, glossary):
-        conflicting.setdefault(other.source.document.id, other)
-    latest_first = sorted(conflicting.values(), key=lambda quote: _age(quote.source.document))[
-        :_MAX_CONFLICTS
-    ]
+    for quote in (*editions, *_restatements(question, leader, scoped_search, glossary)):
+        conflicting.setdefault(quote.source.document.id, quote)
+    by_age = sorted(conflicting.values(), key=lambda quote: _age(quote.source.document))
+    latest_first = by_age[:_MAX_CONFLICTS]
     leading = [quote for quote in latest_first if _displaces(quote.source.document, ours)]
     quotes = [*leading, leader.quote, *(quote for quote in latest_first if quote not in leading)]
     return _with_roles(quotes) if latest_first else quotes
+
+
+def _is_other_edition(leader: Candidate, other: Candidate, glossary: Glossary) -> bool:
+    """Whether another document on the same subject answers about as well, with other figures."""
+    ours, theirs = leader.quote.source.document, other.quote.source.document
+    titles = (ours.facts.title, theirs.facts.title)
+    if ours.id == theirs.id or leader.wanted.years or other.features["rival"]:
+        return False
+    # Orders for other years or instalments repeat each other's sentences, and contradict nothing.
+    if any(is_seasonal(title, glossary) or is_recurring(title) for title in titles):
+        return False
+    behind = LOGIT_SCALE * (leader.features["reranker"] - other.features["reranker"])
+    answers_too = (
+        other.features["reranker"] > 0 and behind < _NEARLY_AS_GOOD and other.lacks(leader) < TELLING
+    )
+    our_figures, their_figures = _stated(leader.quote), _stated(other.quote)
+    differs = not (our_figures <= their_figures or their_figures <= our_figures)
+    subjects = (f"{d.facts.title} {name_words(d.file, d.facts.title)}" for d in (ours, theirs))
+    alike = (
+        _overlap(*subjects) >= _SAME_SUBJECT or _overlap(leader.quote.text, other.quote.text) >= _SAME_SUBJECT
+    )
+    return answers_too and differs and alike and _same_scheme(*titles, glossary)
+
+
+def _stated(quote: Quote) -> frozenset[str]:
+    """A passage's sums, shares and periods, or any number in a row, whose unit may be in its heading."""
+    cells = quote.source.passage.cells
+    numbers = (word for cell in cells[1:] for word in words(cell.text) if word[0].isdigit())
+    return frozenset(numbers) if cells else frozenset(figure.split()[0] for figure in figures_in(quote.text))
+
+
+def _overlap(one: str, other: str) -> float:
+    """The share of their terms that two texts have in common, figures apart."""
+    ours, theirs = (
+        {term for term in terms_of(text).places if not term[0].isdigit()} for text in (one, other)
+    )
+    return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
 
 
 def _with_roles(quotes: list[Quote]) -> list[Quote]:
@@ -61,9 +110,10 @@ def _with_roles(quotes: list[Quote]) -> list[Quote]:
     ]
 
 
-def _conflicting_quotes(
+def _restatements(
     question: Question, leader: Candidate, scoped_search: ScopedSearch, glossary: Glossary
 ) -> Iterator[Quote]:
+    """Passages of other documents that word the leader's rule alike, with other figures or to end it."""
     wanted, source = leader.wanted, leader.quote.source
     stating = [sentence for sentence in _sentences(leader.quote.text) if figures_in(sentence)]
     if not stating or source.passage.kind == "row":
@@ -82,11 +132,11 @@ def _conflicting_quotes(
     if len(rarities) < _MIN_TERMS or not asked:
         return
     for other in scoped_search.fetch(
-        at for at, _ in scoped_search.by_words(rarities.items(), script, _SEARCHED)
+        passage_id for passage_id, _ in scoped_search.by_words(rarities.items(), script, _SEARCHED)
     ):
         if other.document.id == source.document.id or other.passage.part != "body":
             continue
-        quote = choose_quote(other, rarities, wanted.figure)
+        quote = Quote.whole(other)
         said = terms_of(quote.text)
         restates = share(rarities, said) >= _RESTATED and share(asked, said) >= _ANSWERS_AS_WELL
         if (

@@ -1,20 +1,23 @@
 """Picks the leader among the candidates, and works out how likely it is to be right."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from app.answer.prose.candidates import LOGIT_SCALE, Candidate, in_order
 from app.answer.prose.coverage import terms_of
 from app.answer.prose.feature_names import NO_PASSAGE
-from index.language.figures import figures_in, holds_figure
+from index.language.figures import figures_in
 from index.search.calibration import Calibration, Features, Weights, sigmoid, weigh
 
 # Two passages that share this much of the shorter one's terms say the same.
 _ALIKE = 0.7
-# A concept of less weight than this tells no two passages apart.
-_TRIFLE = 0.1
-# The share of a question that a passage must cover to stand against the reranker.
+# The share of a question that a passage must cover to stand against the reranker, or against a missing term.
 _MOSTLY = 0.6
+# A question of so few concepts has none to spare.
+_TERSE = 4
+# The probability under which a passage is not offered even beside likelier ones.
+_WORTH_A_LOOK = 0.01
 # How far behind, in the ranking's log odds, a passage in the asker's script may be and still lead.
 _OWN_SCRIPT_LEEWAY = 1.5
 # With no calibration, the reranker's own probability and the question's coverage must both reach this.
@@ -27,6 +30,8 @@ class RankedCandidates:
 
     candidates: list[Candidate]
     features: Features
+    # Each one's probability of being the answer.
+    chances: Mapping[Candidate, float]
 
 
 def rank(candidates: list[Candidate], ranking: Weights) -> RankedCandidates:
@@ -34,42 +39,33 @@ def rank(candidates: list[Candidate], ranking: Weights) -> RankedCandidates:
     best = weigh(ranking, ordered[0].features)
     behind = {candidate: best - weigh(ranking, candidate.features) for candidate in ordered}
     agreeing = [candidate for candidate in ordered if agree(ordered[0], candidate)]
-    others = [candidate for candidate in ordered if candidate not in agreeing]
     own = (c for c in agreeing if c.features["same_script"] and behind[c] <= _OWN_SCRIPT_LEEWAY)
     leader = next(own, ordered[0])
     odds = {candidate: math.exp(-gap) for candidate, gap in behind.items()}
-    runners_up = [0, *(candidate.features["reranker"] for candidate in others)]
-    # That nothing answers is a rival too. In a small library it may be the only one.
+    # That nothing answers is an option too. In a small library it may be the only one.
     over_nothing = best - ranking.get(NO_PASSAGE, 0)
     all_odds = sum(odds.values()) + math.exp(-over_nothing)
     features = {
         **ordered[0].features,
         "constant": 1,
-        # The reranker is freer with its high scores in English.
-        "asked_in_english": float(leader.wanted.asked_in == "latin"),
         "score": over_nothing / LOGIT_SCALE,
-        "alone": 1 / all_odds,
-        "outdone": max((_outdoes(other, ordered[0]) for other in others), default=0),
-        "reranker_lead": min(1, ordered[0].features["reranker"] - max(runners_up)),
+        "hope": sum(odds[c] for c in ordered if not c.features["rival"]) / all_odds,
         "support": sum(odds[candidate] for candidate in agreeing) / all_odds,
-        # Whatever the models think, a question for a figure is not answered by a text that has none.
-        "no_number": float(_lacks_number(leader)),
+        "lacks_term": float(_lacks_term(leader)),
     }
-    return RankedCandidates(
-        [leader, *(candidate for candidate in ordered if candidate is not leader)], features
-    )
+    chances = {candidate: odds[candidate] / all_odds for candidate in ordered}
+    return RankedCandidates([leader, *(c for c in ordered if c is not leader)], features, chances)
 
 
-def _lacks_number(leader: Candidate) -> bool:
-    asked = leader.wanted.figure
-    return bool(asked) and not holds_figure(leader.quote.text, "phone" if asked == "phone" else "number")
+def _lacks_term(leader: Candidate) -> bool:
+    """Whether a terse question has a trade term that the passage lacks, as one on ponds lacks "lining"."""
+    terse = len(leader.wanted.weights) <= _TERSE and leader.features["same_script"]
+    return bool(terse and leader.features["term_missing"] > 1 / 2)
 
 
-def _outdoes(other: Candidate, leader: Candidate) -> float:
-    """How much more of the question it speaks of, if it lacks nothing that the leader has."""
-    gaps = [w * (other.speaks[c] - leader.speaks[c]) for c, w in leader.wanted.weights.items()]
-    lacks = -sum(gap for gap in gaps if gap < 0)
-    return min(1, sum(gap for gap in gaps if gap > 0)) if lacks < _TRIFLE else 0
+def likely_candidates(ranked: RankedCandidates) -> list[Candidate]:
+    """Those worth an officer's look. One that names a rival to what was asked is not."""
+    return [c for c in ranked.candidates if not c.features["rival"] and ranked.chances[c] >= _WORTH_A_LOOK]
 
 
 def agree(one: Candidate, other: Candidate) -> bool:
@@ -91,8 +87,8 @@ def agree(one: Candidate, other: Candidate) -> bool:
 
 def confidence(features: Features, calibration: Calibration | None) -> float:
     # When the words and the reranker both speak against it, no lead over worse passages makes it an answer.
-    doubted = features["reranker"] < 0 and features["covered"] < _MOSTLY
-    if doubted or features["no_number"] or features["other_scheme"]:
+    doubted = (features["reranker"] < 0 or features["lacks_term"]) and features["covered"] < _MOSTLY
+    if doubted or features["rival"]:
         return 0
     if calibration is None:
         return min(sigmoid(LOGIT_SCALE * features["reranker"]), features["covered"])

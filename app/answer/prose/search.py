@@ -1,37 +1,44 @@
 """Answers a question from prose: retrieve, shortlist, rerank, read, decide."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from app.answer.language_model import LanguageModel
-from app.answer.outcome import Answered, Outcome, Quote, Refused
+from app.answer.outcome import Answered, Outcome, Quote, Refused, wholes
 from app.answer.prose.candidates import (
     SHORTLIST,
     Candidate,
     candidates_for,
     in_order,
+    judged_pair,
     reranked,
-    shown_to_models,
 )
 from app.answer.prose.conflicts import with_conflicts
-from app.answer.prose.deciding import UNCALIBRATED_THRESHOLD, RankedCandidates, confidence, rank
-from app.answer.prose.quoting import is_proviso
+from app.answer.prose.deciding import (
+    UNCALIBRATED_THRESHOLD,
+    RankedCandidates,
+    confidence,
+    likely_candidates,
+    rank,
+)
+from app.answer.prose.quoting import whole_answer, whole_answers
 from app.answer.prose.retrieval import Retrieval, retrieve
+from app.answer.prose.telling_words import TELLING, with_missing
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
 from index.language.glossary import Glossary
-from index.search.calibration import Calibration, Features, Weights, shipped_calibration, weigh
+from index.search.calibration import Calibration, Features, Weights, shipped_calibration
 
-_RERANKED_FIRST = 4
-# In the ranking's log odds.
-_OUT_OF_REACH = 2.5
 FINALISTS = 3
 # Few passages raise the log probability of a question's tokens by more than this on average.
 _GREAT_GAIN = 3
-# A reader that the calibration was not fitted on only settles near ties.
+# A language model that the calibration was not fitted on only settles near ties.
 _UNCALIBRATED_LANGUAGE_MODEL = 0.25
 # What the reranker counts for when there is no calibration to say.
 _UNCALIBRATED_RERANKER = 2.0
+_UNCALIBRATED_LIKELY = 0.5
+MAX_LIKELY = 3
 
 
 @dataclass(frozen=True)
@@ -40,8 +47,6 @@ class Gathered:
     candidates: list[Candidate]
     # The best of the candidates, with the reranker's scores.
     shortlist: list[Candidate]
-    # The next best, which were too far behind to be worth the reranker's time.
-    passed_over: list[Candidate]
 
 
 @dataclass(frozen=True)
@@ -51,21 +56,25 @@ class ProseSearch:
     calibration: Calibration | None
 
     def answer(self, question: Question, scoped_search: ScopedSearch, day: date) -> Outcome:
+        """An answer if the leader is sure enough; else the likely passages, if any are likely enough."""
         gathered = self.gather(question, scoped_search, day)
-        if not (shortlist := gathered.shortlist):
+        if not gathered.shortlist:
             return Refused("not_found", ("not_found",))
-        ranked = rank(shortlist, self.ranking)
-        if self._language_model_could_matter(ranked):
+        ranked = rank(gathered.shortlist, self.ranking)
+        if self.language_model and self._language_model_could_matter(ranked):
             ranked = rank(self.read(question, ranked.candidates), self.ranking)
-        sure = self.confidence(ranked.features)
-        nearest = tuple(
-            Quote.whole(candidate.quote.source) for candidate in (*ranked.candidates, *gathered.passed_over)
+        leader, sure = ranked.candidates[0], self.confidence(ranked.features)
+        telling = [concept for concept, weight in leader.wanted.weights.items() if weight > TELLING]
+        marked = partial(with_missing, question=question, telling=telling)
+        nearest = marked(candidate.quote for candidate in ranked.candidates)
+        if sure >= self.threshold:
+            leading = with_conflicts(question, leader, ranked.candidates, scoped_search, self.glossary)
+            quotes = marked(whole_answers(leading, scoped_search))
+            return Answered(quotes, sure, (*marked(Quote.whole(quote.source) for quote in leading), *nearest))
+        likely = (
+            likely_passages(ranked, scoped_search) if ranked.features["hope"] >= self.likely_threshold else []
         )
-        if sure < self.threshold:
-            return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest)
-        quotes = tuple(with_conflicts(question, ranked.candidates[0], scoped_search, self.glossary))
-        quotes = tuple(shown for quote in quotes for shown in (quote, *_proviso_after(quote, scoped_search)))
-        return Answered(quotes, sure, (*(Quote.whole(quote.source) for quote in quotes), *nearest))
+        return Refused("not_found", ("not_found",), confidence=sure, nearest=nearest, likely=marked(likely))
 
     def gather(self, question: Question, scoped_search: ScopedSearch, day: date) -> Gathered:
         found = retrieve(question, scoped_search)
@@ -73,17 +82,15 @@ class ProseSearch:
         best = in_order(candidates, (self.calibration or shipped_calibration()).shortlist)[:SHORTLIST]
         # The words may have missed it altogether, so the nearest in meaning is always read.
         nearest = sorted(candidates, key=lambda candidate: -candidate.features["cosine"])[:1]
-        surest = list(dict.fromkeys([*best[:_RERANKED_FIRST], *nearest]))
-        first = reranked(question, surest, scoped_search.services.reranker)
-        rest = [candidate for candidate in best if candidate not in surest]
-        hopeful = [candidate for candidate in rest if self._could_catch_up(candidate, first)]
-        shortlist = [*first, *reranked(question, hopeful, scoped_search.services.reranker)]
-        return Gathered(found, candidates, shortlist, [c for c in rest if c not in hopeful])
+        shortlist = reranked(
+            question, list(dict.fromkeys([*best, *nearest])), scoped_search.services.reranker
+        )
+        return Gathered(found, candidates, shortlist)
 
     def read(self, question: Question, ordered: list[Candidate]) -> list[Candidate]:
-        """Gives the finalists the language model's signal, from -1 to 1, if it can read them in time."""
+        """Gives the finalists the language model's score, from -1 to 1, if it can read them in time."""
         finalists = ordered[:FINALISTS]
-        texts = [shown_to_models(candidate.quote) for candidate in finalists]
+        texts = [judged_pair(question, candidate.quote.source)[1] for candidate in finalists]
         if not (self.language_model and self.language_model.can_read(question.written, *texts)):
             return ordered
         # A choice of "none" counts against them all. A likelihood is set beside that with no passage.
@@ -121,16 +128,14 @@ class ProseSearch:
     def threshold(self) -> float:
         return self.calibration.threshold if self.calibration else UNCALIBRATED_THRESHOLD
 
+    @property
+    def likely_threshold(self) -> float:
+        return self.calibration.likely_threshold if self.calibration else _UNCALIBRATED_LIKELY
+
     def confidence(self, features: Features) -> float:
         return confidence(
             features if self._language_model_is_calibrated else {**features, "reader": 0}, self.calibration
         )
-
-    def _could_catch_up(self, candidate: Candidate, scored: list[Candidate]) -> bool:
-        """Whether it would come near the leader, if the reranker liked it as well as any so far."""
-        hoped = candidate.with_features(reranker=max(other.features["reranker"] for other in scored))
-        lead = max(weigh(self.ranking, other.features) for other in scored)
-        return lead - weigh(self.ranking, hoped.features) < _OUT_OF_REACH
 
     def _language_model_could_matter(self, ranked: RankedCandidates) -> bool:
         """Whether its strongest verdict for any one finalist would change the reply."""
@@ -147,10 +152,10 @@ class ProseSearch:
         return len(replies) > 1
 
 
-def _proviso_after(quote: Quote, scoped_search: ScopedSearch) -> list[Quote]:
-    """The next passage, if it opens with a proviso that did not fit in the quote's own."""
-    source = quote.source
-    if quote.end < len(source.passage.text) or source.id + 1 not in source.document.passages:
-        return []
-    provisos = (after for after in scoped_search.fetch([source.id + 1]) if is_proviso(after.passage.text))
-    return [replace(Quote.whole(proviso), role="continues") for proviso in provisos]
+def likely_passages(ranked: RankedCandidates, scoped_search: ScopedSearch) -> list[Quote]:
+    """The best few candidates, each made whole."""
+    quotes: list[Quote] = []
+    for candidate in likely_candidates(ranked):
+        if len(wholes(quotes)) < MAX_LIKELY and all(q.source.id != candidate.quote.source.id for q in quotes):
+            quotes += whole_answer(candidate.quote, scoped_search, leaving_out={q.source.id for q in quotes})
+    return quotes

@@ -38,6 +38,8 @@ class Concept:
     parts: tuple["Concept", ...] = ()
     # The glossary lacks the word, and the library hardly uses it: it may be a name.
     unfamiliar: bool = False
+    # What the library's documents say that it is short for.
+    long_forms: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -141,6 +143,7 @@ class ConceptFinder:
             devanagari=native if latin and not run[0].isdigit() else " ".join(run),
             entries=entries,
             parts=tuple(part for word in words for part in self._concepts([word])) if len(run) > 1 else (),
+            long_forms=tuple(self._abbreviations(run)) if latin and len(run) == 1 else (),
         )
 
     def _unlisted(self, word: str) -> Concept:
@@ -155,7 +158,8 @@ class ConceptFinder:
         unfamiliar = self._lexicon.frequency(word) < _FAMILIAR and not (
             is_verb(word) or stem(word) in stemmed_word_list("asking-talk")
         )
-        return Concept((word,), wordings, english, devanagari, unfamiliar=unfamiliar)
+        long_forms = tuple(self._abbreviations([word])) if word.isascii() else ()
+        return Concept((word,), wordings, english, devanagari, unfamiliar=unfamiliar, long_forms=long_forms)
 
     def _guesses(self, word: str, alike: list[str]) -> Iterator[tuple[Phrase, float]]:
         yield from (((stem(other) if other.isascii() else other,), _SOUND_ALIKE) for other in alike)

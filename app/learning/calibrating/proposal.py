@@ -8,19 +8,22 @@ from typing import TypeVar
 import numpy as np
 
 from app.answer.finder import Finder
-from app.answer.prose.deciding import confidence, rank
-from app.answer.prose.feature_names import CANDIDATE_FEATURES, DECIDING, NO_PASSAGE, WORD_FEATURES
+from app.answer.prose.deciding import confidence, likely_candidates, rank
+from app.answer.prose.feature_names import DECIDING, NO_PASSAGE, RANKING, SHORTLISTING
+from app.answer.prose.search import MAX_LIKELY
 from app.learning.calibrating.fitting import fit_choices, fit_odds
 from app.learning.calibrating.labels import Label
-from app.learning.calibrating.scoring import Share, Verdict, is_right, metrics
+from app.learning.calibrating.scoring import Share, Verdict, metrics
 from app.learning.calibrating.trials import Trial, run_trial
 from index.catalogue.in_force import InForce
 from index.errors import InvalidRequestError
-from index.search.calibration import Calibration, Features, Weights, shipped_calibration, weigh
+from index.search.calibration import Calibration, Features, Weights, shipped_calibration
 
 FOLDS = 5
 PRECISION_TARGET = 0.9
 REFUSAL_TARGET = 0.95
+# The share of unanswerable questions that get no likely passage either. The rest cost an officer a look.
+QUIET_TARGET = 0.55
 # Of searched questions: those that the best passage answers, and those that it does not.
 MIN_RIGHT, MIN_WRONG = 40, 20
 # With fewer answerable questions than this, the weights start from the shipped ones and stay near them.
@@ -28,13 +31,12 @@ ENOUGH_ALONE = 300
 _LOOSE, _STIFF = 0.7, 3.0
 # The precision target must hold this many standard errors below the estimate.
 _CAUTION = 1.28
-# The cosine is a weak signal, so its gate may lose only this share of the passages that answer. Labels
+# The cosine is a weak feature, so its gate may lose only this share of the passages that answer. Labels
 # that echo the documents' words would still set it too high, so it also lets half the unrelated pairs by.
 _LOST_AT_GATE = 0.01
-# "No passage answers" is given the score that this share of the right passages fall short of.
-_BELOW_NOTHING = 0.1
 # However easy the labels, nothing is sent that is likelier wrong than right.
 _LOWEST_THRESHOLD = 0.5
+_THRESHOLDS = [step / 100 for step in range(5, 100)]
 
 
 class TooFewLabelsError(InvalidRequestError):
@@ -42,15 +44,30 @@ class TooFewLabelsError(InvalidRequestError):
 
 
 @dataclass(frozen=True)
-class Led:
-    """A searched question's leader under some weights."""
+class RankedTrial:
+    """A searched question under some ranking weights."""
 
     label: Label
+    fold: str
+    # Its leader's features, and whether that makes a right reply.
     features: Features
     right: bool
+    likely_right: bool
+
+    def verdict(self, confidence: float, threshold: float, likely_threshold: float) -> Verdict:
+        answered = confidence >= threshold
+        offered = not answered and self.features["hope"] >= likely_threshold
+        return Verdict(
+            bool(self.label.gold),
+            answered,
+            answered and self.right,
+            None,
+            offered,
+            offered and self.likely_right,
+        )
 
 
-_Labelled = TypeVar("_Labelled", Trial, Led)
+_Folded = TypeVar("_Folded", Trial, RankedTrial)
 
 
 @dataclass(frozen=True)
@@ -59,39 +76,39 @@ class Proposal:
     # On the labels given: under the calibration in use, and cross-validated under this one.
     before: dict[str, Share]
     after: dict[str, Share]
-    verdicts: list[tuple[Label, Verdict]]
-    # Each threshold tried, with its cross-validated figures.
+    # The latter again, for each fold alone.
+    by_fold: dict[str, dict[str, Share]]
+    # Each threshold tried, with its cross-validated metrics.
     curve: list[tuple[float, dict[str, Share]]]
     matching_cosines: list[float]
     unrelated_cosines: list[float]
 
 
-def propose(
-    finder: Finder,
-    in_force_for: Callable[[date | None], InForce],
-    labels: Iterable[Label],
-    target: float = PRECISION_TARGET,
-) -> Proposal:
-    return propose_from(
-        finder, [run_trial(finder, in_force_for(label.as_of), label) for label in labels], target
-    )
+def run_trials(
+    finder: Finder, in_force_on: Callable[[date | None], InForce], labels: Iterable[Label], library: str = ""
+) -> list[Trial]:
+    """A library that is named is one fold. Otherwise its questions are dealt into folds by their groups."""
+    return [
+        run_trial(finder, in_force_on(label.as_of), label, library or str(label.draw % FOLDS))
+        for label in labels
+    ]
 
 
-def propose_from(finder: Finder, trials: Sequence[Trial], target: float) -> Proposal:
-    searched = [trial for trial in trials if not trial.settled]
-    settled = [(trial.label, trial.settled) for trial in trials if trial.settled]
-    search = finder.search
-    now = [_led(trial, search.ranking) for trial in searched]
-    _check_enough(now)
+def propose(finder: Finder, trials: Sequence[Trial], target: float = PRECISION_TARGET) -> Proposal:
+    searched, search = [trial for trial in trials if not trial.settled], finder.search
+    settled = [(trial.fold, trial.settled) for trial in trials if trial.settled]
+    in_use = [ranked_under(trial, search.ranking) for trial in searched]
+    _check_enough(in_use)
     alone = sum(bool(trial.label.gold) for trial in searched) >= ENOUGH_ALONE
     fitter = _Fitter(None if alone else shipped_calibration())
 
-    # Each question is ranked, and then judged, by weights fitted without its group.
-    led: list[Led] = []
-    for others, asked in _folds(searched):
+    # Each question is ranked, and then judged, by weights fitted without its fold.
+    ranked: list[RankedTrial] = []
+    for others, held in _folds(searched):
         ranking = fitter.ranking(others)
-        led += [_led(trial, ranking) for trial in asked]
+        ranked += [ranked_under(trial, ranking) for trial in held]
     matching, unrelated = _cosines(searched)
+    unanswerable = [one.features["hope"] for one in ranked if not one.label.gold]
     fitted = Calibration(
         models={
             **finder.models,
@@ -101,30 +118,33 @@ def propose_from(finder: Finder, trials: Sequence[Trial], target: float) -> Prop
         precision_target=target,
         shortlist=fitter.shortlist(searched),
         ranking=fitter.ranking(searched),
-        decision=fitter.decision(led),
+        decision=fitter.decision(ranked),
         cosine_cutoff=round(float(min(np.quantile(matching, _LOST_AT_GATE), np.median(unrelated or [0]))), 3),
         threshold=1,
+        likely_threshold=round(
+            float(np.quantile(unanswerable or [search.likely_threshold], QUIET_TARGET)), 3
+        ),
     )
-    sure = []
-    for rest, held in _folds(led):
+    judged: list[tuple[RankedTrial, float]] = []
+    for rest, held_ranked in _folds(ranked):
         without = fitted.model_copy(update={"decision": fitter.decision(rest)})
-        sure += [(one, confidence(one.features, without)) for one in held]
+        judged += [(one, confidence(one.features, without)) for one in held_ranked]
 
-    def verdicts(confidences: Iterable[tuple[Led, float]], threshold: float) -> list[tuple[Label, Verdict]]:
-        given = ((one, value >= threshold) for one, value in confidences)
-        return [
-            *settled,
-            *((o.label, Verdict(bool(o.label.gold), said, said and o.right)) for o, said in given),
-        ]
+    def reached(threshold: float, fold: str | None = None) -> dict[str, Share]:
+        decided = ((one.fold, one.verdict(sure, threshold, fitted.likely_threshold)) for one, sure in judged)
+        return _summed(verdict for its_fold, verdict in (*settled, *decided) if fold in (None, its_fold))
 
-    curve = [(step / 100, _decided(verdicts(sure, step / 100))) for step in range(5, 100)]
+    curve = [(threshold, reached(threshold)) for threshold in _THRESHOLDS]
     threshold = _lowest_threshold(curve, target)
-    before = verdicts(((one, search.confidence(one.features)) for one in now), search.threshold)
+    now = (
+        one.verdict(search.confidence(one.features), search.threshold, search.likely_threshold)
+        for one in in_use
+    )
     return Proposal(
         calibration=fitted.model_copy(update={"threshold": threshold}),
-        before=_decided(before),
-        after=dict(curve)[threshold],
-        verdicts=verdicts(sure, threshold),
+        before=_summed([*now, *(verdict for _, verdict in settled)]),
+        after=reached(threshold),
+        by_fold={fold: reached(threshold, fold) for fold in sorted({trial.fold for trial in trials})},
         curve=curve,
         matching_cosines=matching,
         unrelated_cosines=unrelated,
@@ -136,59 +156,64 @@ class _Fitter:
     prior: Calibration | None
 
     def shortlist(self, trials: Sequence[Trial]) -> Weights:
-        choices = [[(c.features, is_right(t.label, c.quote)) for c in t.retrieved] for t in trials]
-        return fit_choices(choices, WORD_FEATURES, *self._start("shortlist"))
+        return fit_choices([trial.retrieved for trial in trials], SHORTLISTING, *self._start("shortlist"))
 
     def ranking(self, trials: Sequence[Trial]) -> Weights:
-        choices = [[(c.features, is_right(t.label, c.quote)) for c in t.shortlist] for t in trials]
-        ranking = fit_choices(choices, CANDIDATE_FEATURES, *self._start("ranking"))
-        rights = [weigh(ranking, features) for choice in choices for features, right in choice if right]
-        return ranking | {NO_PASSAGE: round(float(np.quantile(rights, _BELOW_NOTHING)), 3)}
+        """That no passage answers is one more option, which is right when none of the others is."""
+        names = (*RANKING, NO_PASSAGE)
+        nothing = dict.fromkeys(RANKING, 0.0) | {NO_PASSAGE: 1.0}
+        choices = [
+            [*((c.features, c.quote.source.id in t.right) for c in t.shortlist), (nothing, not t.right)]
+            for t in trials
+        ]
+        return fit_choices(choices, names, *self._start("ranking"))
 
-    def decision(self, led: Sequence[Led]) -> Weights:
-        return fit_odds([(one.features, one.right) for one in led], DECIDING, *self._start("decision"))
+    def decision(self, ranked: Sequence[RankedTrial]) -> Weights:
+        return fit_odds([(one.features, one.right) for one in ranked], DECIDING, *self._start("decision"))
 
     def _start(self, part: str) -> tuple[Weights, float]:
-        # Another reader must earn its weight.
+        # Another language model must earn its weight.
         return (getattr(self.prior, part) | {"reader": 0}, _STIFF) if self.prior else ({}, _LOOSE)
 
 
-def _led(trial: Trial, ranking: Weights) -> Led:
+def ranked_under(trial: Trial, ranking: Weights) -> RankedTrial:
     ranked = rank(trial.shortlist, ranking)
-    return Led(trial.label, ranked.features, ranked.candidates[0].quote.source.id in trial.winners)
+    likely = {candidate.quote.source.id for candidate in likely_candidates(ranked)[:MAX_LIKELY]}
+    wins = ranked.candidates[0].quote.source.id in trial.winners
+    return RankedTrial(trial.label, trial.fold, ranked.features, wins, not likely.isdisjoint(trial.right))
 
 
-def _folds(items: Sequence[_Labelled]) -> Iterator[tuple[list[_Labelled], list[_Labelled]]]:
-    for fold in range(FOLDS):
-        held = [item for item in items if item.label.draw % FOLDS == fold]
-        if len(held) == len(items):
-            raise TooFewLabelsError("The labels need more groups: they all fall on one side of the split.")
-        yield [item for item in items if item.label.draw % FOLDS != fold], held
+def _folds(items: Sequence[_Folded]) -> Iterator[tuple[list[_Folded], list[_Folded]]]:
+    """For each fold, the items outside it and those in it."""
+    folds = sorted({item.fold for item in items})
+    if len(folds) < 2:
+        raise TooFewLabelsError("The labels need more groups: they all fall on one side of the split.")
+    for fold in folds:
+        yield [item for item in items if item.fold != fold], [item for item in items if item.fold == fold]
 
 
-def _check_enough(led: Sequence[Led]) -> None:
-    right = sum(one.right for one in led)
-    if right < MIN_RIGHT or len(led) - right < MIN_WRONG:
+def _check_enough(ranked: Sequence[RankedTrial]) -> None:
+    right = sum(one.right for one in ranked)
+    if right < MIN_RIGHT or len(ranked) - right < MIN_WRONG:
         raise TooFewLabelsError(
             f"Too few labels. Leaving out numbers and doses, calibration needs {MIN_RIGHT} questions "
             f"that the best passage answers and {MIN_WRONG} that it does not. "
-            f"These give {right} and {len(led) - right}."
+            f"These give {right} and {len(ranked) - right}."
         )
 
 
 def _cosines(trials: Sequence[Trial]) -> tuple[list[float], list[float]]:
-    """Of each question with its own answer, and with the answer to a question on another document."""
+    """Cosines of each question with its own answer, and with that of a question on another document."""
     pairs = [(trial.label.gold[0].file, *trial.pair) for trial in trials if trial.pair]
-    shuffled = [pairs[at] for at in np.random.default_rng(0).permutation(len(pairs))]
+    shuffled = [pairs[index] for index in np.random.default_rng(0).permutation(len(pairs))]
     unrelated = [
         float(one[1] @ other[2]) for one, other in zip(pairs, shuffled, strict=True) if one[0] != other[0]
     ]
     return [float(question @ passage) for _, question, passage in pairs], unrelated
 
 
-def _decided(verdicts: Iterable[tuple[Label, Verdict]]) -> dict[str, Share]:
-    summed = metrics([verdict for _, verdict in verdicts])
-    return {name: summed[name] for name in ("right", "precision", "refused")}
+def _summed(verdicts: Iterable[Verdict]) -> dict[str, Share]:
+    return {name: share for name, share in metrics(list(verdicts)).items() if not name.startswith("found")}
 
 
 def _lowest_threshold(curve: Sequence[tuple[float, dict[str, Share]]], target: float) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from app.answer.outcome import Answered, Outcome, Quote
+from app.answer.outcome import Outcome, Quote, Refused, wholes
 from app.learning.calibrating.labels import Label
 from index.language.folding import ascii_digits
 
@@ -21,6 +21,9 @@ class Verdict:
     right: bool
     # Of the first passage on a gold page, from 1.
     rank: int | None = None
+    # Whether any likely passage was offered, and whether a right one was.
+    offered: bool = False
+    offered_right: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,13 +62,21 @@ def metrics(verdicts: Sequence[Verdict]) -> dict[str, Share]:
         "right": Share(right, len(answerable)),
         "precision": Share(right, sum(verdict.answered for verdict in verdicts)),
         "refused": Share(sum(not verdict.answered for verdict in others), len(others)),
+        "shown": Share(sum(v.right or v.offered_right for v in answerable), len(answerable)),
+        "quiet": Share(sum(not (v.answered or v.offered) for v in others), len(others)),
     }
 
 
 def judge(label: Label, outcome: Outcome) -> Verdict:
-    ranks = (n for n, near in enumerate(outcome.nearest, 1) if on_gold_page(label, near))
-    right = isinstance(outcome, Answered) and is_right(label, outcome.quotes[0])
-    return Verdict(bool(label.gold), isinstance(outcome, Answered), right, next(ranks, None))
+    ranks = (rank for rank, near in enumerate(outcome.nearest, 1) if on_gold_page(label, near))
+    answerable, rank = bool(label.gold), next(ranks, None)
+    if isinstance(outcome, Refused):
+        offered_right = any(is_right(label, whole) for whole in wholes(outcome.likely))
+        return Verdict(answerable, False, False, rank, bool(outcome.likely), offered_right)
+    quoted = wholes(outcome.quotes)
+    # A ban goes ahead of the advice that it concerns, and either may be what was asked for.
+    advice = [whole for whole in quoted if whole[0].role != "ban"]
+    return Verdict(answerable, True, any(is_right(label, whole) for whole in quoted[:1] + advice[:1]), rank)
 
 
 def on_gold_page(label: Label, quote: Quote) -> bool:
@@ -74,12 +85,20 @@ def on_gold_page(label: Label, quote: Quote) -> bool:
     return any(gold.file == file and first <= gold.page <= min(last, first + 1) for gold in label.gold)
 
 
-def is_right(label: Label, quote: Quote) -> bool:
-    shown = f"{quote.source.passage.context}\n{quote.text}"
-    return on_gold_page(label, quote) and all(
-        any(holds(shown, spelling) for spelling in ((wanted,) if isinstance(wanted, str) else wanted))
-        for wanted in label.must
-    )
+def is_right(label: Label, whole: Sequence[Quote]) -> bool:
+    """Whether a quote, with those that continue it, is on a right page and holds all that it must.
+
+    A table that is shown around the wrong row is wrong, unless the question was for a list.
+    """
+    if whole[0].source.passage.kind == "row" and label.kind != "list":
+        whole = whole[:1]
+    shown = "\n".join([whole[0].source.passage.context, *(quote.text for quote in whole)])
+    on_page = any(on_gold_page(label, quote) for quote in whole)
+    return on_page and all(holds_any(shown, wanted) for wanted in label.must)
+
+
+def holds_any(text: str, wanted: str | Sequence[str]) -> bool:
+    return any(holds(text, spelling) for spelling in ((wanted,) if isinstance(wanted, str) else wanted))
 
 
 def holds(text: str, wanted: str) -> bool:

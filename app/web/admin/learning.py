@@ -14,8 +14,8 @@ from app.translating import N_
 from app.web.dependencies import AdminUser, TheSite, View, admin_router
 from app.web.forms import PER_SCREEN, Field, Screen, Screenful
 from app.web.rendering import redirect, render
-from index.catalogue.office_files import load_office_files
-from index.search.calibration import FILE_NAME
+from index.catalogue.office_files import load_office_file
+from index.search.calibration import FILE_NAME, shipped_calibration
 
 router = admin_router()
 
@@ -60,13 +60,14 @@ def save_term(
 @router.get("/calibration")
 def calibration(request: Request, site: TheSite, db: View) -> Response:
     site.answer_service.finder.follow()
-    own, trial = FILE_NAME in load_office_files(db), Recalibration.load(db)
+    own, trial = load_office_file(db, FILE_NAME) is not None, Recalibration.load(db)
     return render(
         request,
         "pages/admin/calibration.html",
         labels=office_labels(site.services, site.answer_service),
         in_use=site.answer_service.finder.calibration,
         own=own,
+        shipped=shipped_calibration().name,
         trial=trial,
     )
 

@@ -31,8 +31,14 @@ def queue(request: Request, line: TheLine, db: View, screen: Screen = 1) -> HTML
 def question(request: Request, line: TheLine, reply_id: str, search: str = "") -> HTMLResponse:
     asked = staff_queue.open_question(line, reply_id)
     search = search or asked.question
-    found = staff_queue.candidates(line, search)
-    values = {"asked": asked, "search": search, "found": found, "longest": staff_queue.MAX_WRITTEN}
+    found, likely = staff_queue.candidates(line, search)
+    values = {
+        "asked": asked,
+        "search": search,
+        "found": found,
+        "likely": likely,
+        "longest": staff_queue.MAX_WRITTEN,
+    }
     return render(request, "line/question.html", **values)
 
 

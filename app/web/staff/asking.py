@@ -123,6 +123,8 @@ def show_reply(request: Request, reply_id: str, caller: Staff, site: TheSite, db
 @router.get("/replies/{reply_id}/slip")
 def slip(request: Request, reply_id: str, caller: Staff, site: TheSite, db: View) -> Response:
     drawn = _reopened(site, db, caller, reply_id)
+    if drawn["marked"]:
+        drawn["layout"] = drawn["layout"].with_picked(drawn["marked"][1])
     if not drawn["layout"].quotes:
         raise HTTPException(404, N_("That reply has no answer to print."))
     if any(quote.withdrawn for quote in drawn["layout"].quotes):

@@ -33,6 +33,8 @@ quotations = Table(
     Column("end", INT64, nullable=False),
     # False for a passage that was only listed as near.
     Column("answered", Boolean, nullable=False),
+    # Offered to staff as probably the answer. It counts as delivered once they say that it was the one.
+    Column("likely", Boolean, nullable=False, server_default=false()),
     # Whether its asker has been given it as an answer. A phone gets a long one only a part at a time.
     Column("delivered", Boolean, nullable=False, server_default=false()),
 )

@@ -4,6 +4,7 @@ import pytest
 
 from app.answer.service import AnswerService
 from app.services import Services
+from index.reading import Cell, Passage
 from tests.library import add_document, ask
 
 QUESTION = "up to what amount are margin and security waived on a Harvest Card loan?"
@@ -60,3 +61,26 @@ def test_a_later_order_that_ends_a_rule_leads(services: Services) -> None:
         services, "later.pdf", ending, title="Harvest Card: further instructions", date=date(2024, 2, 5)
     )
     assert files(services) == ["later.pdf", "card.pdf"]
+
+
+@pytest.mark.parametrize(
+    ("dates", "shown"), [((2019, 2024), "later earlier"), ((None, None), "differs differs")]
+)
+@pytest.mark.parametrize("as_rows", [False, True])
+def test_editions_that_cite_nothing_and_are_worded_apart_are_both_shown(
+    services, dates, shown, as_rows
+) -> None:
+    worded = (
+        "Branches shall keep a margin of 35% on gold ornaments.",
+        "For gold ornaments the margin is 28%.",
+    )
+    for year, text, margin, column in zip(dates, worded, ("35", "28"), ("Security", "Article"), strict=True):
+        cells = (Cell(column, "Gold ornaments"), Cell("Margin (%)", margin))
+        row = Passage("row", f"{column}: Gold ornaments | Margin (%): {margin}", "", 1, 1, cells=cells)
+        day = year and date(year, 4, 1)
+        add_document(
+            services, f"{margin}.pdf", row if as_rows else text, title="Loans against gold", date=day
+        )
+    quotes = ask(AnswerService(services), "what is the margin on gold ornaments?").quotes
+    assert " ".join(quote.caution or quote.role for quote in quotes) == shown
+    assert dates[0] is None or quotes[0].file == "28.pdf"

@@ -2,8 +2,10 @@ from datetime import date
 
 import pytest
 
+from app.answer.log import AskedQuestion
 from app.answer.service import AnswerService
 from app.services import Services
+from index.catalogue.in_force import Scope
 from index.reading import Cell, Passage
 from tests.library import add_document, ask
 
@@ -135,3 +137,24 @@ def test_sources_that_disagree_are_both_shown_with_their_dates(answer_service: A
 
 def test_search_never_answers_with_a_dose_row(answer_service: AnswerService) -> None:
     assert not ask(answer_service, "what colour is the pink bollworm moth on cotton").quotes
+
+
+def test_staff_get_a_use_that_is_only_in_prose_and_farmers_are_not_told_that_there_is_none(services) -> None:
+    advice = "Against aphids on mustard, spray zentrofos at the rate of 600 ml in 500 litres of water."
+    add_document(services, "guide.pdf", advice, title="Mustard")
+    add_document(services, "doses.pdf", row("Zentrofos 25% EC", "Tomato", "Aphids", "101", "5"))
+    answer_service, question = AnswerService(services), "zentrofos dose for aphids on mustard"
+    staff = ask(answer_service, question)
+    assert [quote.text for quote in staff.quotes or staff.likely] == [advice]
+    farmer = answer_service.ask(AskedQuestion(question, "phone", Scope(for_farmers=True))).reply
+    assert (farmer.quotes, farmer.likely, "dose tables have no row" in farmer.message) == ([], [], True)
+    for other in ("zentrofos dose for aphids on wheat", "mavolidrin dose for aphids on mustard"):
+        assert ask(answer_service, other).quotes == []
+
+
+def test_advice_under_its_own_label_is_not_for_the_pest_of_an_earlier_heading(services: Services) -> None:
+    advice = Passage("prose", "3. Rust: Spray Mancozeb 75 WP @ 2 g in a litre.", "Wheat › 2. Aphids", 1, 1)
+    add_document(services, "guide.pdf", advice, title="Wheat")
+    answer_service = AnswerService(services)
+    assert ask(answer_service, "spray for aphids on wheat").status == "not_found"
+    assert ask(answer_service, "spray for rust on wheat").quotes[0].text == advice.text

@@ -16,7 +16,7 @@ from app.answer.service import AnswerService
 from app.settings import Settings, load_settings
 from index.models.language_model import GGUF, prepare_language_model
 from index.models.store import ModelError
-from tests.library import add_document, ask
+from tests.library import SMALL_LANGUAGE_MODEL, add_document, ask
 
 pytestmark = pytest.mark.slow
 
@@ -24,26 +24,24 @@ QUESTION = "What is the yearly rent of a small locker?"
 FINALISTS = ["Spray early in the morning, when the wind is still.", "A small locker's rent is Rs 900 a year."]
 # Only a fault should ever run into this.
 PATIENCE = 120
+USUAL = {"reader": SMALL_LANGUAGE_MODEL, "threads": 1, "reader_seconds": PATIENCE}
 
 
 @pytest.fixture(scope="module")
 def gguf():
-    settings = Settings()
-    return prepare_language_model(settings.reader, settings.models).folder / GGUF
+    return prepare_language_model(SMALL_LANGUAGE_MODEL, Settings().models).folder / GGUF
 
 
 @pytest.fixture(scope="module")
 def reader():
-    with closing(LanguageModel(Settings(threads=1, reader_seconds=PATIENCE))) as opened:
+    with closing(LanguageModel(Settings(**USUAL))) as opened:
         yield opened
 
 
 @pytest.fixture
 def make_reader():
     with ExitStack() as stack:
-        yield lambda **given: stack.enter_context(
-            closing(LanguageModel(Settings(**{"threads": 1, "reader_seconds": PATIENCE, **given})))
-        )
+        yield lambda **given: stack.enter_context(closing(LanguageModel(Settings(**USUAL | given))))
 
 
 def wait_until(condition) -> None:
@@ -142,7 +140,7 @@ def test_a_killed_process_is_noticed_unasked_and_started_again(make_reader, capl
 
 
 def test_questions_are_still_answered_while_it_is_dead(make_services):
-    services = make_services(reader=Settings().reader, threads=1)
+    services = make_services(reader=SMALL_LANGUAGE_MODEL, threads=1)
     add_document(services, "lockers.pdf", *FINALISTS, title="Lockers")
     with closing(AnswerService(services)) as answer_service:
         answer_service.finder.language_model.process.kill()
@@ -197,7 +195,7 @@ def test_the_process_ends_with_a_parent_that_is_killed():
     code = """
 from app.answer.language_model import LanguageModel
 from app.settings import Settings
-reader = LanguageModel(Settings(threads=1))
+reader = LanguageModel(Settings(threads=1, reader="HuggingFaceTB/SmolLM2-135M-Instruct"))
 print(reader.state, flush=True)
 input()
 """

@@ -28,6 +28,7 @@ def answer_service(module_services: Services) -> AnswerService:
     )
     circular(services, "c.pdf", shared, date(2024, 6, 3), "पहिला हप्ता वितरित करण्यात येत आहे.")
     circular(services, "d.pdf", shared, date(2024, 9, 9), "दुसरा हप्ता वितरित करण्यात येत आहे.")
+    circular(services, "e.pdf", "२०२५०२०३१११२२२३३०१", date(2025, 2, 3), "कार्यालय शनिवारी बंद राहील.")
     return AnswerService(services)
 
 
@@ -82,3 +83,42 @@ def test_a_replaced_document_gives_its_heading_and_nothing_else(sample_answer_se
     reply = ask(sample_answer_service, "collateral limit in KCB/AGR/2024/03")
     assert (reply.status, reply.passages) == ("not_found", [])
     assert "crop-loans-2025.pdf" in reply.message
+
+
+@pytest.mark.parametrize(
+    ("question", "files"),
+    [
+        ("my manager mentioned KCB/OPS/2024-2025/12 yesterday, please open that circular", ["b.pdf"]),
+        ("साहेबांनी काल KCC-2019/07 सांगितले होते, ते दाखवा", ["a.pdf"]),
+        ("संकेतांक २०२५०२०३१११२२२३३०१", ["e.pdf"]),
+        ("२०२५०२०३१११२२२३३०१ शुद्धीपत्रक", ["e.pdf"]),
+        ("नमुना-2024/प्र.क्र.51/3-अ शुद्धीपत्रक", ["d.pdf", "c.pdf"]),
+    ],
+)
+def test_a_number_is_found_among_talk_and_labels(answer_service: AnswerService, question, files) -> None:
+    quotes = ask(answer_service, question).quotes
+    assert [(quote.file, quote.number in quote.text) for quote in quotes] == [(file, True) for file in files]
+
+
+@pytest.mark.parametrize("question", ["संकेतांक २०२५०२०३१११२२२३३०२", "please open KCC-2019/08", "PPR-9089"])
+def test_an_unknown_number_gets_no_other_document(answer_service: AnswerService, question) -> None:
+    reply = ask(answer_service, question)
+    assert (reply.status, reply.quotes, reply.likely) == ("unknown_code", [], [])
+
+
+def test_a_question_that_its_document_does_not_answer_is_not_given_the_heading(answer_service) -> None:
+    assert ask(answer_service, "show me what the gold loan margin is in KCC-2019/07").status == "not_found"
+
+
+@pytest.mark.parametrize("question", ["स्वावलंबन के लिए कौन से दस्तावेज़ चाहिए", "दस्तावेज़ योजना"])
+def test_a_word_in_a_signature_does_not_make_a_look_up(services: Services, question) -> None:
+    for name in ("स्वावलंबन", "योजना"):
+        circular(
+            services,
+            f"{name}.pdf",
+            f"KCB/{len(name)}/2020",
+            date(2020, 1, 1),
+            "बैठक सोमवार को है।",
+            signatory=f"निदेशक {name}",
+        )
+    assert ask(AnswerService(services), question).status == "not_found"

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from app.answer.log import AskedQuestion, load_reply, log_delivery
-from app.answer.prose.feature_names import check_features
+from app.answer.prose.feature_names import unknown_features
 from app.answer.service import AnswerService
 from app.standing.recipients import recipients_of_documents
 from index.catalogue.documents import save_corrections
@@ -78,7 +78,7 @@ def test_a_quote_counts_as_told_only_once_it_is_delivered(services):
 
 
 def test_a_weight_for_a_feature_that_does_not_exist_is_refused(services):
-    check_features(shipped_calibration())
+    assert not unknown_features(shipped_calibration())
     with pytest.raises(KeyError):
         weigh({"renamed": 1}, {"covered": 1})
     renamed = shipped_calibration().model_copy(update={"decision": {"renamed": 1.0}})

@@ -120,7 +120,9 @@ def test_after_stop_a_notice_waits_until_they_write(line, carrier, text):
 def test_an_officer_picks_only_a_public_checked_passage_and_it_is_corrected_like_any_other(line):
     say(line, "aphids on wheat")
     reply_id = waiting_id(line)
-    (unchecked,), (wanted,) = candidates(line, "thrips on onion"), candidates(line, "pink bollworm on cotton")
+    (unchecked,), _ = candidates(line, "thrips on onion")
+    (wanted,), likely = candidates(line, "pink bollworm on cotton")
+    assert likely == {wanted.id}
     for refused in (unchecked.id, unchecked.id + 1, 10**9):
         with pytest.raises(UnsendableError):
             send_passage(line, reply_id, refused, "officer")

@@ -38,6 +38,7 @@ def test_a_number_is_found_inside_a_question(number):
             "संदर्भ क्र.१",
             "https://bank.example/files/2024/12",
             "July 2024-25",
+            "PMKVY 2016-2020",
         ),
         *("urea 45kg/bag/2 acres", "master circular 2024-25", "loan of 5 cr 2024", "2023-24/2024-25 season"),
         *("GR 15/01/2024", "10ml/10lit", "urea 2000/500 kg"),

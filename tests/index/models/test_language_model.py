@@ -3,8 +3,8 @@
 import pytest
 
 from app.answer.language_model_process import LlamaScorer
-from app.settings import Settings
 from index.models.language_model import GGUF, prepare_language_model
+from tests.library import SMALL_LANGUAGE_MODEL
 
 QUESTION = "What is the rent of a locker in 2025-26?"
 FINALISTS = [
@@ -19,7 +19,7 @@ def test_a_fresh_conversion_gives_the_float_models_likelihoods(tmp_path):
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    name = Settings().reader
+    name = SMALL_LANGUAGE_MODEL
     served = LlamaScorer(str(prepare_language_model(name, tmp_path).folder / GGUF), threads=1)
     tokenizer = AutoTokenizer.from_pretrained(name)
     reference = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)

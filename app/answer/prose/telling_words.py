@@ -1,0 +1,107 @@
+"""The words that set a question apart: those that a quote lacks, and rivals in their place."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from app.answer.outcome import Quote, wholes
+from app.answer.prose.conditions import Years, any_same, counts_another, names_another, years_in
+from app.answer.prose.coverage import terms_of
+from app.answer.question.concepts import Concept
+from app.answer.question.question import Question
+from index.catalogue.passages import StoredPassage
+from index.language.dates import find_dates
+from index.language.figures import figure_asked
+from index.language.glossary import Glossary
+from index.language.languages import script_of
+from index.language.references import SHORT_CODE
+from index.language.tokens import WORD, terms, words
+from index.language.word_lists import word_list
+from index.search.searchable import name_words
+
+# The weight from which a concept is more than an everyday word.
+TELLING = 0.3
+
+
+def surroundings(source: StoredPassage) -> str:
+    """What a passage's words are read with: its headings, and its document's title, name and addressees."""
+    document = source.document
+    title = document.facts.title
+    return "\n".join(
+        (source.passage.context, title, name_words(document.file, title), document.facts.addressees)
+    )
+
+
+def with_missing(
+    quotes: Iterable[Quote], question: Question, telling: Sequence[Concept]
+) -> tuple[Quote, ...]:
+    """Gives each quote the `telling` concepts that it lacks, as the asker spelt them.
+
+    Quotes that continue one another are read together.
+    """
+    spelling = {folded: word for word in WORD.findall(question.written) for folded in words(word)}
+    marked: list[Quote] = []
+    for whole in wholes(quotes):
+        texts = [terms_of(text) for quote in whole for text in (quote.text, surroundings(quote.source))]
+        script = script_of(whole[0].text)
+        # A word that cannot be put into the quote's script may be there all the same.
+        lacking = (c for c in telling if c.can_be_said_in(script) and max(t.match(c) for t in texts) < 1 / 2)
+        missing = tuple(" ".join(spelling.get(word, word) for word in concept.said) for concept in lacking)
+        marked += [replace(quote, missing=missing) for quote in whole]
+    return tuple(marked)
+
+
+def names_rival(question: Question, source: StoredPassage, years: set[Years], glossary: Glossary) -> bool:
+    """Whether the passage lacks something that the question names, and has another of its kind instead."""
+    shown = f"{surroundings(source)}\n{source.passage.text}"
+    return (
+        _names_alternative(question, shown, glossary)
+        or names_another(question.concepts, "schemes", source, glossary)
+        or counts_another(question, shown, glossary)
+        or _has_other_code(question, shown)
+        or _has_other_year(question, source, years)
+    )
+
+
+def _names_alternative(question: Question, shown: str, glossary: Glossary) -> bool:
+    text = terms_of(shown)
+    for asked, others in _alternatives_in(question.written, glossary):
+        if not any(map(text.where, asked)) and any(map(text.where, others)):
+            return True
+    return False
+
+
+@lru_cache(100)
+def _alternatives_in(question: str, glossary: Glossary) -> list[tuple[list[Concept], list[Concept]]]:
+    """For each set of rivals that the question touches, those that it names and the rest."""
+    said = terms_of(question)
+    named = (([rival for rival in rivals if said.where(rival)], rivals) for rivals in _rivals(glossary))
+    return [(asked, [rival for rival in rivals if rival not in asked]) for asked, rivals in named if asked]
+
+
+@lru_cache(4)
+def _rivals(glossary: Glossary) -> list[list[Concept]]:
+    def concept(alternative: str) -> Concept:
+        names = alternative.replace("_", " ").split("/")
+        forms = [form for name in names for entry in glossary.look_up(words(name)) for form in entry.forms]
+        wordings = dict.fromkeys(filter(None, (tuple(terms(form)) for form in (*names, *forms))), 1.0)
+        return Concept(tuple(names[:1]), wordings, names[0], "")
+
+    return [list(map(concept, rivals.split("="))) for rivals in sorted(word_list("rivals"))]
+
+
+def _has_other_code(question: Question, shown: str) -> bool:
+    """Whether it has PPR-9088, say, and not the PPR-9089 that is asked about."""
+    present = terms_of(shown).places
+    return any(
+        code["letters"].lower() in present and words(code["figures"])[0] not in present
+        for code in SHORT_CODE.finditer(question.text)
+    )
+
+
+def _has_other_year(question: Question, source: StoredPassage, years: set[Years]) -> bool:
+    """Whether a day in one year is asked for, and the passage gives only days in others."""
+    if not years or figure_asked(question.written) not in ("date", None):
+        return False
+    named = years_in(f"{source.document.facts.title}\n{source.passage.context}\n{source.passage.text}")
+    return bool(named and find_dates(source.passage.text)) and not any_same(years, named)

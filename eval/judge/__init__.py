@@ -1,0 +1,1 @@
+"""Tuning the reranker to judge whether a passage answers a question."""
