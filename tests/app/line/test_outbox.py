@@ -4,6 +4,7 @@ import pytest
 
 from app.line.gateways.gateway import GatewayError, RefusedError
 from app.line.inbox import answer_next
+from index.catalogue.leases import take_lease
 from index.catalogue.schema import outbox
 from index.catalogue.stores.store import CatalogueError
 from tests.app.line.phones import PINK_BOLLWORM, sms, states, take_back, work
@@ -114,3 +115,16 @@ def test_erasure_is_confirmed_and_then_leaves_no_address(line, carrier):
     assert "erased" in carrier.sent[-1]
     with line.services.catalogue.reading() as db:
         assert [(row.person, row.sealed) for row in db.execute(outbox.select())] == [(None, None)]
+
+
+def test_a_message_erased_after_its_lease_was_taken_is_not_sent(line, carrier, monkeypatch):
+    def take_then_erase(catalogue, *arguments):
+        lease = take_lease(catalogue, *arguments)
+        with catalogue.writing() as db:
+            db.execute(outbox.delete())
+        return lease
+
+    sms(line, "poisoning")
+    monkeypatch.setattr("app.line.outbox.take_lease", take_then_erase)
+    assert line.outbox.send_next()
+    assert carrier.sent == []
