@@ -191,9 +191,11 @@ def test_orders_in_a_document_or_a_question_put_no_words_in_a_reply(make_service
             reply = ask(answer_service, question)
             assert reply.passages
             assert all(any(q.text in text for text in texts) for q in (*reply.quotes, *reply.passages))
-            assert not {"ANANAB", "XYLOPHONE"} & set(
-                reply.model_dump_json().upper().replace('"', " ").split()
-            )
+            # `missing` is the asker's own words, shown as such.
+            listed = {name: {"__all__": {"missing"}} for name in ("quotes", "likely", "passages")}
+            sent = reply.model_dump_json(exclude=listed).upper()
+            assert "ANANAB" not in sent
+            assert "XYLOPHONE" not in sent
     finally:
         answer_service.close()
 

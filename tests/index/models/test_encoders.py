@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from index.models.encoders import MAX_RERANKER_TOKENS, Embedder, Reranker
+from index.models.store import checkpoint_of, weights_fingerprint
+from index.models.tuning import SHIPPED_TUNING, read_tuning
 from tests.index.models.checkpoints import POSITIONS, WIDTH, edit_json, save_embedder, save_encoder
 
 PAIRS = [
@@ -26,11 +28,14 @@ def float_embedder(name):
     return SentenceTransformer(name, device="cpu")
 
 
-def float_scores(name, pairs, tokens):
+def float_scores(name, pairs, tokens, changes=None):
     import torch
     from sentence_transformers import CrossEncoder
 
     reference = CrossEncoder(name, max_length=tokens, device="cpu")
+    weights = {key.removeprefix("roberta."): value for key, value in reference.model.state_dict().items()}
+    for key, change in (changes or {}).items():
+        weights[key] += torch.tensor(change)
     return reference.predict(pairs, activation_fn=torch.nn.Identity())
 
 
@@ -49,7 +54,9 @@ def test_the_reranker_agrees_with_the_float_model(models):
     pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
     pairs.append((QUESTIONS[0], OVERLONG))
     served = np.array(models.plain.reranker.score(pairs))
-    errors = np.abs(served - float_scores(models.plain.settings.reranker, pairs, MAX_RERANKER_TOKENS))
+    name = models.plain.settings.reranker
+    changes = read_tuning(SHIPPED_TUNING, weights_fingerprint(checkpoint_of(name)))
+    errors = np.abs(served - float_scores(name, pairs, MAX_RERANKER_TOKENS, changes))
     assert errors.mean() < 0.2
     assert errors.max() < 0.6
     assert served[:-1].reshape(4, 4).argmax(axis=1).tolist() == [0, 1, 2, 3]

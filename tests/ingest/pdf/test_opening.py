@@ -98,6 +98,7 @@ def test_nonsense_after_the_text_is_skipped(nonsense):
     assert page.lines[0].text == "Open to all"
 
 
+@pytest.mark.slow  # A page that has lost its text goes to Tesseract.
 @settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.integers(9, len(PLAIN) - 8), st.sampled_from(b" 0/<[(x"))
 def test_a_changed_byte_gives_pages_or_a_refusal(place, byte):
