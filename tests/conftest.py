@@ -16,6 +16,7 @@ from app.settings import Settings
 from index.catalogue.database import Catalogue
 from index.catalogue.stores import sqlite
 from tests.library import SAMPLE
+from tests.machinery import add_machinery
 from tests.postgres import Postgres, running_postgres
 from tests.shortcuts import Models, no_workers
 
@@ -119,6 +120,13 @@ def make_services(
 def services(make_services: Callable[..., Services]) -> Services:
     """An empty library."""
     return make_services()
+
+
+@pytest.fixture
+def machinery(services: Services, monkeypatch: pytest.MonkeyPatch) -> dict[str, tuple[str, ...]]:
+    """Questions enough to calibrate on. The reranker reads only three passages for each, to save time."""
+    monkeypatch.setattr("app.answer.prose.search.SHORTLIST", 3)
+    return add_machinery(services)
 
 
 @pytest.fixture

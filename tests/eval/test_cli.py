@@ -12,7 +12,6 @@ from eval.comparison import Difference
 from index.catalogue.office_files import load_office_files
 from index.search.calibration import FILE_NAME, Calibration, shipped_calibration
 from tests.library import add_document, ask, customise
-from tests.machinery import add_machinery
 
 
 @pytest.fixture
@@ -74,8 +73,10 @@ def test_calibrate_refuses_too_few_labels(evaluate, services: Services) -> None:
         assert load_office_files(db) == {}
 
 
-def test_with_further_libraries_each_is_left_out_in_turn(evaluate, services, make_services, tmp_path) -> None:
-    labels = [label(question, *answer) for question, answer in add_machinery(services).items()]
+def test_with_further_libraries_each_is_left_out_in_turn(
+    evaluate, machinery, make_services, tmp_path
+) -> None:
+    labels = [label(question, *answer) for question, answer in machinery.items()]
     add_document(make_services(data=tmp_path / "other"), "rent.pdf", "The rent of a locker is ₹ 850.")
     theirs = (label("rent of a locker", "rent.pdf", "850"), label("colour of a locker"))
     Path("other.jsonl").write_text("".join(json.dumps(one) + "\n" for one in theirs))
@@ -86,8 +87,8 @@ def test_with_further_libraries_each_is_left_out_in_turn(evaluate, services, mak
     assert Calibration.model_validate_json(Path("fitted.json").read_bytes()).questions == 82
 
 
-def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, services: Services) -> None:
-    labels = [label(question, *answer) for question, answer in add_machinery(services).items()]
+def test_a_fitted_calibration_is_used_with_its_own_models_only(evaluate, services, machinery) -> None:
+    labels = [label(question, *answer) for question, answer in machinery.items()]
     assert evaluate("calibrate", labels=labels).exit_code == 0
     assert Path("calibration.png").read_bytes().startswith(b"\x89PNG")
     with services.catalogue.reading() as db:

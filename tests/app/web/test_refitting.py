@@ -7,7 +7,6 @@ from index.catalogue.office_files import save_office_file
 from index.search.calibration import FILE_NAME, shipped_calibration
 from tests.app.web.clients import post, text
 from tests.library import ask
-from tests.machinery import add_machinery
 
 RELEASED = Path(__file__).parents[2] / "formats" / "format-1-calibration.json"
 
@@ -19,8 +18,8 @@ def with_released_calibration(site):
     return site.answer_service.finder
 
 
-def test_it_is_refitted_from_the_marks(site, services, admin):
-    for question, answer in add_machinery(services).items():
+def test_it_is_refitted_from_the_marks(machinery, site, services, admin):
+    for question, answer in machinery.items():
         reply, mark = ask(site.answer_service, question), {"verdict": "absent"}
         if answer:
             shown = [quote.text for quote in (*reply.quotes, *reply.likely, *reply.passages)]
