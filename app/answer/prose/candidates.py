@@ -1,19 +1,16 @@
 """Turns retrieved passages into quotes with their features, and has the reranker read the best."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import rules_out, years_in
-from app.answer.prose.coverage import terms_of
 from app.answer.prose.feature_names import NO_PASSAGE
 from app.answer.prose.features import Wanted, word_features
 from app.answer.prose.retrieval import Retrieval
 from app.answer.prose.slabs import without_other_slabs
-from app.answer.prose.telling_words import names_rival, surroundings
-from app.answer.question.concepts import Concept
+from app.answer.prose.telling_words import names_rival
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
 from index.catalogue.passages import StoredPassage
@@ -36,12 +33,6 @@ class Candidate:
     quote: Quote
     wanted: Wanted
     features: Features
-    # How far the quote or its headings speak of each of the question's concepts, from 0 to 1.
-    speaks: Mapping[Concept, float]
-
-    def lacks(self, other: "Candidate") -> float:
-        """The weight of the question's concepts that the other speaks of and it does not."""
-        return sum(w * max(0, other.speaks[c] - self.speaks[c]) for c, w in self.wanted.weights.items())
 
     def with_features(self, **features: float) -> "Candidate":
         return replace(self, features={**self.features, **features})
@@ -78,9 +69,7 @@ def candidates_for(
             "reader": 0,
             NO_PASSAGE: 0,
         }
-        texts = terms_of(quote.text), terms_of(surroundings(source))
-        speaks = {concept: max(text.match(concept) for text in texts) for concept in question.concepts}
-        candidates.append(Candidate(quote, sought, features, speaks))
+        candidates.append(Candidate(quote, sought, features))
     return candidates
 
 

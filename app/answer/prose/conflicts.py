@@ -7,7 +7,7 @@ from app.answer.outcome import Quote
 from app.answer.prose.candidates import LOGIT_SCALE, Candidate
 from app.answer.prose.conditions import is_seasonal, rules_out, years_in
 from app.answer.prose.coverage import share, terms_of
-from app.answer.prose.telling_words import TELLING
+from app.answer.prose.telling_words import TELLING, surroundings
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
@@ -73,7 +73,7 @@ def _is_other_edition(leader: Candidate, other: Candidate, glossary: Glossary) -
         return False
     behind = LOGIT_SCALE * (leader.features["reranker"] - other.features["reranker"])
     answers_too = (
-        other.features["reranker"] > 0 and behind < _NEARLY_AS_GOOD and other.lacks(leader) < TELLING
+        other.features["reranker"] > 0 and behind < _NEARLY_AS_GOOD and _lacking(other, leader) < TELLING
     )
     our_figures, their_figures = _stated(leader.quote), _stated(other.quote)
     differs = not (our_figures <= their_figures or their_figures <= our_figures)
@@ -82,6 +82,18 @@ def _is_other_edition(leader: Candidate, other: Candidate, glossary: Glossary) -
         _overlap(*subjects) >= _SAME_SUBJECT or _overlap(leader.quote.text, other.quote.text) >= _SAME_SUBJECT
     )
     return answers_too and differs and alike and _same_scheme(*titles, glossary)
+
+
+def _lacking(candidate: Candidate, leader: Candidate) -> float:
+    """The weight of the question's concepts that the leader speaks of and the candidate does not."""
+
+    def speaks(quote: Quote, concept: Concept) -> float:
+        return max(terms_of(text).match(concept) for text in (quote.text, surroundings(quote.source)))
+
+    return sum(
+        weight * max(0, speaks(leader.quote, concept) - speaks(candidate.quote, concept))
+        for concept, weight in candidate.wanted.weights.items()
+    )
 
 
 def _stated(quote: Quote) -> frozenset[str]:
