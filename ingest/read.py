@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, takewhile
 
 from index.reading import Facts, PageText, Passage, Reading
 from ingest import report
@@ -12,7 +12,7 @@ from ingest.facts.gather import gather_facts, heading_lines
 from ingest.facts.labels import MAX_OPENING_BLOCKS, split_at_labels
 from ingest.facts.margins import with_margins
 from ingest.facts.naming import choose_title
-from ingest.facts.opening import read_opening
+from ingest.facts.opening import Opening, read_opening
 from ingest.facts.roles import gives_amount, is_prose
 from ingest.formats.parsers import read_content
 from ingest.ocr.figures import has_digit
@@ -30,6 +30,7 @@ from ingest.structure.passages import body_passages, footnote_passages, heading_
 from ingest.structure.raised import with_raised_marks
 from ingest.structure.stamps import stamp_words
 from ingest.structure.wording import text_of, unchecked_in
+from ingest.tables.rows import words_in_data
 
 
 def read_file(name: str, data: bytes) -> Reading:
@@ -52,7 +53,8 @@ def reading_from_pages(name: str, content: FileContent) -> Reading:
     ordered = [[line for line in lines if id(line) not in furniture] for lines in ordered]
     first = next(filter(None, ordered), [])
     margins = [line for line in running if first and line.page == first[0].page]
-    opening = with_margins(read_opening(first, size, more_pages=len(pages) > 2), margins)
+    head, opening = _opening(first, pages, size)
+    opening = with_margins(opening, margins)
     contents = list(contents_lines(ordered))
     unquoted = [*furniture.values(), *opening.taken, *contents]
     flow, notes = flow_of(without(pages, (word for line in unquoted for word in line.words)), size)
@@ -61,7 +63,7 @@ def reading_from_pages(name: str, content: FileContent) -> Reading:
     parts = [blocks_of([flow[index] for index in part]) for part in closings.parts]
     text = _whole_text(chain(*parts, (Paragraph(note.words) for note in notes)))
     scanned = pages[0].method == "ocr"
-    title, sure = choose_title(name, opening, content.title, first, margins, text, scanned=scanned)
+    title, sure = choose_title(name, opening, content.title, head, margins, text, scanned=scanned)
     facts = gather_facts(name, title, opening, text)
     passages = _passages(heading_lines(opening, first), parts, notes, facts, {p.number: p for p in pages})
 
@@ -117,6 +119,18 @@ def reading_from_blocks(name: str, content: FileContent) -> Reading:
     unchecked = tuple(dict.fromkeys(figure for passage in passages for figure in passage.unchecked))
     printed = _whole_text([*(Paragraph(line.words) for line in margins), *blocks])
     return Reading(facts, (PageText(1, "ocr" if unchecked else "text", printed, unchecked),), passages)
+
+
+def _opening(first: list[TextLine], pages: Sequence[Page], size: float) -> tuple[list[TextLine], Opening]:
+    """The lines where a title may be, and the opening. A table's bold headings must not be taken for one."""
+    opening = read_opening(first, size, more_pages=len(pages) > 2)
+    if opening.sure or not opening.subject:
+        return first, opening
+    in_table = {id(word) for page in pages if page.number == first[0].page for word in words_in_data(page)}
+    if not any(id(line.words[0]) in in_table for line in chain(*opening.subject)):
+        return first, opening
+    above = list(takewhile(lambda line: id(line.words[0]) not in in_table, first))
+    return above, read_opening(above, size, more_pages=len(pages) > 2)
 
 
 def _words(page: Page) -> list[Word]:

@@ -30,6 +30,7 @@ _PREFIX = regex.compile(
 )
 # The number of the electronic file, which some offices print after their own, or a date left blank.
 _AFTER_NUMBER = regex.compile(r"(?i)[ ,]+(?:ई\.? ?ऑ\.? ?क्र[ .:]*\d+$|(?:dated?|दिनांक)\b.*)")
+_HOUSE_NUMBER = regex.compile(r"(?i)no[ .:]*\d+[a-z]?, ?\p{L}{3,} \p{L}{2}")
 _MAX_LINE_CHARS = 160
 # Words that may stand beside a date, such as the place of issue.
 _MAX_STRAY_WORDS = 3
@@ -74,6 +75,8 @@ def _word_count(text: str) -> int:
 def _numbers(text: str) -> tuple[str, ...]:
     text = _PREFIX.sub("", text.strip(" ,.;:|_"))
     if not regex.search(r"\d", text):
+        return ()
+    if _HOUSE_NUMBER.match(text):
         return ()
     label = _NUMBER_LABEL.match(text)
     if label and _DOCUMENT_KIND.search(label["kind"]) and not regex.search(r"प्र[ .]*$", label["kind"]):

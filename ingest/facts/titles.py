@@ -30,6 +30,7 @@ _MAX_COVER_TITLE_CHARS = 150
 _MIN_WORDS = 4
 # Lines of one title lie within this many times their type size of each other.
 _BOLD_LEADING, _PLAIN_LEADING = 1.3, 0.6
+_ENDS_IN_PIN_CODE = regex.compile(r"\p{L} ?[-–] ?\d{3} ?\d{3}\W*$")
 _DISCLAIMER = regex.compile(r"(?i)disclaimer|note ?:|.*\bpage (?:no|\d)")
 # What stands at the head of any document, and so names none: a section, a web page's trail, a rule cited.
 _NAMES_NOTHING = regex.compile(
@@ -139,4 +140,5 @@ def _continues(above: TextLine, line: TextLine, labelled: bool) -> bool:
     if marker_of(line.text) or PART_LABEL.match(line.text) or identity_of(line.text) or is_salutation(line):
         return False
     other = is_contents_title(line.text) or _DISCLAIMER.match(line.text) or " : " in line.text
+    other = other or is_form(line) or bool(_ENDS_IN_PIN_CODE.search(line.text))
     return not other and (line.bold or labelled or not starts_body(line))

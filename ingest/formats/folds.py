@@ -9,7 +9,7 @@ from ingest.formats.css import PageStyles
 
 _NEVER_TEXT = "script, style, noscript, template, svg, option:not([selected]), .sr-only, .visually-hidden"
 _AROUND_CONTENT = (
-    "nav, [role=navigation], [role=search], [role=contentinfo], .navbar, .breadcrumb, .breadcrumbs, "
+    "nav, [role=navigation], [role=search], [role=contentinfo], .navbar, .breadcrumb, .breadcrumbs, a.logo, "
     "footer:not(article *, section *, main *, blockquote *), #footer, .site-footer"
 )
 _POP_UPS = "dialog, [role=dialog], .modal"
@@ -22,7 +22,8 @@ _PANEL = regex.compile(
     r"(?i)accordi[ao]n|collaps|panel|\btabs?(?:\b|[-_]|content|pane)|answer|faq|toggle|\bfold|expand"
 )
 _SAYS_NOTHING = regex.compile(
-    r"(?i)\W*(?:(?:read|show|see|view|click) ?\w* ?\w*|more|close|open|print|submit|back|अधिक.*|और .*)?\W*"
+    r"(?i)\W*(?:(?:read|show|hide|see|view|click)\W*\w* ?\w*"
+    r"|more|close|open|print|submit|back|अधिक.*|और .*)?\W*"
 )
 _MAX_LABEL_CHARS = 200
 # Less text than this, links apart, is a label or a message and not worth a warning.

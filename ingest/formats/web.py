@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 import regex
 from markdown_it import MarkdownIt
@@ -18,6 +19,17 @@ from ingest.formats.nesting import nests_deeper_than
 from ingest.formats.numbering import BULLET, LIST_STYLES, numeral
 from ingest.formats.runs import TextRun
 from ingest.formats.text import add_typed_lines
+from ingest.formats.web_layout import (
+    box_rows,
+    card_heading,
+    children,
+    holds_data,
+    in_reading_order,
+    is_headed,
+    is_labelled_figure,
+    row_cells,
+    table_rows,
+)
 from ingest.structure.headings import UNRANKED
 
 _BREAKS = frozenset(
@@ -32,6 +44,7 @@ _EMBEDDED = ("img", "iframe", "object", "embed")
 _SPACES = regex.compile(r"[ \t\r\n]+")
 # In pixels. A narrower picture is an emblem or an icon.
 _MIN_PICTURE_WIDTH = 300
+_MAX_MENU_WORDS = 4
 _FRONT_MATTER = regex.compile(r"---\r?\n\w+:.{0,4000}?\n---\r?\n", regex.DOTALL)
 # The widest span that browsers honour.
 MAX_COLUMN_SPAN = 1_000
@@ -90,17 +103,25 @@ class _Walker:
         self._lines: list[Words] = []
         self._runs: list[TextRun] = []
         self._label = ""
+        # How many lines of a cell stand above each rule in it.
+        self._rules: list[int] = []
+        self._in_short_link = self._on_one_line = False
+        # Whether the paragraph so far has more than short links, as a menu or "Read more" has not.
+        self._says_something = False
         # The level of the heading being read, of the last one, and of the panel that holds them.
         self._level = self._last_level = self._panel_level = 0
 
     def walk(self, node: LexborNode, look: TextRun) -> None:
         if node.tag == "-text":
-            self._runs.append(look._replace(text=_SPACES.sub(" ", node.text_content or "")))
+            text = _SPACES.sub(" ", node.text_content or "")
+            self._runs.append(look._replace(text=text))
+            self._says_something |= any(map(str.isdigit if self._in_short_link else str.isalnum, text))
         elif node.tag == "br":
             self._line_break()
         elif node.is_element_node and node.mem_id not in self._folds.skipped:
             look = self._styles.look_of(node, look)
-            label = self._folds.labels.get(node.mem_id) or next(iter(_children(node, "summary")), None)
+            label = self._folds.labels.get(node.mem_id) or next(iter(children(node, "summary")), None)
+            label = label or card_heading(node)
             if label and label_text(label):
                 self._walk_panel(node, label, look)
             else:
@@ -120,26 +141,41 @@ class _Walker:
         self._level, self._last_level, self._panel_level = outer
 
     def _walk_element(self, node: LexborNode, look: TextRun) -> None:
-        tag, outer = node.tag or "", self._level
+        tag, outer = node.tag or "", (self._level, self._in_short_link, self._on_one_line)
         if tag in _BREAKS:
             self._end_paragraph(tag)
         if regex.fullmatch(r"h[1-6]", tag):
             self._level = self._last_level = min(int(tag[1]) + self._panel_level, UNRANKED - 1)
-        if tag == "table" and not self._in_cell and _holds_data(node):
-            self._add_table(node, look)
+        self._in_short_link |= tag == "a" and "href" in node.attributes and _is_short(node)
+        self._on_one_line |= is_labelled_figure(node)
+        self._walk_content(node, look)
+        _, self._in_short_link, self._on_one_line = outer
+        if tag in _BREAKS:
+            self._end_paragraph(tag)
+        self._level = outer[0]
+
+    def _walk_content(self, node: LexborNode, look: TextRun) -> None:
+        tag = node.tag
+        if tag == "hr":
+            self._rules.append(len(self._lines))
+        elif tag == "table" and not self._in_cell and holds_data(node):
+            for caption in children(node, "caption"):
+                self.walk(caption, look)
+            self._add_table(table_rows(node), look)
+        elif not self._in_cell and (rows := box_rows(node)):
+            self._add_table(rows, look)
+            self._folds.skipped.add((rows[-1].parent or node).mem_id)
         elif tag == "pre" and not self._in_cell and not look.struck and not any(node.iter()):
             add_typed_lines(self._collector, node.text())
         elif tag in _EMBEDDED:
             self._add_embedded(node)
         elif tag in ("input", "mfrac", "msup"):
             self._runs += _drawn_runs(node, look)
+            self._says_something = True
         else:
             for child, label in self._labelled(node):
                 self._label = label or self._label
                 self.walk(child, look)
-        if tag in _BREAKS:
-            self._end_paragraph(tag)
-        self._level = outer
 
     def _add_embedded(self, node: LexborNode) -> None:
         source = node.attributes.get("src") or node.attributes.get("data") or ""
@@ -155,7 +191,7 @@ class _Walker:
     def _labelled(self, node: LexborNode) -> Iterator[tuple[LexborNode, str]]:
         number = _whole_number(node, "start", 1)
         style = LIST_STYLES.get(node.attributes.get("type") or "", "decimal")
-        for child in node.iter(include_text=True):
+        for child in in_reading_order(node):
             if child.tag != "li" or child.mem_id in self._folds.skipped:
                 yield child, ""
             elif not _only_a_link(child):
@@ -172,12 +208,13 @@ class _Walker:
 
     def _end_paragraph(self, tag: str) -> None:
         # A table inside a cell is read a row to a line.
-        if self._in_cell and tag in {"td", "th"}:
+        if self._on_one_line or (self._in_cell and tag in {"td", "th"}):
             self._runs.append(TextRun(" "))
             return
         runs, self._runs = self._runs, []
+        said, self._says_something = self._says_something, False
         printed = [run for run in runs if run.text.strip()]
-        if not printed:
+        if not (printed and (said or self._level or self._in_cell)):
             return
         if self._label:
             struck = all(run.struck for run in printed)
@@ -187,28 +224,26 @@ class _Walker:
         else:
             self._collector.add_text(runs, self._level)
 
-    def _add_table(self, table: LexborNode, look: TextRun) -> None:
-        for caption in _children(table, "caption"):
-            self.walk(caption, look)
+    def _add_table(self, rows: list[LexborNode], look: TextRun) -> None:
         skipped = self._folds.skipped
-        rows = [row for row in _rows(table) if skipped.isdisjoint({row.mem_id, (row.parent or row).mem_id})]
-        cells = [
-            [
-                self._cell(node, row, look, len(rows))
-                for node in _children(row, "td", "th")
-                if node.mem_id not in skipped
-            ]
+        rows = [row for row in rows if skipped.isdisjoint({row.mem_id, (row.parent or row).mem_id})]
+        ruled = [
+            [self._cell(node, row, look, len(rows)) for node in row_cells(row) if node.mem_id not in skipped]
             for row in rows
         ]
-        headed = bool(rows) and (_in_head(rows[0]) or not _children(rows[0], "td"))
-        self._collector.add_spanned_table(cells, headed)
+        # More rows would put the cells that span rows out of step.
+        spanned = any(cell.rows > 1 for row in ruled for cell, _ in row)
+        parted = ([[cell for cell, _ in row]] if spanned else _parted_by_rules(row) for row in ruled)
+        self._collector.add_spanned_table([row for part in parted for row in part], is_headed(rows))
 
-    def _cell(self, node: LexborNode, row: LexborNode, look: TextRun, height: int) -> SpannedCell:
+    def _cell(
+        self, node: LexborNode, row: LexborNode, look: TextRun, height: int
+    ) -> tuple[SpannedCell, list[int]]:
         walker = _Walker(self._collector, self._styles, self._folds, in_cell=True)
         walker.walk(node, self._styles.look_of(row, self._styles.look_of(row.parent or row, look)))
         walker._end_paragraph("tr")
         span = min(max(_whole_number(node, "colspan", 1), 1), MAX_COLUMN_SPAN)
-        return SpannedCell(walker._lines, span, _whole_number(node, "rowspan", 1) or height)
+        return SpannedCell(walker._lines, span, _whole_number(node, "rowspan", 1) or height), walker._rules
 
 
 def _drawn_runs(node: LexborNode, look: TextRun) -> list[TextRun]:
@@ -224,33 +259,28 @@ def _drawn_runs(node: LexborNode, look: TextRun) -> list[TextRun]:
     return [look._replace(text=first), look._replace(text="".join(rest), raised=True)]
 
 
-def _children(node: LexborNode, *tags: str) -> list[LexborNode]:
-    return [child for child in node.iter() if child.tag in tags]
-
-
-def _rows(table: LexborNode) -> list[LexborNode]:
-    groups = [group for tag in ("thead", "tbody", "tfoot") for group in _children(table, tag)]
-    return [row for group in groups for row in _children(group, "tr")]
-
-
-def _in_head(row: LexborNode) -> bool:
-    return row.parent is not None and row.parent.tag == "thead"
-
-
-def _holds_data(table: LexborNode) -> bool:
-    """Whether a table holds data. Older sites lay out whole pages in tables."""
-    rows = _rows(table)
-    if any(_children(row, "th") for row in rows[:2]):
-        return True
-    wide = sum(len(_children(row, "td")) > 1 for row in rows)
-    laid_out = (
-        table.css_first("td h1, td h2, td table table") or table.attributes.get("role") == "presentation"
-    )
-    return wide > 0 and not laid_out and (wide > 2 or len(table.css("table")) <= 1)
-
-
 def _only_a_link(item: LexborNode) -> bool:
     """Whether a list item is only a short link, as in a menu or a list of contents."""
-    links = _children(item, "a")
-    text = item.text(strip=True)
-    return len(links) == 1 and text == links[0].text(strip=True) and len(text.split()) <= 4
+    links = children(item, "a")
+    return len(links) == 1 and item.text(strip=True) == links[0].text(strip=True) and _is_short(links[0])
+
+
+def _is_short(link: LexborNode) -> bool:
+    return len(link.text(strip=True).split()) <= _MAX_MENU_WORDS
+
+
+def _parted_by_rules(cells: list[tuple[SpannedCell, list[int]]]) -> list[list[SpannedCell]]:
+    """A row as several, where two or more of its cells are ruled into as many parts.
+
+    Each cell comes with the number of its lines above each rule.
+    """
+    counts = [len(rules) for _, rules in cells if rules]
+    if len(counts) < 2 or len(set(counts)) > 1:
+        return [[cell for cell, _ in cells]]
+    parts = [
+        [cell._replace(lines=cell.lines[start:end]) for start, end in pairwise([0, *rules, None])]
+        if rules
+        else [cell] * (counts[0] + 1)
+        for cell, rules in cells
+    ]
+    return list(map(list, zip(*parts, strict=True)))

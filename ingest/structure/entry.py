@@ -32,6 +32,7 @@ class OutlineEntry:
     spans: list[tuple[int, int, Word]] = field(default_factory=list)
     marker: Marker | None = None
     part: Part = "body"
+    ends_list: bool = False
     style: str = ""
     place: int = 0
     parent: "OutlineEntry | None" = None
@@ -67,6 +68,7 @@ class OutlineEntry:
         if (
             not self.marker
             or self.marker.is_bullet
+            or self.ends_list
             or self.text.endswith((".", ",", ";", "।", " and", " or"))
         ):
             return False

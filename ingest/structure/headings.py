@@ -30,7 +30,7 @@ _DECISION = (
     r"|(?:government )?resolution|order"
 )
 PART_LABEL = regex.compile(
-    rf"(?i)(?:(?P<read>{_READ})|(?P<preamble>{_PREAMBLE})|(?P<decision>{_DECISION}))"
+    rf"(?i)(?:[–—-] ?: ?)?(?:(?P<read>{_READ})|(?P<preamble>{_PREAMBLE})|(?P<decision>{_DECISION}))"
     r"(?:[ .:ः–—-]*$| ?[:ः][ :–—-]*| ?[–—-]+ )"
 )
 _MAX_HEADING_CHARS = 170

@@ -4,7 +4,7 @@ from ingest.blocks import Heading, Row
 from ingest.page import Word
 from ingest.structure.entry import OutlineEntry, qualifies
 from ingest.structure.headings import UNRANKED
-from ingest.structure.markers import Marker
+from ingest.structure.markers import Marker, opening_marker
 
 # Real outlines are a few levels deep. A cap keeps odd numbering from making the cost quadratic.
 _MAX_DEPTH = 12
@@ -37,9 +37,13 @@ def nest(entries: list[OutlineEntry]) -> None:
 def _group_heading_depth(stack: list[OutlineEntry], group_heading: tuple[Word, ...]) -> int:
     """How many of the open entries a row with a new group heading stands under.
 
-    A product with no table is printed like a group heading, and the next group heading ends it.
+    A product with no table is printed like a group heading, and the next group heading ends it. So does
+    the next in a numbering.
     """
+    marker = opening_marker(group_heading)
     for index, other in enumerate(stack):
+        if marker and other.is_heading and other.marker and marker.follows(other.style, other.place):
+            return index
         if _level(other) == UNRANKED and not other.marker and _like_group_heading(other, group_heading):
             return index
     return len(stack)

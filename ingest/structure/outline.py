@@ -1,8 +1,9 @@
 """Works out what each paragraph stands under: its headings, and the sentence that leads into its list."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ingest.blocks import Block, Heading, Paragraph, Row
 from ingest.structure.entry import OutlineEntry
@@ -13,6 +14,7 @@ from ingest.structure.wording import text_of, text_with_spans
 
 # A heading over less text than this is a line of a form or of an address, set in bold.
 _MIN_SECTION_CHARS = 130
+_MIN_ITEMS = 3
 
 
 def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[OutlineEntry]:
@@ -27,13 +29,35 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[OutlineEn
             _MIN_SECTION_CHARS if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
         )
         sizes.update(dict.fromkeys(entry.ancestors, size))
+    last_items = set(_last_items(entries))
     entries = [
-        OutlineEntry(_rejudged(entry, sizes[entry]), entry.text, entry.spans, entry.marker, entry.part)
+        OutlineEntry(
+            _rejudged(entry, 0 if entry in last_items else sizes[entry]),
+            entry.text,
+            entry.spans,
+            entry.marker,
+            entry.part,
+            entry in last_items,
+        )
         for entry in entries
     ]
     nest(entries)
     _mark_preamble(entries)
     return entries
+
+
+def _last_items(entries: list[OutlineEntry]) -> Iterator[OutlineEntry]:
+    """The last of each list of bare items. It only looks like a title over what follows."""
+    lists: dict[tuple[OutlineEntry | None, str], list[list[OutlineEntry]]] = defaultdict(list)
+    for entry in (entry for entry in entries if entry.marker):
+        begun = lists[entry.parent, entry.style]
+        if not begun or entry.place <= begun[-1][-1].place:
+            begun.append([])
+        begun[-1].append(entry)
+    for items in chain(*lists.values()):
+        bare = all(item.could_be_title and not item.is_heading and ":" not in item.text for item in items)
+        if bare and len(items) >= _MIN_ITEMS and not any(item.has_children for item in items[:-1]):
+            yield items[-1]
 
 
 def _rejudged(entry: OutlineEntry, size: int) -> Block:

@@ -49,6 +49,15 @@ def is_serial(text: str) -> bool:
     return _SERIAL.fullmatch(text) is not None
 
 
+def serial_style(text: str) -> str:
+    """The same for the numbers of one list, as for "4." and "5", and empty for a text that is none."""
+    if not is_serial(text):
+        return ""
+    mark = text.strip("().")
+    kind = "1" if mark.isdigit() else "A" if mark.isupper() else "a" if mark.isascii() else "अ"
+    return kind + ")" * (")" in text)
+
+
 def is_nil(text: str) -> bool:
     return text == OMITTED or _NIL.fullmatch(text) is not None
 

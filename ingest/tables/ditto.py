@@ -1,5 +1,6 @@
 """Gives a row what it takes from the row above: by a ditto mark, or by leaving its first cells blank."""
 
+from index.language.dates import is_date
 from ingest.tables import cues
 from ingest.tables.grid_rows import GridCell, GridRow
 
@@ -25,7 +26,11 @@ def _over(mark: GridCell, above: GridRow) -> GridCell:
 def _count_inherited(grid_row: GridRow, above: GridRow) -> int:
     """How many blank cells at the left of a row take the names above them, as merged cells would."""
     blank = grid_row.cells.index(grid_row.filled[0])
-    if not blank or len(grid_row.filled) < 2 or cues.is_figure(grid_row.cells[blank].text):
+    first = grid_row.cells[blank].text
+    # One cell by itself is a row only as one more line of the last column.
+    last = 1 < blank == len(grid_row.cells) - 1 and grid_row.edges == above.edges
+    lone = len(grid_row.filled) < 2 and not (last and above.cells[-1].lines)
+    if not blank or lone or (cues.is_figure(first) and not is_date(first)):
         return 0
     if any(cues.names_total(text[:40]) for text in (grid_row.text, above.text)):
         return 0

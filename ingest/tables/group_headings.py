@@ -21,6 +21,8 @@ MAX_LEAD_IN_WORDS = 45
 MAX_LEAD_IN_LINES = 6
 MAX_NAME_WORDS = 8
 
+_ITEM_MARK = regex.compile(r"^\(?\w{1,4}[.)] ?")
+_BRACKETED = regex.compile(r"\(.*\)|\[.*\]")
 # "Centre (60%)": the first percentage closes a bracket, and no formulation's code follows.
 _SHARE = regex.compile(r"[^%]*%\)(?! ?[A-Z]{2})")
 
@@ -63,7 +65,23 @@ def lies_across(grid_row: GridRow, below: GridRow | None, plain: bool) -> bool:
         return cell.bold or first or (len(grid_row.cells) == 2 and len(cell.words) <= MAX_GROUP_HEADING_WORDS)
     if first:
         return cell.bold or cues.names_product(cell.text) or (plain and len(grid_row.cells) > 2)
-    return cell.bold and len(grid_row.cells) > 2
+    return len(grid_row.cells) > 2 and (cell.bold or _has_items(grid_row, below))
+
+
+def _has_items(grid_row: GridRow, below: GridRow | None) -> bool:
+    """Whether a numbered name with no values is followed by an item of its own, and not the next number."""
+    number, name = grid_row.cells[:2]
+    if below is None or grid_row.filled != [number, name] or len(below.cells) != len(grid_row.cells):
+        return False
+    under = "" if below.cells[0] is number else below.cells[0].text
+    inner = not under or cues.serial_style(under) not in ("", cues.serial_style(number.text))
+    valued = any(cell.lines for cell in below.cells[2:])
+    return (
+        inner
+        and valued
+        and not cues.runs_on(_ITEM_MARK.sub("", below.cells[1].text) or "-")
+        and len(name.words) <= MAX_GROUP_HEADING_WORDS
+    )
 
 
 def _product_cut_by_rules(grid_row: GridRow) -> bool:
@@ -130,7 +148,9 @@ def gives_units(text: str) -> bool:
     words = text.split()
     # "Above ₹2 lakh" is a group heading.
     amount = any(char.isdigit() for char in text.replace("000", ""))
-    return len(words) <= (8 if bracketed else 4) and cues.names_unit(text) and not amount
+    # And "Locker rent (in Rs.)" is a title.
+    titled = bracketed and len(_BRACKETED.sub("", text).split()) > 1
+    return len(words) <= (8 if bracketed else 4) and cues.names_unit(text) and not (amount or titled)
 
 
 def read_text_above(lead: tuple[Line, ...]) -> TextAbove:

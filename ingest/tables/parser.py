@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ingest.blocks import Block, Paragraph, Row, RowCell
 from ingest.page import NOWHERE, Word
@@ -13,6 +14,26 @@ from ingest.tables.group_headings import join_words
 from ingest.tables.scope import TableScope
 from ingest.tables.subrows import divide
 from ingest.tables.wraps import Spelling, mend_numbers, settle_marks
+
+
+class _GroupLabel(NamedTuple):
+    """The number of a group, whose items are indented or numbered another way."""
+
+    cell: GridCell
+    indented: bool
+
+    def is_ended_by(self, first: GridCell) -> bool:
+        own = bool(first.lines) and first is not self.cell
+        return own and (self.indented or cues.serial_style(first.text) == cues.serial_style(self.cell.text))
+
+
+def _group_label(label: GridCell | None, below: Sequence[GridRow]) -> _GroupLabel | None:
+    """None where the items are numbered as the group is, since no number then tells where it ends."""
+    if not (label and below):
+        return None
+    first = below[0].cells[0]
+    found = _GroupLabel(label, indented=first is label or not first.lines)
+    return None if found.is_ended_by(first) else found
 
 
 class TableParser:
@@ -27,8 +48,7 @@ class TableParser:
         self._pending: list[Word] = []
         self._rows: list[tuple[GridRow, Row]] = []
         self._above: GridRow | None = None
-        # The number of a group whose rows are indented. The next number in its column ends the group.
-        self._group_label: GridCell | None = None
+        self._group_label: _GroupLabel | None = None
 
     def took(self, word: Word) -> bool:
         """Whether the word went into a row, or into the headings or group heading of one."""
@@ -119,8 +139,7 @@ class TableParser:
                 scope.open_section(unused)
             scope.set_group_heading(words)
             self._pending += label.words if label else ()
-            hangs = label and below and (below[0].cells[0] is label or not below[0].cells[0].lines)
-            self._group_label = label if hangs else None
+            self._group_label = _group_label(label, below)
             self._above = None
 
     def _read_remark(self, grid_row: GridRow) -> None:
@@ -142,9 +161,7 @@ class TableParser:
 
     def _read_row(self, grid_rows: Sequence[GridRow], index: int) -> None:
         grid_row = grid_rows[index]
-        next_label = (
-            self._group_label and grid_row.cells[0].lines and grid_row.cells[0] is not self._group_label
-        )
+        next_label = self._group_label and self._group_label.is_ended_by(grid_row.cells[0])
         if next_label or (grid_row.after_gap and self._scope.group_has_rows):
             self._group_label = self._above = None
             self._scope.set_group_heading(())

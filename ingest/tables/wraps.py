@@ -26,6 +26,8 @@ _LIST_ITEM = regex.compile(r"\(?\d{1,2}(?:\)|\.(?= ?\p{L}{3}))")
 _REFERENCE = regex.compile(r"\(?[A-Z]{2}[^./]*[./][^./]*[./]")
 _REFERENCE_REST = regex.compile(r"(?!\d\d?[./-]\d\d?[./-]\d{4}$).*[\d./]")
 _GROUPED = regex.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d\d)?")
+# "2,00,00" over "0": the last group of an amount has three figures.
+_AMOUNT_IN_HALVES = regex.compile(r"\d,\d\d,(?:\d \d\d|\d\d \d)(?![\d,])")
 _NUMBER_REST = regex.compile(r"[.,]?\d{1,3}%?")
 _VALUE = regex.compile(
     r"[<>]?\.?\d[\d.,\s%+–—-]*(?:to [\d.]+)?\s?(?:\p{L}{1,5}\.?(?:\s?/\s?\p{L}{1,5}\.?)?)?"
@@ -62,15 +64,25 @@ class Spelling:
         head, tail = above.words[0], line.words[0]
         if _BROKEN_AT_HYPHEN.search(f"{above.words[-1].text[-2:]} {tail.text[0]}") and not tail.raised:
             return True
-        if len(above.words) > 1 or head.box == NOWHERE or not head.text[-1].isalpha():
+        if len(above.words) > 1 or head.box == NOWHERE or blank_between(above, line):
             return False
-        if not tail.text[0].islower() or not _fills(head, cell, spare=2):
+        if _AMOUNT_IN_HALVES.search(f"{head.text} {tail.text}"):
+            return True
+        if not (head.text[-1].isalpha() and tail.text[0].islower()):
+            return False
+        if not _fills(head, cell, spare=INDENTED_SPARE if len(tail.text) == 1 else 2):
             return False
         if _bare(head.text + tail.text) in self._known:
             return True
         rest = _bare(tail.text)
         is_word = rest in word_list("common-en") or rest in _SHORT_WORDS
-        return len(rest) <= 2 and rest.isalpha() and not is_word and len(head.text) > 5 and _fills(head, cell)
+        return (
+            len(rest) <= 2
+            and rest.isalpha()
+            and not is_word
+            and len(head.text) > 5
+            and (len(rest) == 1 or _fills(head, cell))
+        )
 
 
 def _reference_broken(so_far: Word, above: Line, line: Line, cell: GridCell) -> bool:

@@ -21,6 +21,7 @@ from ingest.tables.wraps import Spelling, settle_marks
 _MIN_PROSE_WORDS = 6
 # A line with so many figures side by side is a row, even when no others are in line with it.
 _MIN_LONE_VALUES = 2
+_MAX_WORDED_LINES = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,7 @@ def _table_at(
         valued = sum(line.source.has_values for line in run.lines)
         if not aligned or not first.has_values or 2 * valued < max(4, count):
             return None
+        start, run = _with_worded_rows(lines, start, floor, run)
         return UnruledTable(start, run.end, _unheaded(run, gather_rows(run, rules)))
     if not aligned and (count > 1 or not all(headings.words.values())):
         return None
@@ -80,6 +82,25 @@ def _table_at(
     lead = tuple(line.line for line in reversed(list(before)) if line)
     rows = [*([line] for line in between), *gather_rows(run, rules)]
     return UnruledTable(headings.start, run.end, _headed(run, rows, headings, lead))
+
+
+def _with_worded_rows(
+    lines: Sequence[SpacedLine | None], start: int, floor: int, run: AlignedRun
+) -> tuple[int, AlignedRun]:
+    """A list of labels and values may begin above its first figure, with values in words."""
+    if len(run.columns) > 2:
+        return start, run
+    edges = [column.left for column in run.columns]
+    for top in range(max(floor, start - _MAX_WORDED_LINES), start):
+        line = lines[top]
+        flush = (
+            line
+            and len(line.phrases) == 2
+            and all(abs(p.left - edge) < 1 for p, edge in zip(line.phrases, edges, strict=True))
+        )
+        if flush and (longer := follow_columns(lines, top)).end >= run.end and len(longer.columns) == 2:
+            return top, longer
+    return start, run
 
 
 def _top_of_row(lines: Sequence[SpacedLine | None], start: int, floor: int) -> int:

@@ -226,3 +226,8 @@ def test_a_form_that_is_one_table_is_titled_by_its_top_row_and_not_by_what_follo
     page = f"<table>{top}{rows}</table><p>Circular No. HB/2029/4 dated 4.3.2029</p><h2>Papers Needed</h2>"
     facts = read_file("a.html", page.encode()).facts
     assert (facts.title, facts.numbers, facts.date) == ("Fig Loan Application", (), None)
+
+
+def test_the_number_of_a_house_is_not_the_number_of_the_document():
+    sheets = Sheets().add("No.1, Pumping Station Road, Chennai - 600 002").add("Water Connections", bold=True)
+    assert sheets.add(BODY).read().facts.numbers == ()

@@ -107,3 +107,67 @@ def test_a_trail_of_links_is_not_the_title():
 
 def test_a_picture_that_was_not_saved_with_the_page_is_reported():
     assert warnings_of("a.html", "<h1>Gram</h1><img src=doses.png width=600>")["picture"] == ("doses.png",)
+
+
+def boxes(*rows) -> str:
+    return "".join(f"<div>{''.join(f'<div>{cell}</div>' for cell in row)}</div>" for row in rows)
+
+
+RATES = (("15 to 45 days", "4.00%"), ("46 to 90 days", "5.00%"), ("Above 90 days", "6.50%"))
+
+
+@pytest.mark.parametrize(
+    "layout", ["<div>{}{}</div>", "<p>Rates</p>{}<div><!-- rows -->{}<div>From May.</div></div>"]
+)
+def test_a_table_that_is_built_of_boxes_is_a_table(layout):
+    page = layout.format(boxes(("Period", "Interest rate")), boxes(*RATES))
+    assert [line.partition("] ")[2] for line in read("a.html", page) if "|" in line] == [
+        f"Period: {period} | Interest rate: {rate}" for period, rate in RATES
+    ]
+
+
+def test_boxes_of_prose_are_no_table():
+    rows = [(f"Step {n}", "Fill in the form, and hand it in at the branch.") for n in range(3)]
+    assert read("a.html", f"<div>{boxes(*rows)}</div>") == [cell for row in rows for cell in row]
+
+
+def test_each_figure_on_a_card_keeps_its_label_and_its_heading():
+    card = "<div><div class=card-header>{}</div><div><div><span>{}</span><br><p>General</p></div></div></div>"
+    counter = "<div><span>942</span><h3>Villages</h3><p>In nine blocks.</p></div>"
+    assert read("a.html", card.format("30 days", "4.5%") + card.format("90 days", "5%") + counter) == [
+        "## 30 days",
+        "4.5% General",
+        "## 90 days",
+        "5% General",
+        "### Villages",
+        "942",
+        "In nine blocks.",
+    ]
+
+
+def test_a_title_across_a_table_does_not_make_headings_of_its_first_row():
+    page = "<table><tr><th colspan=2>Profile<tr><td>Division<td>Jhansi"
+    page += "<tr><td>Tehsils<td>5<tr><td>Blocks<td>9</table>"
+    assert [line.partition("] ")[2] for line in read("a.html", page)] == [
+        "Division | Jhansi",
+        "Tehsils | 5",
+        "Blocks | 9",
+    ]
+
+
+def test_a_rule_inside_cells_parts_their_row():
+    page = (
+        "<table><tr><th>Charge<th>Region<th>Rate<tr><td>Notice<td>South<hr>North<td>Rs. 30<hr>Rs. 120</table>"
+    )
+    assert [line.partition("] ")[2] for line in read("a.html", page)] == [
+        "Charge: Notice | Region: South | Rate: Rs. 30",
+        "Charge: Notice | Region: North | Rate: Rs. 120",
+    ]
+
+
+def test_a_logo_and_lone_links_are_neither_title_nor_text():
+    page = """<a class=logo href=/><h1>Anybank</h1></a>
+    <div><a href=#menu>Show menu</a> <a href=/emi>EMI Calculator</a></div>
+    <h2><a href=/lockers>Locker Rents</a></h2>
+    <p>Apply on <a href=/form>this form</a>.<p><a href=/more>Read More</a>"""
+    assert read("a.html", page) == ["## Locker Rents", "Apply on this form."]

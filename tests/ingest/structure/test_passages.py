@@ -222,3 +222,18 @@ def test_any_text_gives_passages_within_the_limits(paragraphs):
         assert len(passage.context) <= MAX_CONTEXT
         assert 0 <= passage.last_page - passage.page <= 1
         assert all(0 <= region.start < region.end <= len(passage.text) for region in passage.regions)
+
+
+def test_the_last_item_of_a_list_does_not_head_what_follows():
+    sheets = titled().add("Two days are allowed for each of the following:")
+    for item in ("i. Despatch of bills", "ii. Presentation of bills", "iii. Crediting the proceeds"):
+        sheets.add(item)
+    reading = sheets.add(sentences(4)).read()
+    assert "iii. Crediting" in holding(reading, "i. Despatch").text
+    assert "Crediting" not in holding(reading, "claim 3").context
+
+
+def test_an_ornamented_label_begins_the_decision():
+    sheets = titled().add("संदर्भ :- शासन निर्णय क्र. अंजीर-२०२९/प्र.क्र.८, दि.१.२.२०२९")
+    sheets.add("-: शासन आदेश :-", bold=True).add("२. प्रति हेक्टर रु. ७,००० देण्यास मान्यता देण्यात येत आहे.")
+    assert "संदर्भ" not in holding(sheets.read(), "७,०००").context

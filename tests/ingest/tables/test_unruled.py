@@ -121,3 +121,14 @@ def test_a_printed_web_page_whose_cells_are_centred(tmp_path):
         "Crop: Okra | Pest: Fruit Borer White Fly | Dose (ml): 250 | Water (l): 200",
         "Crop: Red Gram (Tur) | Pest: Pod Fly | Water (l): 400",
     ]
+
+
+def test_labels_with_values_in_words_above_the_first_figure_are_part_of_the_list():
+    lines = ("Address for|The Manager of the Bank", "sending bids|Station Road, Akola", "")
+    sheets = typed(
+        *lines, "Bids open on|15-12-2031", "Last date|30-12-2031", "Deposit|Rs. 20,000", columns=(70, 250)
+    )
+    listed = "\n".join(texts(sheets))
+    assert "Address for sending bids | The Manager of the Bank Station Road, Akola" in listed
+        texts(sheets)
+    )
