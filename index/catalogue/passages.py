@@ -1,7 +1,8 @@
 """Stored passages and their vectors."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,10 @@ _PUBLISHED = passages.join(
     & passages.c.id.between(documents.c.first_passage, documents.c.first_passage + documents.c.passages - 1),
 )
 _VECTORS_AT_ONCE = 20_000
+# `astuple` would copy every value, and take longer than the insert.
+_CELL_VALUES, _REGION_VALUES = (
+    attrgetter(*(field.name for field in fields(kind))) for kind in (Cell, Region)
+)
 _STORED_AS_IS = (
     "kind",
     "part",
@@ -52,8 +57,8 @@ def write_passages(
             "id": passage_id,
             "document_id": document_id,
             "vector": code.tobytes(),
-            "cells": [astuple(cell) for cell in passage.cells],
-            "regions": [[round(value, 4) for value in astuple(region)] for region in passage.regions],
+            "cells": list(map(_CELL_VALUES, passage.cells)),
+            "regions": [[round(value, 4) for value in _REGION_VALUES(region)] for region in passage.regions],
             **{name: getattr(passage, name) for name in _STORED_AS_IS},
         }
         for passage_id, passage, code in zip(ids, written, codes, strict=True)

@@ -5,8 +5,6 @@ pdfminer's interpreter knows nothing of clipping, transparency or /ActualText.
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -79,20 +77,21 @@ class _Interpreter:
             self.steps += 1
             if self.steps + len(self.drawing.glyphs) > MAX_PAGE_STEPS:
                 raise OverLimitError(f"Page {self.number} has over {MAX_PAGE_STEPS:,} things drawn on it.")
-            # Viewers skip an operator whose operands are of the wrong kind or number.
-            with suppress(TypeError, ValueError, IndexError):
+            try:
                 if handler := self.HANDLERS.get(operator):
                     handler(self, *operands)
                 elif operator in _PAINTING:
                     self.paint(operator)
                 elif operator in _SETTINGS:
                     setattr(self.state, _SETTINGS[operator], float(operands[0]))
+            except (TypeError, ValueError, IndexError):
+                continue  # Viewers skip an operator whose operands are of the wrong kind or number.
 
     def run_form(self, form: PDFStream) -> None:
         if form in self.forms or len(self.forms) >= _MAX_FORM_DEPTH:
             return
         outer = self.state, self.saved, self.resources
-        self.state, self.saved = copy(self.state), []
+        self.state, self.saved = self.state.copy(), []
         self.resources = dict_value(form.get("Resources", {})) or self.resources
         # What a form paints at full strength is still as faint as the form itself.
         self.state.plain_clip = self.state.opaque
@@ -220,7 +219,7 @@ class _Interpreter:
             glyphs[marked.glyphs_before :] = respelled(glyphs[marked.glyphs_before :], marked.actual_text)
 
     HANDLERS: ClassVar[dict[bytes, Callable[..., None]]] = {
-        b"q": lambda self: self.saved.append(copy(self.state)),
+        b"q": lambda self: self.saved.append(self.state.copy()),
         b"Q": restore,
         b"cm": transform,
         b"gs": set_parameters,

@@ -36,9 +36,9 @@ class Path:
             self.curved.add(self.parts[-1][-1])
 
     def rectangle(self, matrix: Matrix, x: float, y: float, width: float, height: float) -> None:
-        self.move(matrix, x, y)
-        for corner in (x + width, y), (x + width, y + height), (x, y + height), (x, y):
-            self.line(matrix, *corner)
+        a, b, c, d, e, f = matrix
+        corners = (x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)
+        self.parts.append([(a * x + c * y + e, b * x + d * y + f) for x, y in corners])
 
     def close(self) -> None:
         if self.parts:
@@ -71,6 +71,8 @@ def is_rule(box: Box) -> bool:
 
 
 def _is_straight(start: Point, end: Point) -> bool:
+    if start[0] == end[0] or start[1] == end[1]:
+        return True
     across, down = sorted((abs(start[0] - end[0]), abs(start[1] - end[1])))
     return across <= min(_STRAIGHT, down / 10)
 

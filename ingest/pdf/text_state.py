@@ -1,7 +1,8 @@
 """The graphics state, and where it puts the glyphs of a string."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any
 
 from ingest.page import Box
@@ -45,6 +46,10 @@ class GraphicsState:
     rise: float = 0
     mode: float = 0
 
+    def copy(self) -> "GraphicsState":
+        """Word saves the state for every run of text, and `copy.copy` is ten times slower."""
+        return GraphicsState(*_STATE_VALUES(self))
+
     @property
     def opaque(self) -> bool:
         return self.fill_alpha == 1 and self.plain_clip and not (self.blended or self.masked)
@@ -56,6 +61,9 @@ class GraphicsState:
     @property
     def strokes(self) -> bool:
         return self.stroke_alpha >= _MIN_ALPHA
+
+
+_STATE_VALUES = attrgetter(*(field.name for field in fields(GraphicsState)))
 
 
 def grey_of(colour: tuple[Any, ...]) -> float | None:
