@@ -130,5 +130,3 @@ def test_labels_with_values_in_words_above_the_first_figure_are_part_of_the_list
     )
     listed = "\n".join(texts(sheets))
     assert "Address for sending bids | The Manager of the Bank Station Road, Akola" in listed
-        texts(sheets)
-    )
