@@ -76,6 +76,7 @@ def reading_from_pages(name: str, content: FileContent) -> Reading:
         report.lost_lines(lines, [*opening.taken, *_signing_off(flow, closings)], passages, paged=True),
         report.unreadable_lines(lines, opening, paged=True),
         report.passage_warnings(passages, paged=True),
+        report.mingled_lines(flow[index] for part in closings.parts for index in part),
         report.fact_warnings(facts, sure_of_title=sure),
     )
     watermarks = tuple(dict.fromkeys(mark for page in pages for mark in page.watermarks))

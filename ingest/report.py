@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import get_args
 
 import regex
 
 from index.reading import Facts, Passage, ReadingWarning, WarningKind
+from ingest.blocks import Row
 from ingest.devanagari.script import UNKNOWN
 from ingest.facts.opening import Opening
 from ingest.facts.roles import gives_amount, is_prose
@@ -19,6 +21,13 @@ _MAX_EXAMPLES = 3
 _MAX_EXAMPLE_CHARS = 80
 # Fewer lost words than this in a line are a label or a stray mark, unless they give an amount.
 _MIN_LOST_WORDS = 4
+# In points.
+_SAME_START = 2
+# In ems: lines that share more of their height are level with each other.
+_LEVEL = -0.3
+_MAX_MARKER_CHARS = 8
+# A line with more wide gaps is justified prose.
+_MAX_GAPS = 3
 
 
 def with_one_of_each(warnings: Iterable[ReadingWarning]) -> tuple[ReadingWarning, ...]:
@@ -92,6 +101,27 @@ def passage_warnings(passages: Iterable[Passage], *, paged: bool) -> Iterator[Re
         bare = [cell for cell in passage.cells[1:] if not cell.heading and cell.text[0].isdigit()]
         if len(bare) > 1:
             yield ReadingWarning("columns", (passage.page,) * paged, (passage.text,))
+
+
+def mingled_lines(flow: Iterable[TextLine | Row]) -> Iterator[ReadingWarning]:
+    """Lines of text that stand side by side, and were read as neither columns nor a table."""
+    lines = [item if isinstance(item, TextLine) and not item.whole else None for item in flow]
+    starts = [_column_starts(line) if line else [] for line in lines]
+    for (above, line), (ours, theirs) in zip(pairwise(lines), pairwise(starts), strict=True):
+        if not (above and line and above.page == line.page and min(len(above.words), len(line.words)) > 1):
+            continue
+        gap = (line.box.top - above.box.bottom) / line.size
+        aligned = gap < 1 and any(abs(one - other) < _SAME_START for one in ours for other in theirs)
+        beside = gap < _LEVEL and (above.box.right < line.box.left or line.box.right < above.box.left)
+        if aligned or beside:
+            yield ReadingWarning("columns", (line.page,), (above.text,))
+
+
+def _column_starts(line: TextLine) -> list[float]:
+    """Where its text goes on after a wide gap, other than after its number or bullet."""
+    first, *rest = line.segments(gap=1)
+    numbered = len(first) == 1 and len(first[0].text) <= _MAX_MARKER_CHARS
+    return [words[0].box.left for words in rest[numbered:]] if len(rest) <= _MAX_GAPS else []
 
 
 def fact_warnings(facts: Facts, *, sure_of_title: bool) -> Iterator[ReadingWarning]:

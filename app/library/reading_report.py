@@ -13,7 +13,7 @@ _SENTENCES: dict[WarningKind, str] = {
     "picture": N_("A picture or chart was not read."),
     "attachment": N_("A file attached inside it was not read. Save that file and add it."),
     "unreadable": N_("Some words could not be read."),
-    "columns": N_("Some figures of a table are quoted without column headings."),
+    "columns": N_("Some text in columns is quoted without its headings, or may be out of order."),
     "hidden": N_("Hidden text was left out."),
     "comment": N_("Comments were left out."),
     "note": N_("A note that opens on a click was read as part of the document."),

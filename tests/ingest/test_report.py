@@ -61,3 +61,15 @@ def test_a_piece_of_a_rule_is_no_word():
     pieces = Sheets().put("|", 70, 100).put("Type |", 120, 100).put("|", 300, 100).lines[0]
     line = replace(pieces[0], words=tuple(word for piece in pieces for word in piece.words))
     assert without_rule_pieces(line).text == "Type |"
+
+
+def test_text_side_by_side_that_was_read_as_one_is_reported_and_a_list_is_not():
+    def warnings(left, right):
+        sheets = titled().add(sentences(2))
+        for ours, theirs in zip(left, right, strict=True):
+            sheets.put(ours, 70, sheets.y).put(theirs, 250, sheets.y).y += 14
+        return [warning.kind for warning in sheets.read().facts.warnings]
+
+    right = ("Signed by the owner", "Kept at the branch")
+    assert "columns" in warnings(("Papers for a loan", "Papers for a locker"), right)
+    assert "columns" not in warnings(("(a)", "(b)"), right)
