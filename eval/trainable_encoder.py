@@ -12,6 +12,8 @@ from index.models.checkpoint import Floats, read_json
 from index.models.encoder_graph import encoder_weights, first_position
 
 _WARM_UP = 0.05
+# Weights that the publisher has none of start from nothing, and have further to go.
+_NEW_WEIGHTS_PACE = 20
 # The matrix library prepares itself anew for each size, so texts are padded to a few lengths.
 _LENGTH_STEP = 16
 
@@ -30,7 +32,7 @@ class TrainableEncoder:
         self._kind = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
         self._published = encoder_weights(source)
         begun = self._published | {
-            name: self._published[name] + change for name, change in (start or {}).items()
+            name: self._published.get(name, 0) + change for name, change in (start or {}).items()
         }
         # The optimiser steps these in full precision. The model runs on the copies in `_weights`.
         self.tuned = {name: torch.tensor(begun[name]) for name in begun if name.startswith(tuning)}
@@ -43,7 +45,11 @@ class TrainableEncoder:
 
     def schedule(self, learning_rate: float, steps: int) -> torch.optim.lr_scheduler.LambdaLR:
         """An optimiser whose rate rises briefly, and then falls to nothing."""
-        optimiser = torch.optim.AdamW(self.tuned.values(), learning_rate, weight_decay=0, fused=True)
+        groups = [
+            {"params": [weight], "lr": learning_rate * (1 if name in self._published else _NEW_WEIGHTS_PACE)}
+            for name, weight in self.tuned.items()
+        ]
+        optimiser = torch.optim.AdamW(groups, learning_rate, weight_decay=0, fused=True)
         return torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / steps)
         )
@@ -61,7 +67,7 @@ class TrainableEncoder:
 
     def changes(self) -> dict[str, Floats]:
         """What tuning has added to the publisher's weights."""
-        return {name: weight.numpy() - self._published[name] for name, weight in self.tuned.items()}
+        return {name: weight.numpy() - self._published.get(name, 0) for name, weight in self.tuned.items()}
 
     def _embedded(self, texts: Sequence[list[int]]) -> tuple[Tensor, list[Tensor]]:
         """The states under the first layer, and for each text the mask that hides its padding."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from app.answer.approved.look_up import approved_for
 from app.answer.cautions import with_cautions
-from app.answer.doses.look_up import look_up_dose
+from app.answer.doses.look_up import lacks_what_is_asked, look_up_dose
 from app.answer.doses.matching import stored_dose
 from app.answer.for_farmers import for_farmers
 from app.answer.language_model import LanguageModel
@@ -174,7 +174,7 @@ class Finder:
             with self.limiter.turn():
                 searched = self.search.answer(found.question, found.scoped_search, in_force.day)
                 searched = with_later_edition(searched, found.question, found.scoped_search, self.search)
-            found = _better_of(searched, found.otherwise, self.glossary)
+            found = _better_of(searched, found.otherwise, found.question, self.glossary)
         return found
 
     def look_up(self, question: Question, in_force: InForce) -> Outcome | SearchNeeded:
@@ -254,7 +254,9 @@ class Finder:
         return [stored for stored in shown if in_force.answers(stored.id) or not in_force.for_farmers]
 
 
-def _better_of(searched: Outcome, looked_up: Outcome | None, glossary: Glossary) -> Outcome:
+def _better_of(
+    searched: Outcome, looked_up: Outcome | None, question: Question, glossary: Glossary
+) -> Outcome:
     """What to reply when a search followed a look-up."""
     if looked_up is None:
         return searched
@@ -262,9 +264,8 @@ def _better_of(searched: Outcome, looked_up: Outcome | None, glossary: Glossary)
         return searched if isinstance(searched, Answered) else looked_up
     if isinstance(searched, Refused):
         return replace(looked_up, nearest=searched.nearest, likely=searched.likely)
-    # Advice on another crop, pest or product reads much the same, so every telling word must be there.
-    # And a dose that the look-up can read, it has already turned down.
-    doubtful = any(quote.missing for quote in searched.quotes) or stored_dose(
+    # A dose that the look-up can read, it has already turned down.
+    doubtful = lacks_what_is_asked(question, searched.quotes, glossary) or stored_dose(
         searched.quotes[0].source, glossary
     )
     if doubtful or looked_up.status == "clarify":

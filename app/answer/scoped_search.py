@@ -17,6 +17,7 @@ from index.search.bm25 import Clause, idf
 from index.search.fusion import Ranking
 from index.search.indexes import Searchers
 from index.search.nearest import nearest
+from index.search.searchable import for_embedder
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +41,17 @@ class ScopedSearch:
             found = passages_by_id(db, wanted)
         return [self.in_force.as_shown(found[at]) for at in wanted if at in found]
 
-    def vectors_of(self, ids: Iterable[int]) -> dict[int, Vectors]:
+    def vectors_of(self, sources: Sequence[StoredPassage]) -> dict[int, Vectors]:
+        """Those of a document that is still being embedded are worked out here, so it answers as it will."""
         with self.services.catalogue.reading() as db:
-            batches = list(published_vectors(db, passages.c.id.in_(list(ids))))
-        return {
+            batches = list(published_vectors(db, passages.c.id.in_([source.id for source in sources])))
+        stored = {
             int(at): vector for found, vectors in batches for at, vector in zip(found, vectors, strict=True)
         }
+        waiting = {s.id: for_embedder(s.document.facts, s.passage) for s in sources if s.id not in stored}
+        return stored | dict(
+            zip(waiting, self.services.embedder.embed_passages([*waiting.values()]), strict=True)
+        )
 
     def naming(self, concepts: Sequence[Concept], most: int) -> list[StoredPassage]:
         return self.fetch(self.ids_naming(concepts, most))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.library.files import load, name_of
-from app.library.reading import read_documents
+from app.library.reading import embed_waiting, read_documents
 from app.library.reading_queue import READING_JOB, UNFINISHED, count_tasks, enqueue, note_sent_again, tasks_of
 from app.library.reading_tasks import finish_tasks
 from app.library.sheet import SheetRow, apply_row
@@ -75,6 +75,7 @@ def add_files(
             summary.known += paths[document.id][1:]
         done += len(paths[document.id])
         progress(max(done, 0))
+    embed_waiting(services)  # An earlier command may have been cut off.
     # A row may name a document by a number that was not known until now.
     refused = _apply_sheet(services, [row for row, _ in waiting], documents, by)
     summary.failed += [(f"Row {row.number} of the sheet", cause) for row, cause in refused]

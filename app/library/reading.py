@@ -1,9 +1,12 @@
 """Reads the catalogue's originals and publishes them."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from itertools import islice
+
+from sqlalchemy import ColumnElement
 
 from app.library.figure_checks import load_checks, mark_published
 from app.library.figure_edits import with_checks
@@ -16,12 +19,15 @@ from index.catalogue.documents import (
     corrected,
     digest_of,
     load_document,
+    load_documents,
     load_original,
     record_failure,
 )
-from index.catalogue.passages import current_reading
-from index.catalogue.publishing import publish
-from index.reading import Reading
+from index.catalogue.passages import EMBEDDED, Vectors, current_reading
+from index.catalogue.publishing import PASSAGES_AT_ONCE, add_vectors, publish
+from index.catalogue.schema import documents
+from index.reading import Facts, Passage, Reading
+from index.search.indexes import check_embedder
 from index.search.searchable import for_embedder
 from ingest.errors import ReadError
 from ingest.workers import Workers
@@ -80,20 +86,38 @@ def publish_checks(services: Services, document_id: int) -> None:
 
 
 def store_reading(services: Services, document: Document, reading: Reading) -> bool:
-    """Embeds a reading and publishes it. False if another was published first."""
+    """Publishes a reading and embeds it. False if another was published first.
+
+    A long new document answers by its words first. One that is read again answers meanwhile anyway.
+    """
     with services.catalogue.reading() as db:
         facts = corrected(reading.facts, load_document(db, document.id).corrections)
         on_publish = prepare_on_publish(db, document.id, reading, services.act())
-    return publish(
-        services.catalogue,
-        document,
-        reading,
-        services.embedder.fingerprint,
-        lambda passages: services.embedder.embed_passages(
-            [for_embedder(facts, passage) for passage in passages]
-        ),
-        on_publish,
+    words_first = not document.passages and len(reading.passages) > PASSAGES_AT_ONCE
+    embed = None if words_first else partial(_vectors, services, facts)
+    published = publish(
+        services.catalogue, document, reading, services.embedder.fingerprint, embed, on_publish
     )
+    if words_first:
+        embed_waiting(services, documents.c.id == document.id)
+    return published
+
+
+def embed_waiting(services: Services, *among: ColumnElement[bool]) -> None:
+    """Embeds the documents that answer by their words alone, but for those that another process is at."""
+    with services.catalogue.reading() as db:
+        waiting = load_documents(db, ~EMBEDDED, documents.c.passages > 0, *among)
+        if waiting:
+            check_embedder(db, services.embedder.fingerprint)
+    for document in waiting:
+        with services.catalogue.claiming("embedding", document.id) as claimed:
+            if claimed:
+                embed = partial(_vectors, services, document.facts)
+                add_vectors(services.catalogue, document, services.embedder.fingerprint, embed)
+
+
+def _vectors(services: Services, facts: Facts, passages: Sequence[Passage]) -> Vectors:
+    return services.embedder.embed_passages([for_embedder(facts, passage) for passage in passages])
 
 
 def _current_reading(services: Services, document: Document) -> Reading:

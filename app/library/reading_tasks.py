@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Row, true
 
 from app.background import Job
 from app.library import reading_queue
-from app.library.reading import embed_again, publish_checks, read_as_they_come
+from app.library.reading import embed_again, embed_waiting, publish_checks, read_as_they_come
 from app.library.reading_queue import (
     FAILED,
     MAX_ATTEMPTS,
@@ -87,6 +87,7 @@ def work_through(
     on_finish: OnFinish = _log_outcome,
 ) -> None:
     """Does tasks until none is left that another process does not have."""
+    embed_waiting(services)  # Whoever published them may have been cut off.
     with closing(ClaimedTasks(services, among, on_finish)) as claimed:
         try:
             while not stopping.is_set() and (first := claimed.take(reading_only=False)):

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from app.answer.finder import Finder
 from app.answer.outcome import Quote
-from app.answer.prose.candidates import candidates_for, in_order, judged_pair
+from app.answer.prose.candidates import SHORTLIST, candidates_for, in_order
+from app.answer.prose.judged_pairs import judged_pair
 from app.answer.prose.retrieval import retrieve
 from app.answer.scoped_search import ScopedSearch
 from app.learning.calibrating.labels import Label
@@ -17,19 +18,21 @@ from index.catalogue.find_document import find_document
 from index.catalogue.in_force import InForce
 from index.catalogue.passages import StoredPassage
 from index.errors import InvalidRequestError
+from index.language.languages import script_of
+from index.models.text_pair import TextPair
 from index.search.calibration import shipped_calibration
 
 # Of the shortlist's best, how many wrong ones are kept.
-_MAX_WRONG = 12
+_MAX_WRONG = 8
 
 
 class Example(BaseModel):
     """One question, as pairs of texts for the reranker."""
 
     # Empty when the library has no answer.
-    right: list[tuple[str, str]]
+    right: list[TextPair]
     # The likeliest first.
-    wrong: list[tuple[str, str]]
+    wrong: list[TextPair]
 
 
 def read_examples(files: Iterable[Path], most: int | None) -> list[Example]:
@@ -56,10 +59,12 @@ def example_for(finder: Finder, in_force: InForce, label: Label) -> Example | No
     wrong = [source for source in best if not _may_answer(label, source)]
     if not wrong or (label.gold and not right):
         return None
-    return Example(
-        right=[judged_pair(question, source) for source in right[:2]],
-        wrong=[judged_pair(question, source) for source in wrong[:_MAX_WRONG]],
-    )
+
+    def paired(source: StoredPassage) -> TextPair:
+        weights = found.weights.get(script_of(source.passage.text), next(iter(found.weights.values())))
+        return judged_pair(question, weights, source, best[:SHORTLIST])
+
+    return Example(right=list(map(paired, right[:1])), wrong=list(map(paired, wrong[:_MAX_WRONG])))
 
 
 def _held(label: Label, source: StoredPassage) -> list[bool]:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, func, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
 from index.catalogue.documents import Document, documents_by_id, load_pages
 from index.catalogue.schema import documents, passages
@@ -20,6 +20,8 @@ _PUBLISHED = passages.join(
     (passages.c.document_id == documents.c.id)
     & passages.c.id.between(documents.c.first_passage, documents.c.first_passage + documents.c.passages - 1),
 )
+# A document names its embedder once all its vectors are stored.
+EMBEDDED = documents.c.embedder.is_not(None)
 _VECTORS_AT_ONCE = 20_000
 # `astuple` would copy every value, and take longer than the insert.
 _CELL_VALUES, _REGION_VALUES = (
@@ -48,15 +50,15 @@ class StoredPassage:
 
 
 def write_passages(
-    db: Connection, document_id: int, ids: range, written: Sequence[Passage], vectors: Vectors
+    db: Connection, document_id: int, ids: Sequence[int], written: Sequence[Passage], vectors: Vectors | None
 ) -> None:
-    # Each vector is stretched to fill the byte range; its length is known to be 1, so nothing else is kept.
-    codes = np.round(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
+    """Without `vectors`, they wait for `write_vectors`."""
+    codes = [b""] * len(ids) if vectors is None else _codes(vectors)
     rows = [
         {
             "id": passage_id,
             "document_id": document_id,
-            "vector": code.tobytes(),
+            "vector": code,
             "cells": list(map(_CELL_VALUES, passage.cells)),
             "regions": [[round(value, 4) for value in _REGION_VALUES(region)] for region in passage.regions],
             **{name: getattr(passage, name) for name in _STORED_AS_IS},
@@ -64,6 +66,17 @@ def write_passages(
         for passage_id, passage, code in zip(ids, written, codes, strict=True)
     ]
     db.execute(insert(passages), rows)
+
+
+def write_vectors(db: Connection, ids: Sequence[int], vectors: Vectors) -> None:
+    rows = [{"passage": at, "vector": code} for at, code in zip(ids, _codes(vectors), strict=True)]
+    db.execute(update(passages).where(passages.c.id == bindparam("passage")), rows)
+
+
+def _codes(vectors: Vectors) -> list[bytes]:
+    # Each vector is stretched to fill the byte range; its length is known to be 1, so nothing else is kept.
+    codes = np.round(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
+    return [code.tobytes() for code in codes]
 
 
 def load_passages(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredPassage]:
@@ -111,12 +124,12 @@ def passages_on_page(db: Connection, document: Document, page: int) -> list[Stor
     return load_passages(db, current, passages.c.page <= page, passages.c.last_page >= page)
 
 
-def count_published(db: Connection) -> int:
-    return db.scalar(select(func.sum(documents.c.passages))) or 0
+def count_published(db: Connection, *conditions: ColumnElement[bool]) -> int:
+    return db.scalar(select(func.sum(documents.c.passages)).where(*conditions)) or 0
 
 
 def published_vectors(db: Connection, *conditions: ColumnElement[bool]) -> Iterator[tuple[Ids, Vectors]]:
-    query = select(passages.c.id, passages.c.vector).select_from(_PUBLISHED).where(*conditions)
+    query = select(passages.c.id, passages.c.vector).select_from(_PUBLISHED).where(EMBEDDED, *conditions)
     for rows in db.execute(query.execution_options(yield_per=_VECTORS_AT_ONCE)).partitions():
         codes = np.frombuffer(b"".join(row.vector for row in rows), np.int8).reshape(len(rows), -1)
         vectors = codes.astype(np.float32)

@@ -18,6 +18,8 @@ from index.models.store import ModelError
 
 GraphOutput = Literal["mean", "first", "score"]
 
+# In a layer that has these, each token's cues are added to its state.
+CUE_WEIGHTS = "cues.weight"
 _SUPPORTED = {
     "model_type": ("bert", "roberta", "xlm-roberta"),
     "hidden_act": ("gelu",),
@@ -46,7 +48,8 @@ def write_graph(
             raise ModelError(f"An encoder's {setting} must be {' or '.join(supported)}, not {value}.")
     weights = encoder_weights(source)
     for name, change in (changes or {}).items():
-        weights[name] = weights[name] + change
+        # The weights of the cues are a tuning's own.
+        weights[name] = weights.get(name, 0) + change
     graph = _Graph(config, weights)
     states = graph.embeddings()
     layers = layers or config["num_hidden_layers"]
@@ -100,6 +103,8 @@ class _Graph:
     def layer(self, states: str, number: int, *, first_only: bool) -> str:
         """Adds one transformer layer. With `first_only`, it computes only the first token's state."""
         name = f"encoder.layer.{number}"
+        if (cues := self._weights.get(f"{name}.{CUE_WEIGHTS}")) is not None:
+            states = self.node("Add", states, self.node("MatMul", "cues", cues))
         keys_and_values = queries = self._as_bytes(states)
         if first_only:
             states = self.node("Slice", states, [0], [1], [1])
@@ -129,10 +134,15 @@ class _Graph:
         return self.node("Gemm", pooled, *self._affine(last), transB=1)
 
     def model(self, output: str) -> onnx.ModelProto:
+        inputs = [
+            helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"]) for n in ("tokens", "segments")
+        ]
+        if any(name.endswith(CUE_WEIGHTS) for name in self._weights):
+            inputs.append(helper.make_tensor_value_info("cues", TensorProto.FLOAT, [1, "n", "cues"]))
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"]) for n in ("tokens", "segments")],
+            inputs,
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "width"])],
             self._constants,
         )

@@ -20,6 +20,7 @@ from index.models import SHIPPED_DISTILLING, SHIPPED_TUNING
 from index.models.checkpoint import Floats, read_json, read_optional_json
 from index.models.mapped_graph import mapped_graph
 from index.models.store import ModelError, PreparedModel, prepare, weights_fingerprint
+from index.models.text_pair import TextPair, token_cues
 from index.models.tokenizer import open_tokenizer
 from index.models.tuning import read_tuning, tuning_fingerprint
 
@@ -85,12 +86,17 @@ class Reranker(_Encoder):
         prepared = prepare_reranker(name, cache, tuning)
         super().__init__(prepared, threads)
         self._session = _open_session(prepared.folder / _WHOLE)
+        self._takes_cues = any(given.name == "cues" for given in self._session.get_inputs())
         self.fingerprint = f"{self.fingerprint} {self._about.get('tuning', '')}".strip()
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The logit that each (question, passage) pair is a match."""
-        logits = self._pool.map(lambda pair: _run(self._session, self._tokenizer.encode(*pair)), pairs)
-        return [float(logit[0]) for logit in logits]
+    def score(self, pairs: Sequence[TextPair]) -> list[float]:
+        """The logit that each pair's passage answers its question."""
+        return list(self._pool.map(self._score, pairs))
+
+    def _score(self, pair: TextPair) -> float:
+        encoding = self._tokenizer.encode(pair.asked, pair.shown)
+        cues = {"cues": token_cues(pair, encoding)[None]} if self._takes_cues else {}
+        return float(_run(self._session, encoding, **cues)[0])
 
 
 def prepare_embedder(name: str, cache: Path) -> PreparedModel:
@@ -103,8 +109,8 @@ def prepare_reranker(name: str, cache: Path, tuning: Path | None = None) -> Prep
     return prepare(name, "reranker", cache, partial(_convert_reranker, tuning), variant)
 
 
-def _run(session: Any, encoding: Encoding) -> Floats:
-    feed = {"tokens": np.array([encoding.ids]), "segments": np.array([encoding.type_ids])}
+def _run(session: Any, encoding: Encoding, **more: Floats) -> Floats:
+    feed = {"tokens": np.array([encoding.ids]), "segments": np.array([encoding.type_ids]), **more}
     result: Floats = session.run(None, feed)[0][0]
     return result
 

@@ -27,14 +27,15 @@ def for_embedder(facts: Facts, passage: Passage) -> str:
         # Column headings and figures are alike in every row, and would only triple the time.
         named = (cell.text for cell in passage.cells if any(map(str.isalpha, cell.text)))
         return f"{passage.group_heading or facts.title[:_MAX_EMBEDDED_ROW_TITLE]}: {', '.join(named)}"
-    return _with_title_and_headings(facts, passage, passage.text, _MAX_EMBEDDED_TITLE, _MAX_EMBEDDED_HEADINGS)
-
-
-def for_reranker(file: str, facts: Facts, passage: Passage) -> str:
-    titled = _with_title_and_headings(
-        facts, passage, passage.text, _MAX_RERANKED_TITLE, _MAX_RERANKED_HEADINGS
+    return (
+        f"{facts.title[:_MAX_EMBEDDED_TITLE]}. {_headings(passage, _MAX_EMBEDDED_HEADINGS)}. {passage.text}"
     )
-    return f"{name_words(file, facts.title)}. {titled}".removeprefix(". ")
+
+
+def for_reranker(file: str, facts: Facts, passage: Passage) -> tuple[str, str, str]:
+    """The title, the headings and the text, to be joined as they are."""
+    title = f"{name_words(file, facts.title)}. {facts.title[:_MAX_RERANKED_TITLE]}. ".removeprefix(". ")
+    return title, f"{_headings(passage, _MAX_RERANKED_HEADINGS)}. ", passage.text
 
 
 @lru_cache(20_000)
@@ -49,13 +50,8 @@ def name_words(file: str, title: str) -> str:
     return " ".join([word for word in named if not titled.issuperset(terms(word))][:_MAX_NAME_WORDS])
 
 
-def _with_title_and_headings(
-    facts: Facts, passage: Passage, text: str, max_title: int, max_headings: int
-) -> str:
-    headings = passage.context
-    if len(headings) > max_headings:
-        # A row's group heading comes first; otherwise the innermost heading, which comes last, says the most.
-        headings = (
-            headings[:max_headings] if passage.group_heading else headings[-max_headings:].split(" ", 1)[-1]
-        )
-    return f"{facts.title[:max_title]}. {headings}. {text}"
+def _headings(passage: Passage, most: int) -> str:
+    if len(passage.context) <= most:
+        return passage.context
+    # A row's group heading comes first; otherwise the innermost heading, which comes last, says the most.
+    return passage.context[:most] if passage.group_heading else passage.context[-most:].split(" ", 1)[-1]

@@ -12,7 +12,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from index.catalogue.documents import load_document
-from index.catalogue.passages import count_published, published_vectors
+from index.catalogue.passages import EMBEDDED, count_published, published_vectors
 from index.catalogue.revisions import BEGINNING, changed_since, has_happened, latest_revision
 from index.catalogue.schema import documents
 from index.search.stamps import Stamp, StampedFolder
@@ -74,7 +74,7 @@ class VectorCache:
 
     def _build(self, db: Connection) -> VectorIndex | None:
         self.folder.clear()
-        if not (size := count_published(db)):
+        if not (size := count_published(db, EMBEDDED)):
             return None
         index = build_vectors(db, self._settings.clusters_for(size))
         index.write_training(self._training)
@@ -99,7 +99,7 @@ class VectorCache:
 
 def build_vectors(db: Connection, clusters: int) -> VectorIndex:
     """Trains and fills an index from the vectors in the catalogue, so nothing is embedded again."""
-    step = math.ceil(count_published(db) / _MAX_TRAINING_VECTORS)
+    step = math.ceil(count_published(db, EMBEDDED) / _MAX_TRAINING_VECTORS)
     sample = np.concatenate([vectors[::step].copy() for _, vectors in published_vectors(db)])
     index = VectorIndex.trained_on(sample, clusters).extended(published_vectors(db))
     index.choose_probes(sample)

@@ -70,7 +70,7 @@ def test_training_teaches_the_served_model_what_the_labels_say(services, tmp_pat
 def test_the_score_counts_right_leaders_and_how_well_they_are_told_from_wrong_ones():
     class Stated:
         def score(self, pairs):
-            return [float(passage) for _, passage in pairs]
+            return [float(passage) for _, passage, _ in pairs]
 
     def example(right, wrong):
         return Example(right=[("", str(n)) for n in right], wrong=[("", str(n)) for n in wrong])

@@ -107,7 +107,7 @@ def serve():
     )  # A fork would lose the pool's thread, and wait for ever.
     # Reading processes write nothing, and would take most of the time.
     reading.open_workers = no_workers
-    publishing._PASSAGES_AT_ONCE = 1
+    publishing.PASSAGES_AT_ONCE = reading.PASSAGES_AT_ONCE = 1
     sys.dont_write_bytecode = True
     for line in sys.stdin:
         settings, arguments, fault, point = json.loads(line)

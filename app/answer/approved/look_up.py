@@ -7,17 +7,19 @@ from sqlalchemy import select
 
 from app.answer.approved.matching import shared, unmatched
 from app.answer.outcome import Quote
-from app.answer.prose.candidates import judged_pair
 from app.answer.prose.conditions import years_in
 from app.answer.prose.coverage import terms_of
 from app.answer.prose.deciding import SURE
+from app.answer.prose.judged_pairs import judged_pair
 from app.answer.prose.quoting import whole_answers
+from app.answer.prose.retrieval import weights_in
 from app.answer.prose.telling_words import names_rival, surroundings
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
 from app.standing.changes import ChangeFinder
 from index.catalogue.passages import StoredPassage, passages_by_id
 from index.catalogue.schema import approvals
+from index.language.languages import script_of
 from index.language.word_lists import folded_word_list
 
 # The share of their concepts that two questions have in common, for the same answer and for a likely one.
@@ -45,7 +47,11 @@ def approved_for(
         if not sure:
             if names_rival(question, source, years_in(question.text), scoped_search.in_force.glossary):
                 continue
-            pairs = [judged_pair(wording, source) for wording in (question, approved)]
+            script = script_of(source.passage.text)
+            pairs = [
+                judged_pair(wording, weights_in(script, wording, scoped_search), source, [])
+                for wording in (question, approved)
+            ]
             asked, original = scoped_search.services.reranker.score(pairs)
             if asked <= min(original, SURE) - _LEEWAY:
                 continue

@@ -1,6 +1,7 @@
 """Answers a dose question with the rows for that crop, product, strength and pest, or with none."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -62,6 +63,20 @@ def look_up_dose(
         )
         return Answered(quotes, 1.0, quotes)
     return Refused("not_found", ("no_row",), {"asked": str(request)})
+
+
+def lacks_what_is_asked(question: Question, quotes: Sequence[Quote], glossary: Glossary) -> bool:
+    """Whether quotes that a search found for a dose lack a telling word, other than one such as "remedy".
+
+    Advice on another crop, pest or product reads much the same.
+    """
+    request = dose_request(question, glossary)
+    asked = with_missing(
+        quotes, question, (*request.products, *request.crops, *request.pests, *request.others)
+    )
+    return any(
+        not {*quote.missing}.isdisjoint(same.missing) for quote, same in zip(quotes, asked, strict=True)
+    )
 
 
 def _unknown_words(request: DoseRequest, question: Question) -> list[Concept] | None:

@@ -8,19 +8,17 @@ from app.answer.outcome import Quote
 from app.answer.prose.conditions import rules_out, years_in
 from app.answer.prose.feature_names import NO_PASSAGE
 from app.answer.prose.features import Wanted, features_among, word_features
+from app.answer.prose.judged_pairs import judged_pair
 from app.answer.prose.quoting import whole_answer
 from app.answer.prose.retrieval import Retrieval
 from app.answer.prose.slabs import amounts_asked, is_row_for_other_slab, without_other_slabs
 from app.answer.prose.telling_words import names_rival
 from app.answer.question.question import Question
 from app.answer.scoped_search import ScopedSearch
-from index.catalogue.passages import StoredPassage
 from index.language.figures import figure_asked
 from index.language.glossary import Glossary
 from index.language.languages import Script, script_of
-from index.language.tokens import words
 from index.search.calibration import Features, Weights, weigh
-from index.search.searchable import for_reranker
 
 # Each costs the reranker about 30 ms of one core.
 SHORTLIST = 16
@@ -51,7 +49,7 @@ def candidates_for(
     retrieved = scoped_search.fetch(passage_id for passage_id, _ in found.fused)
     sources = [source for source in retrieved if not rules_out(question, source, glossary, usual.years)]
     sources = without_other_slabs(usual.amounts, sources)
-    vectors = scoped_search.vectors_of(source.id for source in sources)
+    vectors = scoped_search.vectors_of(sources)
     by_words = {passage_id: score / found.by_words[0][1] for passage_id, score in found.by_words}
     fused = {passage_id: score / found.fused[0][1] for passage_id, score in found.fused}
     in_document: dict[int, float] = defaultdict(float)
@@ -67,7 +65,7 @@ def candidates_for(
             "bm25": by_words.get(source.id, min(by_words.values(), default=0)),
             "fused": fused[source.id],
             "document_fused": in_document[source.document.id] / in_best_document,
-            "cosine": float(found.vectors[sought.script] @ vectors[source.id]) if source.id in vectors else 0,
+            "cosine": float(found.vectors[sought.script] @ vectors[source.id]),
             # The language model has no opinion until it has read the quote.
             "reader": 0,
             NO_PASSAGE: 0,
@@ -97,7 +95,8 @@ def in_order(candidates: list[Candidate], weights: Weights) -> list[Candidate]:
 def judged(question: Question, shortlist: list[Candidate], scoped_search: ScopedSearch) -> list[Candidate]:
     """The shortlist with the reranker's scores, and with the features that compare its passages."""
     sources = [candidate.quote.source for candidate in shortlist]
-    logits = scoped_search.services.reranker.score([judged_pair(question, source) for source in sources])
+    pairs = [judged_pair(question, c.wanted.weights, c.quote.source, sources) for c in shortlist]
+    logits = scoped_search.services.reranker.score(pairs)
     return [
         replace(candidate, joined=_joined(candidate.quote, scoped_search)).with_features(
             reranker=logit / LOGIT_SCALE, **features_among(candidate.wanted, source, sources)
@@ -110,23 +109,3 @@ def _joined(quote: Quote, scoped_search: ScopedSearch) -> frozenset[int]:
     """None for a row: its table is shown too, but only the row is marked as the answer."""
     whole = [] if quote.source.passage.kind == "row" else whole_answer(quote, scoped_search)
     return frozenset(part.source.id for part in whole)
-
-
-def judged_pair(question: Question, source: StoredPassage) -> tuple[str, str]:
-    """The two texts that the reranker reads.
-
-    The model knows the office's terms less well than the glossary and the documents do. So a question in the
-    other script goes with its rendering, and an abbreviation that the passage spells out with its long form.
-    """
-    script = script_of(source.passage.text)
-    shown = for_reranker(source.document.file, source.document.facts, source.passage)
-    spelt_out = (
-        form
-        for concept in question.concepts
-        for form in concept.long_forms
-        if form.lower() in shown.lower() and concept.label not in words(shown)
-    )
-    translated = [] if script == question.script else [question.rendering(script)]
-    rendering = " ".join([*translated, *spelt_out]).strip()
-    asked = f"{question.written} ({rendering})" if rendering else question.written
-    return asked, shown

@@ -1,7 +1,7 @@
 """How much of a question a piece of text speaks of."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from app.answer.question.concepts import Concept, Phrase
@@ -14,9 +14,9 @@ _SCATTERED = 0.8
 class Terms:
     """A text's terms, and where each stands."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, in_order: Iterable[str]) -> None:
         self.places: dict[str, list[int]] = defaultdict(list)
-        for at, term in enumerate(terms(text)):
+        for at, term in enumerate(in_order):
             self.places[term].append(at)
 
     def starts(self, phrase: Phrase) -> list[int]:
@@ -48,7 +48,9 @@ class Terms:
         }
 
 
-terms_of = lru_cache(20_000)(Terms)
+@lru_cache(20_000)
+def terms_of(text: str) -> Terms:
+    return Terms(terms(text))
 
 
 def share(weights: Mapping[Concept, float], *texts: Terms) -> float:

@@ -43,13 +43,11 @@ class Wanted:
 def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str, float]:
     passage, facts = quote.source.passage, quote.source.document.facts
     weights, script = wanted.weights, wanted.script
-    text, headings, title = terms_of(quote.text), terms_of(passage.context), _title_of(quote.source)
-    everything = (text, headings, title, terms_of(facts.addressees))
-    missing = {concept: 1 - max(part.match(concept) for part in everything) for concept in weights}
+    text, headings, title = terms_of(quote.text), terms_of(passage.context), title_terms(quote.source)
+    missing = _missing(weights, quote.source)
     evidence = sum(weight * (1 - missing[concept]) for concept, weight in weights.items())
     # What is left to find once the title has named the subject.
     focus = {concept: weight * (1 - title.match(concept)) for concept, weight in weights.items()}
-    technical = [c for c in weights if c.entries and c.can_be_said_in(script) and not c.named("everyday")]
     # The rows of a table share their headings, so only their own words tell which one is meant.
     cells = [terms_of(cell.text) for cell in passage.cells if any(map(str.isalpha, cell.text))]
     sentences = (terms_of(quote.text[start:end]) for start, end in sentence_spans(quote.text))
@@ -68,8 +66,8 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
         "covered_by_cells": share(focus, *cells) if cells else 0,
         "title_unasked": _unasked(weights, title),
         "heading_unasked": _unasked(weights, headings),
-        "term_missing": worst(technical),
-        "name_missing": worst(concept for concept in weights if any(map(concept.named, _NAMES))),
+        "term_missing": worst(concept for concept in weights if is_trade_term(concept, script)),
+        "name_missing": worst(filter(is_name, weights)),
         "number_missing": float(unmatched_number and not in_slab(wanted.amounts, quote.source)),
         "figure_missing": float(not _has_figure(quote, wanted)),
         "seasonal": float(not wanted.years and is_seasonal(facts.title, glossary)),
@@ -89,8 +87,7 @@ def features_among(
 
     One that its document has elsewhere may go without saying. One in another's title names that document.
     """
-    shown = (_title_of(source), _text_of(source), terms_of(source.document.facts.addressees))
-    lacking = {c: weight * (1 - max(part.match(c) for part in shown)) for c, weight in wanted.weights.items()}
+    lacking = {c: wanted.weights[c] * missing for c, missing in _missing(wanted.weights, source).items()}
 
     def worst_found_in(texts: Sequence[Terms]) -> float:
         return max(weight * text.match(concept) for concept, weight in lacking.items() for text in texts)
@@ -99,11 +96,27 @@ def features_among(
         "said_elsewhere": worst_found_in(
             [_text_of(s) for s in others if s.document.id == source.document.id]
         ),
-        "other_title": worst_found_in([_title_of(other) for other in others]),
+        "other_title": worst_found_in([title_terms(other) for other in others]),
     }
 
 
-def _title_of(source: StoredPassage) -> Terms:
+def is_name(concept: Concept) -> bool:
+    return any(map(concept.named, _NAMES))
+
+
+def is_trade_term(concept: Concept, script: Script) -> bool:
+    """Whether the glossary would find it in a passage of that script, and it is no everyday word."""
+    return bool(concept.entries) and concept.can_be_said_in(script) and not concept.named("everyday")
+
+
+def _missing(concepts: Iterable[Concept], source: StoredPassage) -> dict[Concept, float]:
+    """For each, 1 if neither the passage nor its surroundings speak of it."""
+    texts = (source.passage.text, source.passage.context, source.document.facts.addressees)
+    shown = (*map(terms_of, texts), title_terms(source))
+    return {concept: 1 - max(part.match(concept) for part in shown) for concept in concepts}
+
+
+def title_terms(source: StoredPassage) -> Terms:
     title = source.document.facts.title
     return terms_of(f"{title}\n{name_words(source.document.file, title)}")
 

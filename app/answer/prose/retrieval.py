@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -43,11 +44,8 @@ def retrieve(question: Question, scoped_search: ScopedSearch) -> Retrieval:
     for script in SCRIPTS:
         if not scoped_search.searchers.words.in_script(script):
             continue
-
-        def weight(concept: Concept, script: Script = script) -> float:
-            return float(concept.importance * scoped_search.rarity(concept, script) ** _RARITY_POWER)
-
-        weights[script] = {concept: weight(concept) for concept in question.concepts}
+        weight = partial(_weight, scoped_search, script)
+        weights[script] = weights_in(script, question, scoped_search)
         wholes = [(c, counts * (_WHOLE if c.parts else 1)) for c, counts in weights[script].items()]
         parts = [(part, weight(part) * _PART) for concept in question.concepts for part in concept.parts]
         defining = [(_DEFINING, weight(_DEFINING))] if question.asks_meaning else []
@@ -57,6 +55,14 @@ def retrieve(question: Question, scoped_search: ScopedSearch) -> Retrieval:
             by_meaning[passage_id] = max(cosine, by_meaning.get(passage_id, -1))
     words, meaning = _best(by_words, _BY_WORDS), _best(list(by_meaning.items()), _BY_MEANING)
     return Retrieval(weights, vectors, words, meaning, fuse([(1, words), (_MEANING_WEIGHT, meaning)]))
+
+
+def weights_in(script: Script, question: Question, scoped_search: ScopedSearch) -> dict[Concept, float]:
+    return {concept: _weight(scoped_search, script, concept) for concept in question.concepts}
+
+
+def _weight(scoped_search: ScopedSearch, script: Script, concept: Concept) -> float:
+    return float(concept.importance * scoped_search.rarity(concept, script) ** _RARITY_POWER)
 
 
 def _vector_for(script: Script, question: Question, written: Vectors, scoped_search: ScopedSearch) -> Vectors:

@@ -12,7 +12,6 @@ from app.answer.prose.candidates import (
     candidates_for,
     in_order,
     judged,
-    judged_pair,
 )
 from app.answer.prose.conflicts import with_conflicts
 from app.answer.prose.deciding import (
@@ -23,6 +22,7 @@ from app.answer.prose.deciding import (
     likely_candidates,
     rank,
 )
+from app.answer.prose.judged_pairs import judged_texts
 from app.answer.prose.quoting import whole_answer, whole_answers
 from app.answer.prose.retrieval import Retrieval, retrieve
 from app.answer.prose.telling_words import TELLING, with_missing
@@ -92,7 +92,7 @@ class ProseSearch:
     def read(self, question: Question, ordered: list[Candidate]) -> list[Candidate]:
         """Gives the finalists the language model's score, from -1 to 1, if it can read them in time."""
         finalists = ordered[:FINALISTS]
-        texts = [judged_pair(question, candidate.quote.source)[1] for candidate in finalists]
+        texts = [judged_texts(question, candidate.quote.source)[1] for candidate in finalists]
         if not (self.language_model and self.language_model.can_read(question.written, *texts)):
             return ordered
         # A choice of "none" counts against them all. A likelihood is set beside that with no passage.

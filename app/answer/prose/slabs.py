@@ -19,19 +19,23 @@ def in_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:
     return any(slab.holds(amount) for slab in _slabs(asked, source) for amount in asked)
 
 
+def is_for_other_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:
+    return bool(_slabs(asked, source)) and not in_slab(asked, source)
+
+
 def without_other_slabs(asked: Sequence[Amount], sources: Sequence[StoredPassage]) -> list[StoredPassage]:
     """A lone limit stays: "up to 2 lakh" does answer whether 5 lakh is allowed."""
     holding = [source for source in sources if in_slab(asked, source)]
 
     def is_another(source: StoredPassage) -> bool:
-        return source not in holding and any(
+        return is_for_other_slab(asked, source) and any(
             other.document.id == source.document.id
             and other.passage.context == source.passage.context
             and abs(other.id - source.id) <= _NEIGHBOURS[source.passage.kind]
             for other in holding
         )
 
-    return [source for source in sources if not (_slabs(asked, source) and is_another(source))]
+    return [source for source in sources if not is_another(source)]
 
 
 def is_row_for_other_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:

@@ -33,7 +33,7 @@ _LOOSE, _STIFF = 0.7, 3.0
 _CAUTION = 1.28
 # The cosine is a weak feature, so its gate may lose only this share of the passages that answer. Labels
 # that echo the documents' words would still set it too high, so it also lets half the unrelated pairs by.
-_LOST_AT_GATE = 0.01
+_LOST_AT_GATE = 0.002
 # However easy the labels, nothing is sent that is likelier wrong than right.
 _LOWEST_THRESHOLD = 0.5
 _THRESHOLDS = [step / 100 for step in range(5, 100)]

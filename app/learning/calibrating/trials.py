@@ -66,9 +66,9 @@ def run_trial(finder: Finder, in_force: InForce, label: Label, fold: str) -> Tri
     retrieved = [(c.features, c in answering) for c in gathered.candidates]
     pair = None
     for candidate in answering[:1]:
-        passage_id = candidate.quote.source.id
+        source = candidate.quote.source
         pair = (
             gathered.retrieval.vectors[candidate.wanted.script],
-            scoped_search.vectors_of([passage_id])[passage_id],
+            scoped_search.vectors_of([source])[source.id],
         )
     return Trial(label, fold, None, retrieved, shortlist, right, winners, pair)

@@ -67,7 +67,7 @@ def test_an_interrupted_add_answers_nothing_and_can_be_repeated(services, tmp_pa
             raise KeyboardInterrupt
         return embed(texts)
 
-    monkeypatch.setattr("index.catalogue.publishing._PASSAGES_AT_ONCE", 1)
+    monkeypatch.setattr("index.catalogue.publishing.PASSAGES_AT_ONCE", 1)
     monkeypatch.setattr(services.embedder, "embed_passages", interrupted)
     with pytest.raises(KeyboardInterrupt):
         add_files(services, [file], Placing())

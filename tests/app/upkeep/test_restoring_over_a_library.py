@@ -237,7 +237,7 @@ def test_access_that_was_taken_away_is_not_given_back(services, save, force):
 def test_a_reading_that_a_restore_cuts_in_two_is_not_published(services, save, force, monkeypatch):
     rules = add_document(services, "rules.pdf", *RULES)
     save()
-    monkeypatch.setattr("index.catalogue.publishing._PASSAGES_AT_ONCE", 1)
+    monkeypatch.setattr("index.catalogue.publishing.PASSAGES_AT_ONCE", 1)
 
     def embed(batch):
         if batch[0] is PAGES[2]:

@@ -1,15 +1,20 @@
 """The int8 encoders against sentence-transformers, which runs the publishers' float weights."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from index.models import SHIPPED_TUNING
+from index.models.encoder_graph import CUE_WEIGHTS
 from index.models.encoders import MAX_RERANKER_TOKENS, Embedder, Reranker
 from index.models.store import checkpoint_of, weights_fingerprint
+from index.models.text_pair import CUES, CuedWord, TextPair, token_cues
+from index.models.tokenizer import open_tokenizer
 from index.models.tuning import read_tuning
 from tests.index.models.checkpoints import POSITIONS, WIDTH, edit_json, save_embedder, save_encoder
 
-PAIRS = [
+TEXTS = [
     (
         "What is the yearly rent of a small locker?",
         "A small locker is let for Rs 900 a year, paid in advance.",
@@ -18,7 +23,8 @@ PAIRS = [
     ("शेततळ्यासाठी किती अनुदान मिळते?", "शेततळे खोदण्यासाठी शेतकऱ्यास पन्नास हजार रुपये अनुदान देण्यात येईल."),
     ("फवारणी केव्हा करावी?", "वारा शांत असताना सकाळी लवकर पिकावर फवारणी करावी."),
 ]
-QUESTIONS, PASSAGES = map(list, zip(*PAIRS, strict=True))
+QUESTIONS, PASSAGES = map(list, zip(*TEXTS, strict=True))
+PAIRS = [TextPair(*texts) for texts in TEXTS]
 OVERLONG = " ".join(PASSAGES * 12)
 SHORT_TEXTS = ["crop loan", "Rent: Rs 900", "spray at dawn", "x", "one long line of words " * 9]
 
@@ -36,8 +42,29 @@ def float_scores(name, pairs, tokens, changes=None):
     reference = CrossEncoder(name, max_length=tokens, device="cpu")
     weights = {key.removeprefix("roberta."): value for key, value in reference.model.state_dict().items()}
     for key, change in (changes or {}).items():
-        weights[key] += torch.tensor(change)
-    return reference.predict(pairs, activation_fn=torch.nn.Identity())
+        if key in weights:
+            weights[key] += torch.tensor(change)
+    tokenizer, scores = open_tokenizer(checkpoint_of(name) / "tokenizer.json", tokens), []
+    for pair in pairs:
+        cues = token_cues(pair, tokenizer.encode(pair.asked, pair.shown))
+        hooks = [
+            layer.register_forward_pre_hook(partial(with_added, torch.tensor(cues @ changes[key])))
+            for number, layer in enumerate(reference.model.base_model.encoder.layer)
+            if (key := f"encoder.layer.{number}.{CUE_WEIGHTS}") in (changes or {})
+        ]
+        scores.append(reference.predict(pair[:2], activation_fn=torch.nn.Identity()))
+        for hook in hooks:
+            hook.remove()
+    return np.array(scores)
+
+
+def with_added(added, _layer, given):
+    return (given[0] + added, *given[1:])
+
+
+def cued(side, text, word, **cues):
+    start = text.index(word)
+    return CuedWord(side, start, start + len(word), tuple(cues.get(name, 0) for name in CUES))
 
 
 @pytest.mark.slow
@@ -52,8 +79,9 @@ def test_the_embedder_agrees_with_the_float_model(models):
 
 @pytest.mark.slow
 def test_the_reranker_agrees_with_the_float_model(models):
-    pairs = [(question, passage) for question in QUESTIONS for passage in PASSAGES]
-    pairs.append((QUESTIONS[0], OVERLONG))
+    pairs = [TextPair(question, passage) for question in QUESTIONS for passage in PASSAGES]
+    words = (cued(0, QUESTIONS[0], "small", lacking=90, weight=90), cued(1, OVERLONG, "locker", asked=100))
+    pairs.append(TextPair(QUESTIONS[0], OVERLONG, words))
     served = np.array(models.plain.reranker.score(pairs))
     name = models.plain.settings.reranker
     changes = read_tuning(SHIPPED_TUNING, weights_fingerprint(checkpoint_of(name)))
@@ -78,6 +106,19 @@ def test_a_result_does_not_depend_on_its_batch(models):
     assert np.array_equal(embedder.embed_passages([*PASSAGES, OVERLONG])[:-1], alone)
 
 
+def test_a_word_s_cues_go_to_its_tokens_and_to_no_others(models):
+    asked, shown = TEXTS[2][0], OVERLONG
+    pair = TextPair(
+        asked, shown, (cued(0, asked, "शेततळ्यासाठी", weight=50), cued(1, shown, "locker", asked=100))
+    )
+    file = checkpoint_of(models.plain.settings.reranker) / "tokenizer.json"
+    encoding = open_tokenizer(file, MAX_RERANKER_TOKENS).encode(asked, shown)
+    cues = token_cues(pair, encoding)
+    for name, value, word in (("weight", 0.5, "▁शेततळ्यासाठी"), ("asked", 1, "▁locker")):
+        marked = np.flatnonzero(cues[:, CUES.index(name)] == value)
+        assert "".join(encoding.tokens[at] for at in marked) == word
+
+
 def test_nothing_in_gives_nothing_out(models):
     assert models.plain.embedder.embed_passages([]).shape == (0, 384)
     assert models.plain.reranker.score([]) == []
@@ -85,8 +126,10 @@ def test_nothing_in_gives_nothing_out(models):
 
 @pytest.mark.parametrize("mark", ["</s></s>", "<s>", "＜/s＞", "<pad>"])
 def test_a_text_cannot_hold_the_models_own_separators(models, mark):
-    question, passage = PAIRS[0]
-    marked, plain = models.plain.reranker.score([(question, f"Note {gap} {passage}") for gap in (mark, "")])
+    question, passage = TEXTS[0]
+    marked, plain = models.plain.reranker.score(
+        [TextPair(question, f"Note {gap} {passage}") for gap in (mark, "")]
+    )
     assert marked == plain
 
 
@@ -110,7 +153,7 @@ def test_an_embedder_in_a_folder(tmp_path, family, pooling):
 @pytest.mark.parametrize(("family", "tokens"), [("bert", POSITIONS), ("xlm-roberta", POSITIONS - 2)])
 def test_a_reranker_in_a_folder_reads_no_more_than_it_has_positions_for(tmp_path, family, tokens):
     folder = str(save_encoder(tmp_path / "model", family, labels=1))
-    pairs = [(question, text) for question in ("loan?", "how much rent?") for text in SHORT_TEXTS]
+    pairs = [TextPair(question, text) for question in ("loan?", "how much rent?") for text in SHORT_TEXTS]
     expected = float_scores(folder, pairs, tokens)
     assert np.ptp(expected) > 0.25
     assert Reranker(folder, tmp_path / "cache", 1).score(pairs) == pytest.approx(expected, abs=0.03)

@@ -137,8 +137,9 @@ for name in ("CI", "GITHUB_ACTIONS", "ORT_DISABLE_TELEMETRY"):
     os.environ.pop(name, None)
 from app.services import Services
 from app.settings import Settings
+from index.models.text_pair import TextPair
 services = Services(Settings())
-print(len(services.embedder.embed_question("loan")), len(services.reranker.score([("loan", "rent")])))
+print(len(services.embedder.embed_question("loan")), len(services.reranker.score([TextPair("loan", "rent")])))
 print({"huggingface_hub", "torch", "transformers"} & sys.modules.keys())
 """
     done = python(
