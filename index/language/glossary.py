@@ -87,13 +87,13 @@ class Glossary:
             return ()
         joined = "".join(run)
         # Stems are cruder than this: cotton (कपाशी) and a deduction (कपात) share one.
-        senses = self._exact.get(joined) or self._exact.get(without_ending(joined))
+        senses = self._exact.get(joined) or self._inflected(joined)
         if not senses and not is_common(run[0]) and not is_common(run[-1]):
             # Words with grammar between them are no compound: मूंग में फली is not मूंगफली.
             keys = (_phrase_key(run),) if any(map(is_common, run)) else _stemmed_keys(run)
-            senses = next(filter(None, map(self._stemmed.get, keys)), None)
-            senses = {entry: None for entry in senses or () if not _is_false_friend(run, entry)}
-        return tuple(entry for entry in senses or () if kind in (None, entry.kind))
+            senses = next(filter(None, map(self._stemmed.get, keys)), {})
+            senses = {entry: None for entry in senses if not _is_false_friend(run, entry)}
+        return tuple(entry for entry in senses if kind in (None, entry.kind))
 
     def romanised(self, run: Sequence[str]) -> str | None:
         """The Devanagari term that the glossary lists these Latin words for."""
@@ -102,6 +102,16 @@ class Glossary:
     def spoken_as(self, key: str) -> list[str]:
         """The Devanagari terms with this `spoken_key`."""
         return list(self._spoken.get(key, ()))
+
+    def _inflected(self, joined: str) -> dict[Entry, None]:
+        """The senses of a word with a case ending, which makes it Marathi: वर्षातून is not Hindi's वर्षा, rain."""
+        if not (senses := self._exact.get(without_ending(joined), {})):
+            return senses
+        root = stem(without_ending(joined))
+        marathi = {
+            e: None for e in self._stemmed.get(root, ()) if any(stem(fold(f)) == root for f in e.marathi)
+        }
+        return marathi if marathi and marathi.keys().isdisjoint(senses) else senses
 
     def _longest_mention(self, said: Sequence[str], start: int, kind: str | None) -> Mention | None:
         for end in range(self._farthest_end(said, start), start, -1):

@@ -1,12 +1,13 @@
 """Puts Marathi or Hindi that was typed in Latin letters back into Devanagari."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
 from index.language.glossary import Glossary
 from index.language.languages import Language
 from index.language.sounds import spoken_key
+from index.language.spellings import slips
 from index.language.tokens import is_common, longest_first, words
 from index.language.word_lists import word_list
 from index.search.lexicon import Lexicon
@@ -14,6 +15,9 @@ from index.search.lexicon import Lexicon
 _MAX_TERM = 3
 # An English word that this many passages use is taken to be meant in English.
 _USUAL_IN_ENGLISH = 5
+_MAX_SLIPS = 2
+# A word that the library has in English is that, unless it spells another exactly.
+_SLIPS_OVER_ENGLISH = 0.1
 _MIN_KEY = 3
 _MIN_CROP_KEY = 4
 _TYPED_ENDINGS = (
@@ -88,7 +92,18 @@ def _word(word: str, language: Language, glossary: Glossary, lexicon: Lexicon) -
         for term in guesses
         if len(spoken_key(term)) >= _MIN_CROP_KEY or not _is_only_a_crop(term, glossary)
     )
-    return next(sure, word)
+    return _best_spelt(word, sure, _SLIPS_OVER_ENGLISH if in_english else _MAX_SLIPS) or word
+
+
+def _best_spelt(word: str, guesses: Iterable[str], max_slips: float) -> str | None:
+    """The first of the guesses that the word spells most closely."""
+    best, fewest = None, max_slips
+    for guess in guesses:
+        if (count := slips(word, guess)) < fewest:
+            best, fewest = guess, count
+        if not fewest:
+            break
+    return best
 
 
 def _is_only_a_crop(term: str, glossary: Glossary) -> bool:

@@ -74,3 +74,8 @@ def test_a_crop_with_a_marathi_ending_is_found_and_never_taken_for_another(
 ) -> None:
     mentions = default_glossary().find(text, "crops")
     assert [entry.english[0] for mention in mentions for entry in mention.entries] == crops
+
+
+@pytest.mark.parametrize("word", ["वर्षांनी", "वर्षातून", "वर्षापासून"])
+def test_a_marathi_word_without_its_ending_is_not_only_the_hindi_word_that_is_spelt_so(word: str) -> None:
+    assert "year" in {entry.english[0] for entry in default_glossary().look_up(words(word))}

@@ -1,0 +1,28 @@
+import pytest
+
+from app.answer.finder import Finder
+from tests.library import add_document
+
+
+@pytest.fixture(scope="module")
+def finder(module_services) -> Finder:
+    add_document(module_services, "hall.pdf", "The rent of the seminar hall is ₹ 900.")
+    return Finder(module_services)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("don", "two"),
+        ("tarkhela", "date"),
+        ("zadala", "plant"),
+        ("kadhayla", "remove"),
+        ("panyachya", "water"),
+    ],
+)
+def test_of_the_words_that_sound_alike_the_one_that_is_spelt_so_is_taken(finder, typed, meant):
+    assert [concept.english for concept in finder.understand(f"{typed} kay aahe", "mr").concepts] == [meant]
+
+
+def test_a_word_that_the_library_has_in_english_is_not_bent_into_another(finder):
+    assert "seminar" in finder.understand("seminar hall che bhade kiti", "mr").words
