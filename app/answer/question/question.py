@@ -17,6 +17,8 @@ from index.language.word_lists import folded_word_list
 from index.search.lexicon import Lexicon
 
 _DIALECT_ENDINGS = {"ले": "ला", "वरल्या": "वर", "नं": "", "च": ""}
+# Marathi's "did" and "must not" are Hindi's "bananas" and "new". These forms are only Marathi.
+_NOT_HINDI = {"केले": "केलं", "नये": "नाहि"}
 _WHAT_IS = re.compile(r"(?i)(?:what|who) (?:is|are) (?!the\b)")
 
 
@@ -75,7 +77,7 @@ def understand(text: str, glossary: Glossary, lexicon: Lexicon, language: Langua
     spelt = in_devanagari(typed, language, glossary, lexicon, names)
     placed = [(at, word) for at, term in enumerate(spelt) for word in words(term)]
     placed = [(at, _in_standard_marathi(word, glossary)) for at, word in placed]
-    said = [word for _, word in placed]
+    said = [_NOT_HINDI.get(word, word) if language == "mr" else word for _, word in placed]
     concepts = with_days_whole(finder.find(said), text)
     about_crops = any(concept.named("crops") or concept.named("pests") for concept in concepts)
     brands = (

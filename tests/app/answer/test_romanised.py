@@ -26,3 +26,8 @@ def test_of_the_words_that_sound_alike_the_one_that_is_spelt_so_is_taken(finder,
 
 def test_a_word_that_the_library_has_in_english_is_not_bent_into_another(finder):
     assert "seminar" in finder.understand("seminar hall che bhade kiti", "mr").words
+
+
+def test_marathis_did_is_not_hindis_bananas(finder):
+    assert finder.understand("गहू पेरून पाणी बंद केले तर काय होते?").crops == {"wheat"}
+    assert finder.understand("केले में कितना पानी देना है?").crops == {"banana"}
