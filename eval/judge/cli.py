@@ -1,7 +1,10 @@
 """The `sandarbh-eval judge` commands. Each imports what is slow to load only when it runs."""
 
 from contextlib import closing
+from functools import reduce
+from operator import add
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -51,18 +54,40 @@ def train(files: tuple[Path, ...], out: Path, epochs: int, most: int | None, sta
     from eval.judge import training
     from eval.judge.examples import read_examples
     from index.models.store import checkpoint_of, weights_fingerprint
-    from index.models.tuning import read_tuning, write_tuning
+    from index.models.tuning import write_tuning
 
     settings = load_settings()
     source = checkpoint_of(settings.reranker)
     base = weights_fingerprint(source)
-    earlier = read_tuning(start, base) if start else {}
-    if earlier is None:
-        raise InvalidRequestError(f"{start} is a tuning of other weights than SANDARBH_RERANKER's.")
+    earlier = _tuning_of(base, start) if start else {}
     model = training.CrossEncoder(source, settings.threads, earlier)
     taught = read_examples(files, most)
     training.train(model, taught, epochs, lambda: write_tuning(out, model.changes(), base))
     say(f"Tuned on {len(taught)} questions. To use it, set SANDARBH_RERANKER_TUNING={out}, and calibrate.")
+
+
+@judge.command()
+@click.argument("files", metavar="TUNINGS...", type=_IN, nargs=-1, required=True)
+@click.option("--out", type=_OUT, required=True)
+def mean(files: tuple[Path, ...], out: Path) -> None:
+    """Write the mean of several tunings. It judges about as their votes would, at the cost of one."""
+    from index.models.store import checkpoint_of, weights_fingerprint
+    from index.models.tuning import write_tuning
+
+    base = weights_fingerprint(checkpoint_of(load_settings().reranker))
+    tunings = [_tuning_of(base, file) for file in files]
+    names = sorted({name for tuning in tunings for name in tuning})
+    summed = {name: reduce(add, (tuning[name] for tuning in tunings if name in tuning)) for name in names}
+    write_tuning(out, {name: change / len(tunings) for name, change in summed.items()}, base)
+    say(f"The mean of {len(tunings)} tunings is in {out}.")
+
+
+def _tuning_of(base: str, file: Path) -> dict[str, Any]:
+    from index.models.tuning import read_tuning
+
+    if (changes := read_tuning(file, base)) is None:
+        raise InvalidRequestError(f"{file} is a tuning of other weights than SANDARBH_RERANKER's.")
+    return changes
 
 
 @judge.command()

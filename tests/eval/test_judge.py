@@ -13,6 +13,7 @@ from eval.cli import main
 from eval.judge.examples import Example, read_examples
 from eval.judge.scoring import JudgeScore, score_judge
 from index.models.encoders import Reranker
+from index.models.store import checkpoint_of, weights_fingerprint
 from index.models.tuning import read_tuning, write_tuning
 from tests.library import add_document
 
@@ -38,6 +39,18 @@ def test_a_tuning_keeps_each_change_to_a_hundredth_and_fits_only_its_own_weights
     for name, change in read_tuning(tmp_path / "tuning", "base").items():
         assert change == pytest.approx(changes[name], abs=np.abs(changes[name]).max() / 100)
     assert read_tuning(tmp_path / "tuning", "another") is None
+
+
+def test_the_mean_of_tunings_counts_a_weight_that_one_lacks_as_unchanged(models, tmp_path, monkeypatch):
+    base = weights_fingerprint(checkpoint_of(models.plain.settings.reranker))
+    write_tuning(tmp_path / "a", {"bias": np.array([2.0, 4.0])}, base)
+    write_tuning(tmp_path / "b", {"bias": np.array([0.0, 4.0]), "cues": np.array([6.0])}, base)
+    write_tuning(tmp_path / "other", {"bias": np.array([0.0, 4.0])}, "another")
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(main, ["judge", "mean", "a", "b", "--out", "mean"]).exit_code == 0
+    found = read_tuning(tmp_path / "mean", base)
+    assert [*found["bias"], *found["cues"]] == pytest.approx([1, 4, 3], abs=0.05)
+    assert "other weights" in CliRunner().invoke(main, ["judge", "mean", "a", "other", "--out", "x"]).output
 
 
 @pytest.mark.slow

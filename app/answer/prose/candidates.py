@@ -7,7 +7,7 @@ from datetime import date
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import rules_out, years_in
 from app.answer.prose.feature_names import NO_PASSAGE
-from app.answer.prose.features import Wanted, features_among, word_features
+from app.answer.prose.features import Wanted, said_elsewhere, word_features
 from app.answer.prose.judged_pairs import judged_pair
 from app.answer.prose.quoting import whole_answer
 from app.answer.prose.retrieval import Retrieval
@@ -93,13 +93,13 @@ def in_order(candidates: list[Candidate], weights: Weights) -> list[Candidate]:
 
 
 def judged(question: Question, shortlist: list[Candidate], scoped_search: ScopedSearch) -> list[Candidate]:
-    """The shortlist with the reranker's scores, and with the features that compare its passages."""
+    """The shortlist with the reranker's scores, and the feature that compares its passages."""
     sources = [candidate.quote.source for candidate in shortlist]
     pairs = [judged_pair(question, c.wanted.weights, c.quote.source, sources) for c in shortlist]
     logits = scoped_search.services.reranker.score(pairs)
     return [
         replace(candidate, joined=_joined(candidate.quote, scoped_search)).with_features(
-            reranker=logit / LOGIT_SCALE, **features_among(candidate.wanted, source, sources)
+            reranker=logit / LOGIT_SCALE, said_elsewhere=said_elsewhere(candidate.wanted, source, sources)
         )
         for candidate, source, logit in zip(shortlist, sources, logits, strict=True)
     ]

@@ -15,7 +15,7 @@ SHORTLISTING = (
     "rival",
     "cosine",
 )
-RANKING = (*_OF_ANY_CANDIDATE, "reranker", "reader", "said_elsewhere", "other_title")
+RANKING = (*_OF_ANY_CANDIDATE, "reranker", "reader", "said_elsewhere")
 # The ranking's weight of this name is the score of "no passage answers".
 NO_PASSAGE = "no_passage"
 # The leader's features that its chance of being right is fitted on.

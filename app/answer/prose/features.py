@@ -80,24 +80,13 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
     }
 
 
-def features_among(
-    wanted: Wanted, source: StoredPassage, others: Sequence[StoredPassage]
-) -> dict[str, float]:
-    """Where the words that a passage lacks are to be found.
-
-    One that its document has elsewhere may go without saying. One in another's title names that document.
-    """
-    lacking = {c: wanted.weights[c] * missing for c, missing in _missing(wanted.weights, source).items()}
-
-    def worst_found_in(texts: Sequence[Terms]) -> float:
-        return max(weight * text.match(concept) for concept, weight in lacking.items() for text in texts)
-
-    return {
-        "said_elsewhere": worst_found_in(
-            [_text_of(s) for s in others if s.document.id == source.document.id]
-        ),
-        "other_title": worst_found_in([title_terms(other) for other in others]),
-    }
+def said_elsewhere(wanted: Wanted, source: StoredPassage, others: Sequence[StoredPassage]) -> float:
+    """The weightiest word that a passage lacks and its document has elsewhere, so may go without saying."""
+    texts = [_text_of(other) for other in others if other.document.id == source.document.id]
+    lacking = _missing(wanted.weights, source)
+    return max(
+        wanted.weights[c] * missing * text.match(c) for c, missing in lacking.items() for text in texts
+    )
 
 
 def is_name(concept: Concept) -> bool:

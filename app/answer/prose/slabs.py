@@ -16,7 +16,11 @@ def amounts_asked(question: str) -> list[Amount]:
 
 
 def in_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:
-    return any(slab.holds(amount) for slab in _slabs(asked, source) for amount in asked)
+    """A row must hold both the sum and the period, where its cells have a range of each."""
+    own = _cell_slabs(source) if asked else []
+    kinds = {slab.period for slab in own} & {amount.period for amount in asked}
+    held = {slab.period for slab in own if any(map(slab.holds, asked))}
+    return kinds <= held and any(slab.holds(amount) for slab in _slabs(asked, source) for amount in asked)
 
 
 def is_for_other_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:
@@ -48,5 +52,13 @@ def _slabs(asked: Sequence[Amount], source: StoredPassage) -> list[Range]:
     """Its ranges of the kinds that are asked about."""
     if not (periods := {amount.period for amount in asked}):
         return []
-    alone = (slab for cell in source.passage.cells for slab in lone_period(cell.text))
-    return [slab for slab in (*ranges_in(source.passage.text), *alone) if slab.period in periods]
+    return [
+        slab for slab in (*ranges_in(source.passage.text), *_cell_slabs(source)) if slab.period in periods
+    ]
+
+
+def _cell_slabs(source: StoredPassage) -> list[Range]:
+    """Those of a row itself, without its columns' headings."""
+    return [
+        slab for cell in source.passage.cells for slab in (*ranges_in(cell.text), *lone_period(cell.text))
+    ]

@@ -160,6 +160,8 @@ class ConceptFinder:
             wordings = dict.fromkeys(self._with_stops(short.lower()), _TRANSLATION) | wordings
         if len(run) > 1:
             wordings.setdefault((stem("".join(run)),), 1.0)
+        for spelling in self._other_spellings(entries):
+            wordings.setdefault((spelling,), _TRANSLATION)
         wordings.pop((), None)
         telling = [word for word in run if not is_common(word)]
         native = next((form for entry in entries for form in (*entry.marathi, *entry.hindi)), "")
@@ -172,6 +174,12 @@ class ConceptFinder:
             parts=tuple(part for word in telling for part in self._concepts([word])) if len(run) > 1 else (),
             long_forms=tuple(self._abbreviations(run)) if latin and len(run) == 1 else (),
         )
+
+    def _other_spellings(self, entries: Sequence[Entry]) -> Iterator[str]:
+        """Each writer spells a product in Devanagari another way. One that may be another product is left."""
+        for entry in (entry for entry in entries if entry.kind == products.KIND and entry.english):
+            alike = self._lexicon.sounding_like(entry.english[0].lower())[:_MAX_GUESSES]
+            yield from (term for term in alike if products.misspelt_product(term, self._glossary) == entry)
 
     def _unlisted(self, word: str) -> Concept:
         wordings: dict[Phrase, float] = {(stem(word),): 1.0}

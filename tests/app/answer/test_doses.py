@@ -153,6 +153,14 @@ def test_staff_get_a_use_that_is_only_in_prose_and_farmers_are_not_told_that_the
         assert ask(answer_service, other).quotes == []
 
 
+def test_a_word_that_only_asks_for_a_remedy_need_not_be_in_the_prose(services: Services) -> None:
+    advice = "Gummosis: scrape the wound, and smear Bordeaux paste on the trunk."
+    add_document(services, "guide.pdf", "Plant in June, six metres apart.", advice, title="Citrus")
+    answer_service = AnswerService(services)
+    assert ask(answer_service, "gummosis treatment in citrus").quotes[0].text == advice
+    assert ask(answer_service, "canker treatment in citrus").quotes == []
+
+
 def test_advice_under_its_own_label_is_not_for_the_pest_of_an_earlier_heading(services: Services) -> None:
     advice = Passage("prose", "3. Rust: Spray Mancozeb 75 WP @ 2 g in a litre.", "Wheat › 2. Aphids", 1, 1)
     add_document(services, "guide.pdf", advice, title="Wheat")

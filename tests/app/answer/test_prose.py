@@ -139,8 +139,8 @@ def test_a_sum_gets_its_own_slab(services: Services, slabs: tuple[str, ...]) -> 
         ]
 
 
-def _rows(heading: str, *slabs: str) -> list[Passage]:
-    cells = ((Cell("Slab", slab), Cell("Rate", f"{at}.25%")) for at, slab in enumerate(slabs, 4))
+def _rows(heading: str, *slabs: str, rate: str = "Rate") -> list[Passage]:
+    cells = ((Cell("Slab", slab), Cell(rate, f"{at}.25%")) for at, slab in enumerate(slabs, 4))
     return [
         Passage("row", " | ".join(f"{c.heading}: {c.text}" for c in row), heading, 1, 1, cells=row)
         for row in cells
@@ -161,6 +161,13 @@ def test_an_amount_gets_the_row_whose_range_holds_it(services: Services, slabs, 
     add_document(services, "deposits.pdf", *rows, title="Interest on term deposits")
     question = f"rate on a term deposit of {asked}" if asked.isascii() else f"{asked} मुदत ठेवीचा दर"
     assert [passage.text for passage in ask(AnswerService(services), question).passages] == [rows[1].text]
+
+
+def test_a_column_that_holds_the_sum_does_not_make_up_for_a_row_of_another_period(services: Services) -> None:
+    rows = _rows("Term deposits", "7 to 14 days", "15 to 45 days", "46 to 90 days", rate="Below 1 crore")
+    add_document(services, "deposits.pdf", *rows, title="Interest on term deposits")
+    reply = ask(AnswerService(services), "rate on a term deposit of 2 lakh for 20 days")
+    assert [passage.text for passage in reply.passages] == [rows[1].text]
 
 
 def test_a_row_for_a_range_is_no_answer_for_a_sum_outside_it(services: Services) -> None:

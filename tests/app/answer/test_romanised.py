@@ -1,12 +1,15 @@
 import pytest
 
 from app.answer.finder import Finder
+from app.answer.prose.coverage import terms_of
 from tests.library import add_document
+
+SPRAY = "माहू के लिए फास्फोमिडान का घोल छिड़कें।"
 
 
 @pytest.fixture(scope="module")
 def finder(module_services) -> Finder:
-    add_document(module_services, "hall.pdf", "The rent of the seminar hall is ₹ 900.")
+    add_document(module_services, "hall.pdf", "The rent of the seminar hall is ₹ 900.", SPRAY)
     return Finder(module_services)
 
 
@@ -26,6 +29,11 @@ def test_of_the_words_that_sound_alike_the_one_that_is_spelt_so_is_taken(finder,
 
 def test_a_word_that_the_library_has_in_english_is_not_bent_into_another(finder):
     assert "seminar" in finder.understand("seminar hall che bhade kiti", "mr").words
+
+
+def test_a_product_is_found_as_the_library_spells_it(finder):
+    (product,) = finder.understand("phosphamidon").concepts
+    assert terms_of(SPRAY).match(product) > 1 / 2
 
 
 def test_marathis_did_is_not_hindis_bananas(finder):

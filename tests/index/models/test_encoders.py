@@ -119,6 +119,17 @@ def test_a_word_s_cues_go_to_its_tokens_and_to_no_others(models):
         assert "".join(encoding.tokens[at] for at in marked) == word
 
 
+def test_the_reranker_heeds_its_cues(models):
+    asked, shown = "rent of a chhota locker", TEXTS[0][1]
+    known, lacking = models.plain.reranker.score(
+        [
+            TextPair(asked, shown, (cued(0, asked, "chhota", weight=90, **cues),))
+            for cues in ({"in_text": 100, "tells_apart": 100}, {"lacking": 90, "lacking_term": 90})
+        ]
+    )
+    assert known > lacking + 0.5
+
+
 def test_nothing_in_gives_nothing_out(models):
     assert models.plain.embedder.embed_passages([]).shape == (0, 384)
     assert models.plain.reranker.score([]) == []
