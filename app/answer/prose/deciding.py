@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from app.answer.prose.candidates import LOGIT_SCALE, Candidate, in_order
 from app.answer.prose.coverage import terms_of
 from app.answer.prose.feature_names import NO_PASSAGE
+from app.answer.prose.features import lacks_subject
 from app.answer.prose.telling_words import has_word_swapped
 from index.language.figures import figures_in
 from index.search.calibration import Calibration, Features, Weights, sigmoid, weigh
@@ -71,7 +72,7 @@ def rank(candidates: list[Candidate], ranking: Weights) -> RankedCandidates:
 def _lacks_term(leader: Candidate) -> bool:
     """Whether a terse question has a trade term that the passage lacks, as one on ponds lacks "lining"."""
     terse = len(leader.wanted.weights) <= _TERSE and leader.features["same_script"]
-    return bool(terse and leader.features["term_missing"] > 1 / 2)
+    return bool(terse) and lacks_subject(leader.wanted, leader.quote.source)
 
 
 def is_only_on_the_topic(leader: Candidate) -> bool:

@@ -89,6 +89,12 @@ def said_elsewhere(wanted: Wanted, source: StoredPassage, others: Sequence[Store
     )
 
 
+def lacks_subject(wanted: Wanted, source: StoredPassage) -> bool:
+    """Whether it lacks a weighty trade term. Advice seldom calls itself a "treatment", so that is none."""
+    terms = (c for c in wanted.weights if is_trade_term(c, wanted.script) and not c.is_among("remedy-talk"))
+    return any(wanted.weights[c] * missing > 1 / 2 for c, missing in _missing(terms, source).items())
+
+
 def is_name(concept: Concept) -> bool:
     return any(map(concept.named, _NAMES))
 

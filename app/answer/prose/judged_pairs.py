@@ -26,7 +26,7 @@ from index.search.searchable import for_reranker
 _PRINTED_WORD = regex.compile(rf"(?:{WORD.pattern})(?:\p{{Cf}}[\p{{L}}\p{{M}}]*)*")
 _ASKED, _SHOWN = 0, 1
 
-Span = tuple[int, int]
+_Characters = tuple[int, int]
 
 
 def judged_texts(question: Question, source: StoredPassage) -> tuple[str, str]:
@@ -131,12 +131,12 @@ def _passage_words(
             yield _cued(_SHOWN, spans[at], cues)
 
 
-def _cued(side: int, span: Span, cues: Mapping[str, float]) -> CuedWord:
+def _cued(side: int, span: _Characters, cues: Mapping[str, float]) -> CuedWord:
     return CuedWord(side, *span, tuple([round(100 * cues[name]) if name in cues else 0 for name in CUES]))
 
 
 @lru_cache(2_000)
-def _placed(text: str) -> tuple[Terms, list[Span]]:
+def _placed(text: str) -> tuple[Terms, list[_Characters]]:
     """A text's terms, and the characters that each came from."""
     found = [(term, word.span()) for word in _PRINTED_WORD.finditer(text) for term in _word_terms(word[0])]
     return Terms(term for term, _ in found), [span for _, span in found]
