@@ -104,7 +104,7 @@ class Glossary:
         return list(self._spoken.get(key, ()))
 
     def _inflected(self, joined: str) -> dict[Entry, None]:
-        """The senses of a word with a case ending, which makes it Marathi: वर्षातून is not Hindi's वर्षा, rain."""
+        """A case ending makes a word Marathi: वर्षातून is "in a year", and not Hindi's वर्षा, rain."""
         if not (senses := self._exact.get(without_ending(joined), {})):
             return senses
         root = stem(without_ending(joined))

@@ -47,7 +47,7 @@ class GraphicsState:
     mode: float = 0
 
     def copy(self) -> "GraphicsState":
-        """Word saves the state for every run of text, and `copy.copy` is ten times slower."""
+        """Word saves the state for every run of text, and `copy.copy` is slow."""
         return GraphicsState(*_STATE_VALUES(self))
 
     @property
