@@ -96,7 +96,7 @@ def template(request, tmp_path_factory, opened, postgres):
     return folder
 
 
-def answers(services):
+def answers(services, *, cut_off=False):
     """The text that may answer, having checked that both indexes find just that. None for an outage."""
     with closing(services.catalogue):
         try:
@@ -112,8 +112,12 @@ def answers(services):
     assert [stored.id for stored in found] == ids
     clauses = [{(term,): 1} for term in {term for stored in found for term in terms(stored.passage.text)}]
     assert sorted(at for at, _ in searchers.words.search(clauses, 100, allowed)) == ids
-    vectors = services.embedder.embed_passages([for_embedder(s.document.facts, s.passage) for s in found])
-    assert [searchers.vectors.search(vector, 1, allowed)[0][0] for vector in vectors] == ids
+    # An add that was cut off may leave a document answering by its words, until it is repeated.
+    embedded = [stored for stored in found if stored.document.embedder or not cut_off]
+    vectors = services.embedder.embed_passages([for_embedder(s.document.facts, s.passage) for s in embedded])
+    assert [searchers.vectors.search(vector, 1, allowed)[0][0] for vector in vectors] == [
+        s.id for s in embedded
+    ]
     assert not any("Zentrofos" in f"{stored.passage.group_heading} {stored.passage.text}" for stored in found)
     return sorted(stored.passage.text for stored in found)
 
@@ -154,7 +158,7 @@ def test_a_command_does_all_or_nothing_and_can_be_repeated(
                 assert (told["crash"], "Error: " in told["said"]) == ("", True), (point, told)
                 assert not list(folder.glob("*.unfinished"))
             unpack(folder / "library.backup", tmp_path / "unpacked")
-            found = answers(opened(folder))
+            found = answers(opened(folder), cut_off=True)
             assert found in ((before, after) if told["status"] else (after,)), (fault, point)
             if fault == "kill" and (found != after or name == "back up"):
                 assert victim(folder, name)["status"] == 0
