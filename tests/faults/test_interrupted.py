@@ -160,7 +160,7 @@ def test_a_command_does_all_or_nothing_and_can_be_repeated(
             unpack(folder / "library.backup", tmp_path / "unpacked")
             found = answers(opened(folder), cut_off=True)
             assert found in ((before, after) if told["status"] else (after,)), (fault, point)
-            if fault == "kill" and (found != after or name == "back up"):
+            if fault == "kill" and (found != after or name in ("add", "back up")):
                 assert victim(folder, name)["status"] == 0
                 assert answers(opened(folder)) == after
     assert failures
