@@ -15,6 +15,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
+import psutil
 import pypdfium2
 
 from index.garbage import collect_seldom
@@ -28,6 +29,10 @@ _BYTES_A_PAGE = 20_000
 # By library: expat's XML_ERROR_NO_MEMORY and libxml2's XML_ERR_NO_MEMORY, and two that only say so.
 _NO_MEMORY_CODES = (("xml", 1), ("lxml", 2))
 _NO_MEMORY_WORDS = {"zlib": "Error -4 ", "cv2": "Insufficient memory"}
+_NO_MEMORY = "Reading it needs more memory than SANDARBH_READ_MEGABYTES allows."
+# A process this near its limit may never fail: the C allocator can scrape by for hours, at a crawl.
+_LAST_MEGABYTES = 4
+_WATCH_SECONDS = 0.2
 _SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -74,13 +79,13 @@ class Workers:
             except Exception as error:  # noqa: BLE001  It is raised again for whoever waits for the file.
                 work.set_exception(error)
         if worker:
-            worker.process.kill()
-            worker.process.join()
+            worker.end()
 
 
 class _Worker:
     def __init__(self, lifeline: Connection, page_seconds: float, megabytes: int) -> None:
         self._lifeline = lifeline
+        self._most_bytes = (megabytes - _LAST_MEGABYTES) * 2**20
         self._pipe, theirs = _SPAWN.Pipe()
         given = theirs, lifeline, page_seconds, megabytes
         self.process = _SPAWN.Process(target=_serve, args=given, daemon=True)
@@ -90,14 +95,28 @@ class _Worker:
     def read(self, name: str, data: bytes) -> Reading:
         try:
             self._pipe.send((name, data))
-            if self._lifeline in wait([self._pipe, self._lifeline]):
-                self.process.kill()  # Native code can keep it from noticing for itself.
-            outcome: Reading | ReadError = self._pipe.recv()
+            outcome = self._outcome()
         except (EOFError, OSError):
             self.process.join()
             outcome = _error_for_exit(self.process.exitcode)
+        if isinstance(outcome, OverLimitError):
+            self.end()  # It may be stuck, or keep memory that would count against the next file.
         if isinstance(outcome, ReadError):
             raise outcome
+        return outcome
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+
+    def _outcome(self) -> Reading | ReadError:
+        while not (ready := wait([self._pipe, self._lifeline], _WATCH_SECONDS)):
+            with suppress(psutil.NoSuchProcess):
+                if psutil.Process(self.process.pid).memory_info().data > self._most_bytes:
+                    return OverLimitError(_NO_MEMORY)
+        if self._lifeline in ready:
+            self.process.kill()  # Native code can keep it from noticing for itself.
+        outcome: Reading | ReadError = self._pipe.recv()
         return outcome
 
 
@@ -145,9 +164,7 @@ def _read(name: str, data: bytes, page_seconds: float) -> Reading:
         return read_file(name, data)
     except Exception as error:
         if _ran_out_of_memory(error):
-            raise OverLimitError(
-                "Reading it needs more memory than SANDARBH_READ_MEGABYTES allows."
-            ) from None
+            raise OverLimitError(_NO_MEMORY) from None
         if isinstance(error, ReadError):
             raise
         # Parsers meet damage with any error at all, and the rest of the batch must go on.

@@ -45,6 +45,29 @@ def test_the_memory_limit_stops_one_file_and_not_the_next():
         assert workers.start(*SMALL).result().passages
 
 
+class Clinging:
+    """Takes all the memory allowed and never fails, as the C allocator can when it scrapes for scraps."""
+
+    def __reduce__(self):
+        code = """
+import time
+held = []
+try:
+    while True:
+        held.append(bytearray(2**20))
+except MemoryError:
+    time.sleep(1000)
+"""
+        return exec, (code, {})
+
+
+def test_a_worker_that_stalls_at_the_memory_limit_is_stopped():
+    with Workers(1, 30, 400) as workers:
+        with pytest.raises(OverLimitError, match="SANDARBH_READ_MEGABYTES"):
+            workers.start("rules.txt", Clinging()).result(PATIENCE)
+        assert workers.start(*SMALL).result().passages
+
+
 def test_a_sound_docx_at_the_memory_limit_is_not_called_damaged():
     empty, long = BytesIO(), BytesIO()
     Document().save(empty)
