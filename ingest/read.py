@@ -23,11 +23,12 @@ from ingest.structure.contents import contents_lines
 from ingest.structure.flow import flow_of, without
 from ingest.structure.footnotes import Footnote
 from ingest.structure.furniture import page_furniture, running_lines
-from ingest.structure.layout import TextLine, body_size, reading_order
+from ingest.structure.layout import TextLine, body_size
 from ingest.structure.outline import outline
 from ingest.structure.paragraphs import blocks_of
 from ingest.structure.passages import body_passages, footnote_passages, heading_passage
 from ingest.structure.raised import with_raised_marks
+from ingest.structure.reading_order import reading_order
 from ingest.structure.stamps import stamp_words
 from ingest.structure.wording import text_of, unchecked_in
 from ingest.tables.rows import words_in_data

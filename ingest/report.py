@@ -21,6 +21,8 @@ _MAX_EXAMPLES = 3
 _MAX_EXAMPLE_CHARS = 80
 # Fewer lost words than this in a line are a label or a stray mark, unless they give an amount.
 _MIN_LOST_WORDS = 4
+# One word is enough if it is this long, and nowhere in the passages.
+_MIN_LOST_LETTERS = 4
 # In points.
 _SAME_START = 2
 # In ems: lines that share more of their height are level with each other.
@@ -59,13 +61,20 @@ def lost_lines(
         reach = range(passage.page - 1, passage.last_page + 2)
         for page in reach:
             quoted[page].update(_TERM.findall(passage.text))
+    anywhere = " ".join(inherited.union(*quoted.values())).casefold()
     excused = {id(word) for line in passed_over for word in line.words}
     for line in lines:
         terms = _TERM.findall(line.text)
         if _numbers_columns(terms):
             continue
         lost = [term for term in terms if term not in quoted[line.page] and term not in inherited]
-        if gives_amount(line.text):
+        if not lost:
+            continue
+        if not all(id(word) in excused for word in line.words) and any(
+            len(term) >= _MIN_LOST_LETTERS and term.casefold() not in anywhere for term in lost
+        ):
+            matters = True
+        elif gives_amount(line.text):
             matters = len(lost) > 1 and any(map(str.isdigit, lost))
         else:
             wanted = is_prose(line) or not all(id(word) in excused for word in line.words)
@@ -108,7 +117,9 @@ def mingled_lines(flow: Iterable[TextLine | Row]) -> Iterator[ReadingWarning]:
     lines = [item if isinstance(item, TextLine) and not item.whole else None for item in flow]
     starts = [_column_starts(line) if line else [] for line in lines]
     for (above, line), (ours, theirs) in zip(pairwise(lines), pairwise(starts), strict=True):
-        if not (above and line and above.page == line.page and min(len(above.words), len(line.words)) > 1):
+        if not (above and line and line.size and above.page == line.page):
+            continue
+        if min(len(above.words), len(line.words)) < 2:
             continue
         gap = (line.box.top - above.box.bottom) / line.size
         aligned = gap < 1 and any(abs(one - other) < _SAME_START for one in ours for other in theirs)

@@ -131,7 +131,8 @@ def _notice(lines: list[TextLine], size: float, cover: bool) -> Opening:
     # A plain first line may be the title, but it may as well be content, so it stays in the body too.
     displayed = [line for run in subject if cover or run[0].bold or run[0].size > size for line in run]
     first = head.index(subject[0][0]) if subject else 0
-    taken = [*known, *displayed, *filter(is_letterhead, head if cover else head[:first])]
+    paper = filter(is_letterhead, head if cover else head[:first])
+    taken = [*known, *displayed, *(line for line in paper if not states_something(line))]
     taken += [line for line in head if cover and regex.fullmatch(r"\(\S+\)", line.text)]
     return Opening(tuple(taken), identities, (), tuple(subject))
 

@@ -12,6 +12,7 @@ _VERY_CLUTTERED = 0.35
 _MIN_LINE_ASPECT = 5
 # In letter heights: a short strip this near to two cluttered ones is in the same photograph.
 _NEAR = 3
+_SAME_ROW = 0.6
 
 
 def without_photographs(strips: list[Strip], shape: tuple[int, ...], letter: float) -> list[Strip]:
@@ -20,10 +21,17 @@ def without_photographs(strips: list[Strip], shape: tuple[int, ...], letter: flo
         top, left = (max(0, int(edge / letter) - _NEAR) for edge in (box.top, box.left))
         nearby[top : int(box.bottom / letter) + _NEAR + 1, left : int(box.right / letter) + _NEAR + 1] += 1
 
-    def is_print(strip: Strip) -> bool:
+    def is_clear(strip: Strip) -> bool:
         if strip.cell or strip.box.width > _MIN_LINE_ASPECT * strip.box.height:
             return strip.clutter < _VERY_CLUTTERED
         x, y = strip.box.centre
         return strip.clutter <= _CLUTTERED and bool(nearby[int(y / letter), int(x / letter)] < 2)
 
-    return [strip for strip in strips if is_print(strip)]
+    # A figure near a stamp is known by the rest of its row.
+    rows = np.array([strip.box.centre[1] for strip in strips if is_clear(strip)])
+    return [
+        strip
+        for strip in strips
+        if is_clear(strip)
+        or (strip.clutter <= _CLUTTERED and (abs(rows - strip.box.centre[1]) < _SAME_ROW * letter).any())
+    ]

@@ -22,6 +22,7 @@ _MIN_LETTER_HEIGHT = 0.36
 _MAX_LETTER_HEIGHT = 1.75
 # A higher blob is a picture, a stamp or a signature.
 _MAX_HEADING_HEIGHT = 5
+_MAX_STAMP_SIDE = 25
 # Half the widest gap within a strip.
 _REACH = 0.9
 # A mark further than this from the middle of every line is dirt.
@@ -43,6 +44,8 @@ class Strip:
     cell: Box | None
     # The share of the paper around its ink that is not white. It is high within a photograph.
     clutter: float
+    # The columns that a stamp or a signature comes close to. It may have swallowed a digit there.
+    stamped: Mask
 
     @property
     def box(self) -> Box:
@@ -50,9 +53,8 @@ class Strip:
 
     def between(self, start: int, stop: int) -> "Strip":
         """These columns, at the full height of the line."""
-        return replace(
-            self, left=self.left + start, grey=self.grey[:, start:stop], ink=self.ink[:, start:stop]
-        )
+        grey, ink, stamped = self.grey[:, start:stop], self.ink[:, start:stop], self.stamped[start:stop]
+        return replace(self, left=self.left + start, grey=grey, ink=ink, stamped=stamped)
 
     def picture(self, scale: float = 1, margin: float = 0.3) -> Grey:
         """The strip padded for Tesseract. The margin, above and below, is a share of the height."""
@@ -72,7 +74,7 @@ def find_strips(grey: Grey, letter: float, ruling: Ruling) -> list[Strip]:
     wanted &= ~_shreds(blobs, ruling, letter)
     cores = _cores(blobs, wanted, letter, spread(ruling.upright, 1, 0.3 * letter))
     owners = _owners(blobs, wanted, cores, letter)
-    strips = []
+    strips, stamps = [], _stamps(blobs, letter)
     ys, xs = np.nonzero(owners)
     order = np.argsort(owners[ys, xs], kind="stable")
     numbers, starts = np.unique(owners[ys, xs][order], return_index=True)
@@ -82,8 +84,18 @@ def find_strips(grey: Grey, letter: float, ruling: Ruling) -> list[Strip]:
         ink = owners[window] == number
         own = np.where(spread(ink, 2, 2), grey[window], np.uint8(WHITE))
         cell = ruling.cell_at(left + ink.shape[1] // 2, top + len(ink) // 2)
-        strips.append(Strip(left, top, own, ink, cell, _clutter(grey, window, ink, letter)))
+        stamped = np.asarray(stamps[window].any(axis=0))
+        strips.append(Strip(left, top, own, ink, cell, _clutter(grey, window, ink, letter), stamped))
     return strips
+
+
+def _stamps(blobs: Blobs, letter: float) -> Mask:
+    """The paper just beside stamps and signatures. A frame is larger, and what is left of a rule thinner."""
+    sized = (blobs.height >= _MAX_HEADING_HEIGHT * letter) & (blobs.width >= 3 * letter)
+    sized &= np.maximum(blobs.height, blobs.width) < _MAX_STAMP_SIDE * letter
+    return (
+        spread(blobs.only(sized), 0.5 * letter, 0) if sized.any() else np.zeros(blobs.labels.shape, np.bool_)
+    )
 
 
 def _clutter(grey: Grey, window: tuple[slice, slice], ink: Mask, letter: float) -> float:

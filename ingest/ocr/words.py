@@ -29,6 +29,7 @@ _MIN_LINE_ASPECT = 7
 _NUMBER_GAP = 0.6
 # Signs that no circular prints, and runs that spell nothing, as "2nd" with a raised ending may read.
 _GARBLED = regex.compile(r"[{}®©™^~«»¢£¥¬\\]|#\W|[%+#$&=@'\"]{3}|^[^\WaeiAEI\d]nd\b")
+_AWAITS_SERIAL = regex.compile(r"/\S*\d/$")
 
 JudgedStrip = list[tuple[InkPiece, WordVerdict]]
 
@@ -53,7 +54,7 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
     size = float(np.median([face.size for face in faces])) if faces else letter
     lines += [(strip.cell, Line((Word("-", box=_dash_box(strip, size), size=size),))) for strip in dashes]
     ordered = in_reading_order([(cell, line) for cell, line in lines if line.words], letter)
-    return [_with_halves_unchecked(without_rule_pieces(line)) for line in ordered]
+    return [with_broken_numbers_unchecked(without_rule_pieces(line)) for line in ordered]
 
 
 def is_garbled(word: str) -> bool:
@@ -110,10 +111,12 @@ def _line(row: JudgedStrip, face: Typeface) -> Line:
     return Line(tuple(word for piece, verdict in row for word in _words(piece, verdict, face)))
 
 
-def _with_halves_unchecked(line: Line) -> Line:
-    """Marks as unchecked any two figures that may be the halves of one number."""
+def with_broken_numbers_unchecked(line: Line) -> Line:
+    """Doubts two figures that may be the halves of one number, and a serial that was added by hand."""
     words = list(line.words)
     for n, (before, after) in enumerate(pairwise(words)):
+        if _AWAITS_SERIAL.search(before.text) and len(after.text) <= _FEW_LETTERS:
+            words[n + 1] = replace(after, unchecked=after.unchecked or not has_digit(after.text))
         if after.box.left - before.box.right < _NUMBER_GAP * before.size and may_be_one_number(
             before.text, after.text
         ):
@@ -143,7 +146,7 @@ def _words(piece: InkPiece, verdict: WordVerdict, face: Typeface) -> Iterator[Wo
     step = (box.right - left) / sum(map(len, texts))
     for text in texts:
         unchecked = verdict.unchecked and (has_digit(text) or not has_digit(verdict.text))
-        unchecked = unchecked or is_garbled(text)
+        unchecked = unchecked or is_garbled(text) or (has_digit(text) and bool(piece.strip.stamped.any()))
         place = Box(left, box.top, left + step * len(text), box.bottom)
         yield Word(text, box=place, size=face.size, bold=face.bold, unchecked=unchecked)
         left = place.right

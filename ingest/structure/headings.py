@@ -45,8 +45,11 @@ _STATEMENT = regex.compile(
 )
 
 
-def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
-    """The level of a paragraph that is a heading, in a document whose text is of the given size."""
+def heading_level(lines: Sequence[TextLine], size: float, *, displayed: bool) -> int | None:
+    """The level of a paragraph that is a heading, in a document whose text is of the given size.
+
+    `displayed` says that its place on the page sets it apart, whatever its type.
+    """
     printed = " ".join(line.text for line in lines)
     text = fold(printed)
     if (
@@ -58,7 +61,7 @@ def heading_level(lines: Sequence[TextLine], size: float) -> int | None:
     marker = opening_marker(lines[0].words)
     title = printed[marker.length :].strip() if marker else printed
     words = [word for line in lines for word in line.words][bool(marker) and " " in printed :]
-    stands_out = is_bold(words) or all(line.size > _LARGER * size for line in lines)
+    stands_out = displayed or is_bold(words) or all(line.size > _LARGER * size for line in lines)
     if is_statement(text) or title[:1].islower() or _is_tabular(lines[0]):
         return None
     for level, pattern in _RANKS:

@@ -24,6 +24,7 @@ _PARAGRAPH_GAP = 0.3
 # Lines are measured against the longest of this many on either side, which follows columns and indents.
 _NEIGHBOURS = 6
 _NARROW = 0.4
+_MIN_TITLE_WORDS = 3
 _UNFINISHED = regex.compile(r"[\p{L}\p{M}]+,?|.*[,&/(-]")
 
 
@@ -41,17 +42,18 @@ def blocks_of(flow: Sequence[TextLine | Row]) -> list[Block]:
     lines = [item for item in flow if isinstance(item, TextLine)]
     size = body_size(lines)
     settings = dict(zip(map(id, lines), _settings(lines), strict=True))
+    titles = {id(line) for above, line in pairwise(lines) if _titles_page(above, line)}
     blocks: list[Block] = []
     held: list[TextLine] = []
     for item in flow:
         if held and (isinstance(item, Row) or _breaks(held, item, settings[id(held[-1])])):
-            blocks.append(_block(held, size))
+            blocks.append(_block(held, size, id(held[0]) in titles))
             held = []
         if isinstance(item, Row):
             blocks.append(item)
         else:
             held.append(item)
-    return list(_with_chapter_names([*blocks, _block(held, size)] if held else blocks))
+    return list(_with_chapter_names([*blocks, _block(held, size, False)] if held else blocks))
 
 
 def _with_chapter_names(blocks: list[Block]) -> Iterator[Block]:
@@ -69,10 +71,10 @@ def _with_chapter_names(blocks: list[Block]) -> Iterator[Block]:
         yield block
 
 
-def _block(lines: list[TextLine], size: float) -> Block:
+def _block(lines: list[TextLine], size: float, displayed: bool) -> Block:
     words = tuple(word for line in lines for word in line.words)
     valued = lines[0].whole and any(word.text[0] in "|:" for word in words[:-1])
-    level = None if valued else heading_level(lines, size)
+    level = None if valued else heading_level(lines, size, displayed=displayed)
     return Heading(words, level) if level else Paragraph(words)
 
 
@@ -120,9 +122,9 @@ def _ends_sentence(text: str) -> bool:
 def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
     """Whether a new paragraph starts at this line."""
     above = held[-1]
-    if above.whole or line.whole:
+    if above.whole or line.whole or line.page > above.page + 1 or _titles_page(above, line):
         return True
-    if line.page > above.page + 1 or _stands_alone(above) or _opens_part(line, above):
+    if _stands_alone(above) or _opens_part(line, above):
         return True
     if len(held) == 1 and (marker := marker_of(above.text + " ")) and marker.length >= len(above.text):
         return False
@@ -135,7 +137,8 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
         return stopped or short or listed or (spaced and not _CITING.search(above.text))
     if line.text[0].islower() and not stopped:
         return spaced and short and (setting.narrow or abs(line.box.left - above.box.left) > line.size)
-    if _changes_type(held, line, stopped or short or spaced) or (_is_across(above) and _is_across(line)):
+    paused = stopped or short or spaced or turned
+    if _changes_type(held, line, paused) or (_is_across(above) and _is_across(line)):
         return True
     if stopped:
         indented = line.box.left > above.box.left + line.size and (len(held) > 1 or not marker_of(above.text))
@@ -148,6 +151,12 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
     return far or (
         short and (spaced or setting.right - above.box.right > 0.25 * (setting.right - above.box.left))
     )
+
+
+def _titles_page(above: TextLine, line: TextLine) -> bool:
+    """Whether a page opens with capitals after ordinary text, as an enclosed form does."""
+    lettered = sum(word.text.isalpha() for word in line.words) >= _MIN_TITLE_WORDS
+    return line.page > above.page and lettered and line.text.isupper() and not above.text.isupper()
 
 
 def _stands_alone(line: TextLine) -> bool:

@@ -31,11 +31,11 @@ def tables(pages: list[Page]) -> list[GridTable]:
     cut = [(page, pieces(page)) for page in pages]
     if not any(parts for _, parts in cut):
         return []
-    loose = {page.number: _loose_lines(page, parts) for page, parts in cut}
+    loose = [_loose_lines(page, parts) for page, parts in cut]
     running = _running_heads(pages, loose)
     lead: list[Line] = []
-    for page, parts in cut:
-        lines = [line for line in loose[page.number] if not _is_furniture(line, page, running)]
+    for (page, parts), outside in zip(cut, loose, strict=True):
+        lines = [line for line in outside if not _is_furniture(line, page, running)]
         for piece in parts:
             above = sum(line.box.centre[1] < piece.box.top for line in lines)
             lead, lines = lead + lines[:above], lines[above:]
@@ -70,10 +70,10 @@ def _key(line: Line) -> str:
     return regex.sub(r"[\d\s]+", "", fold(line.text))
 
 
-def _running_heads(pages: list[Page], loose: dict[int, list[Line]]) -> set[str]:
+def _running_heads(pages: list[Page], loose: list[list[Line]]) -> set[str]:
     seen: dict[str, set[int]] = defaultdict(set)
-    for page in pages:
-        for line in loose[page.number]:
+    for page, lines in zip(pages, loose, strict=True):
+        for line in lines:
             if _in_margin(line, page) and not cues.names_product(line.text):
                 seen[_key(line)].add(page.number)
     return {key for key, numbers in seen.items() if len(numbers) >= max(2, len(pages) / 3)}

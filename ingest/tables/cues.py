@@ -8,7 +8,7 @@ from index.language.folding import fold
 from index.language.word_lists import word_list
 from ingest.struck import OMITTED
 
-_FIGURE_FIRST = regex.compile(r"[(\[<>≤≥@₹]?\s?(?:Rs\.?\s?)?\.?\d")
+_FIGURE_FIRST = regex.compile(r"[(\[<>≤≥@₹]?\s?(?:(?:Rs|INR|रु|रू)\.?\s?)?\.?\d")
 _ONLY_FIGURES = regex.compile(r"[^\p{L}]*")
 _YEAR = regex.compile(r"\(?(?:19|20)\d\d(?: ?[-/] ?(?:\d\d|\d{4}))?\)?")
 _SERIAL = regex.compile(r"\(?(?:\d{1,3}|[A-Za-z]|[IVXivx]{1,4}|[अआइबकड])[.)]{0,2}")
@@ -101,6 +101,11 @@ def names_column(text: str) -> bool:
 
 def names_total(text: str) -> bool:
     return _holds(text, "table-totals")
+
+
+def is_total(text: str) -> bool:
+    """Whether a label says only "Total", unlike an item such as "Total income"."""
+    return len(_TOKEN.findall(text)) == 1 and names_total(text)
 
 
 def names_unit(text: str) -> bool:

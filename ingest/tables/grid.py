@@ -118,9 +118,11 @@ def _clusters(positions: list[float]) -> list[tuple[float, float]]:
 
 def _sides(frame: Frame, box: Box, y: float) -> list[tuple[float, float]]:
     xs = [rule.position for rule in frame.upright if rule.reaches(y, 0)]
-    if not xs or xs[0] - box.left > OPEN_COLUMN:
+    # The frame may widen further down, and what stands beside it here is then none of its cells.
+    above = [rule for rule in frame.level if rule.position < y] or frame.level
+    if not xs or xs[0] - min(rule.start for rule in above) > OPEN_COLUMN:
         xs.insert(0, box.left)
-    if box.right - xs[-1] > OPEN_COLUMN:
+    if len(xs) == 1 or max(rule.end for rule in above) - xs[-1] > OPEN_COLUMN:
         xs.append(box.right)
     return list(pairwise((first + last) / 2 for first, last in _clusters(xs)))
 

@@ -20,6 +20,8 @@ MAX_PLAIN_HEADING_WORDS = 8
 SAME_EDGE = 7.0
 # A cell that spans more columns is a remark on the row, not a value under them.
 MAX_SPANNED_COLUMNS = 3
+# A form's field has at least so many boxes, of under this many points.
+_MIN_LETTER_BOXES, _MAX_LETTER_BOX = 10, 22
 
 _COLUMN_NUMBER = regex.compile(r"[(\[]?(\d{1,2}|[a-z]|[ivx]{2,4})[)\].]?(?:\s?[=(].*)?")
 # The number or the date of a letter whose opening is laid out in a table.
@@ -89,6 +91,8 @@ def heads_table(grid_row: GridRow, below: Sequence[GridRow]) -> bool:
         return len(grid_row.filled) > 1
     if not below or not could_head(grid_row) or cues.is_serial(grid_row.filled[0].text):
         return False
+    if any(map(_has_letter_boxes, below)) and not plainly_heads(grid_row):
+        return False
     cells = grid_row.filled
     if all(cell.bold for cell in cells if any(char.isalnum() for char in cell.text)):
         return True
@@ -101,6 +105,12 @@ def heads_table(grid_row: GridRow, below: Sequence[GridRow]) -> bool:
         return False
     blank_corner = not grid_row.cells[0].lines and bool(below[-1].cells[0].lines)
     return (blank_corner or named > 0 or len(cells) > 2) and _over_figures(grid_row, below)
+
+
+def _has_letter_boxes(grid_row: GridRow) -> bool:
+    """Whether a row is a form's field, with an empty box for each letter."""
+    boxes = sum(not cell.lines and cell.right - cell.left < _MAX_LETTER_BOX for cell in grid_row.cells)
+    return boxes >= _MIN_LETTER_BOXES and not grid_row.place
 
 
 def _over_figures(grid_row: GridRow, below: Sequence[GridRow]) -> bool:

@@ -162,7 +162,8 @@ class TableParser:
     def _read_row(self, grid_rows: Sequence[GridRow], index: int) -> None:
         grid_row = grid_rows[index]
         next_label = self._group_label and self._group_label.is_ended_by(grid_row.cells[0])
-        if next_label or (grid_row.after_gap and self._scope.group_has_rows):
+        summed = self._above and cues.is_total(self._above.text)
+        if next_label or ((summed or grid_row.after_gap) and self._scope.group_has_rows):
             self._group_label = self._above = None
             self._scope.set_group_heading(())
         if self._is_remark_on_row_above(grid_row):

@@ -4,7 +4,9 @@ from index.reading import ReadingWarning
 from ingest.blocks import FileContent
 from ingest.ocr.words import is_garbled, without_rule_pieces
 from ingest.read import reading_from_pages
-from tests.ingest.structure.typeset import Sheets, sentences, titled
+from ingest.report import lost_lines
+from ingest.structure.reading_order import reading_order
+from tests.ingest.structure.typeset import Sheets, quotable, sentences, titled
 
 
 def letter() -> Sheets:
@@ -73,3 +75,17 @@ def test_text_side_by_side_that_was_read_as_one_is_reported_and_a_list_is_not():
     right = ("Signed by the owner", "Kept at the branch")
     assert "columns" in warnings(("Papers for a loan", "Papers for a locker"), right)
     assert "columns" not in warnings(("(a)", "(b)"), right)
+
+
+def test_a_line_is_reported_for_one_word_that_reached_no_passage():
+    sheets = letter().add("The branch shall check mortgages against its register.")
+    lines = reading_order(sheets.pages()[0].lines)[-1:]
+    (warning,) = lost_lines(lines, [], letter().read().passages, paged=True)
+    assert warning == ReadingWarning("left_out", (1,), (lines[0].text,))
+    assert not list(lost_lines(lines, [], sheets.read().passages, paged=True))
+
+
+def test_a_code_beside_the_contact_details_is_kept():
+    sheets = Sheets().add("020055 help@hill.example IFSC Code : HILL0000042").add("Tel: 0200 55 Fax: 0200 56")
+    text = quotable(sheets.add("Fig Loans", bold=True, size=16).add(sentences(2)).read())
+    assert "HILL0000042" in text

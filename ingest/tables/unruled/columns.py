@@ -70,7 +70,8 @@ def follow_columns(lines: Sequence[SpacedLine | None], start: int) -> AlignedRun
         above = line
         if run.lines and line.page != run.lines[-1].source.page and line.line.text in headings:
             continue
-        cells = None if _opens_table(line, run, bool(waiting)) else _place(line, run.columns)
+        apart = _opens_table(line, run, bool(waiting)) or _heads_rows(line, run)
+        cells = None if apart else _place(line, run.columns)
         if cells and line.is_across and _is_another_table(line, cells, run, after_title=bool(waiting)):
             break
         if cells is not None and (line.is_across or not run.lines):
@@ -106,6 +107,15 @@ def _opens_table(line: SpacedLine, run: AlignedRun, after_title: bool) -> bool:
     terse = all(len(phrase.words) <= 2 or cues.is_unit(phrase.words[-1].text) for phrase in line.phrases)
     apart = after_title or (line.page == above.page and line.gap_below(above) > _usual_gap(run) + 0.7)
     return worded and (newly_bold or (terse and apart))
+
+
+def _heads_rows(line: SpacedLine, run: AlignedRun) -> bool:
+    """Whether a line heads the rows below it. In a list of two columns it may be a label."""
+    return (
+        len(run.columns) > 2
+        and line.is_sub_heading
+        and any(column.meets(line.phrases[0]) for column in _label_columns(run))
+    )
 
 
 def _is_another_table(

@@ -33,7 +33,7 @@ def find_headings(
         if not (line and below and follows(line, below)) or line.has_values or _is_wordy(line):
             break
         near.append(below := line)
-    across = [index for index, line in enumerate(near) if len(line.phrases) > 1]
+    across = [index for index, line in enumerate(near) if line.is_across]
     if not across:
         return None
     # Under bold headings, plain words are the top of the first row, unless they are units.

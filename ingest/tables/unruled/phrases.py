@@ -14,6 +14,7 @@ from ingest.tables.wraps import line_height
 _WIDE_GAP = 1.0
 _SAME_GAP = 0.15
 _MAX_VALUE_WORDS = 8
+_MAX_SUB_HEADING_WORDS = 5
 _COLON = regex.compile(r"[:ः][-–]?|=")
 _CURRENCY = regex.compile(r"(?i)₹|rs\.?|inr|रु\.?")
 _AMOUNT = regex.compile(r"(?i)(?:(?:inr|रु|रू|up ?to|max|min)\.? ?(?:rs\.?|₹)? ?|-)\d|(?:free|no charges?)$")
@@ -105,6 +106,13 @@ class SpacedLine:
     @property
     def is_across(self) -> bool:
         return len(self.content) > 1
+
+    @property
+    def is_sub_heading(self) -> bool:
+        """Whether it is a few words alone that end with a colon, which OCR may read as a semicolon."""
+        text = self.line.text
+        short = len(self.phrases) == 1 and len(self.line.words) <= _MAX_SUB_HEADING_WORDS
+        return short and text[0].isalpha() and not cues.runs_on(text) and text.endswith((":", " ;"))
 
     @property
     def has_values(self) -> bool:

@@ -4,7 +4,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from ingest.ocr.page import recognise
-from ingest.ocr.words import UNREAD
+from ingest.ocr.words import UNREAD, with_broken_numbers_unchecked
+from ingest.page import Box, Line, Word
 from tests.ingest.ocr.drawing import DPI, ENGLISH, HINDI, MARATHI, paper, table, texts, words, write
 
 
@@ -190,3 +191,30 @@ def test_sizes_and_weight_tell_a_heading_from_the_body():
     assert {(round(word.size / 3), word.bold) for word in heading.words} == {(6, True)}
     ((size, bold),) = {(word.size, word.bold) for line in body for word in line.words}
     assert (size, bold) == (pytest.approx(12, abs=1.3), False)
+
+
+@pytest.mark.slow
+def test_figures_near_a_stamp_are_read_and_one_that_it_touches_is_unchecked():
+    image = paper(ENGLISH, (1100, 700))
+    for y, row in ((260, ("Walls", "1250", "78,946")), (520, ("Gates", "3750", "73,647"))):
+        for x, text in zip((60, 400, 760), row, strict=True):
+            write(image, x, y, text)
+    draw = ImageDraw.Draw(image)
+    for inset in (0, 10, 60):
+        draw.ellipse((570 + inset, 285 + inset, 810 - inset, 525 - inset), outline=90, width=5)
+    for n, text in enumerate(("PAID", "VALUER", "OFFICE", "SEAL")):
+        write(image, 640, 325 + 55 * n, text, fill=90)
+    found = words(read(image))
+    assert not found["78,946"].unchecked
+    assert all(word.unchecked for text, word in found.items() if text.endswith("647"))
+    assert any(text.endswith("647") for text in found)
+
+
+def test_a_scrawl_that_finishes_a_number_is_unchecked():
+    def doubted(*printed):
+        places = (Box(60 * n, 0, 60 * n + 55, 10) for n in range(len(printed)))
+        line = Line(tuple(Word(text, box=box, size=10) for text, box in zip(printed, places, strict=True)))
+        return [word.text for word in with_broken_numbers_unchecked(line).words if word.unchecked]
+
+    assert doubted("HO/2031-32/", "कु", "Dated") == ["कु"]
+    assert doubted("Rs.", "50/", "day") == doubted("Rs.", "50/-", "or") == doubted("and/", "or") == []

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from index.reading import MAX_CONTEXT, MAX_TEXT
 from ingest.errors import EmptyFileError
+from ingest.page import Box
 from tests.ingest.structure.typeset import BOTTOM, HEIGHT, Sheets, holding, quotable, sentences, titled
 
 
@@ -237,3 +238,66 @@ def test_an_ornamented_label_begins_the_decision():
     sheets = titled().add("संदर्भ :- शासन निर्णय क्र. अंजीर-२०२९/प्र.क्र.८, दि.१.२.२०२९")
     sheets.add("-: शासन आदेश :-", bold=True).add("२. प्रति हेक्टर रु. ७,००० देण्यास मान्यता देण्यात येत आहे.")
     assert "संदर्भ" not in holding(sheets.read(), "७,०००").context
+
+
+def test_a_form_on_a_page_of_its_own_is_under_its_own_title():
+    sheets = titled().add("INSTRUCTIONS").add(f"1. {sentences(3)}").add("2. These papers are needed:")
+    sheets.add("(a) the title deed;").add("(b) a map.").add(
+        "Signature and full address of the applicant", left=290
+    )
+    sheets.turn().add("THE HILL TOWN WATER SUPPLY AND SEWERAGE BOARD OF THE DISTRICT", left=120)
+    sheets.add("FORM TO BE SENT WITH EACH APPLICATION", left=190)
+    context = holding(sheets.add(sentences(3, "oath")).read(), "oath 0").context
+    assert context.startswith("THE HILL TOWN")
+    assert context.endswith("EACH APPLICATION")
+
+
+def test_panels_that_were_drawn_one_after_another_are_read_so():
+    sheets = titled().add(sentences(2))
+    top = sheets.y
+    for n in range(10):
+        sheets.put(f"and fees of kind {n}", 70, top + 13 * n)
+    for left, name in ((190, "Deed"), (360, "Card")):
+        for n in range(10):
+            sheets.put(f"{name} of owner {n}" if n % 3 else f"with seal {name}{n}", left, top + 14 * n)
+    text = " ".join(" ".join(passage.text.split()) for passage in sheets.read().passages)
+    assert "kind 3 and fees of kind 4" in text
+    assert "Deed of owner 7 Deed of owner 8" in text
+    assert "Card of owner 1 Card of owner 2" in text
+
+
+def test_a_table_that_was_drawn_column_by_column_keeps_its_rows():
+    sheets = titled().add(sentences(2))
+    for left, text in ((70, "Locker of size {}"), (300, "Rs. {}50")):
+        for n in range(1, 11):
+            sheets.put(text.format(n), left, sheets.y + 14 * n)
+    assert holding(sheets.read(), "Locker of size 4 | Rs. 450")
+
+
+def test_a_table_of_words_that_was_drawn_column_by_column_is_no_pair_of_panels():
+    sheets = titled().add(sentences(2))
+    columns = (
+        (70, "Locker of size {}", "and its keys"),
+        (300, "Free for year {}", "and then is charged"),
+    )
+    for left, first, second in columns:
+        for n in range(1, 7):
+            sheets.put(first.format(n), left, sheets.y + 45 * n).put(second, left, sheets.y + 45 * n + 14)
+    assert "Free for year 4" in holding(sheets.read(), "Locker of size 4").text
+
+
+def test_each_leaf_of_a_folded_sheet_keeps_its_own_tables():
+    sheets = Sheets()
+    for left, name in ((20, "Lockers"), (220, "Drafts"), (420, "Cheques")):
+        sheets.put(name, left, 100, bold=True, size=12)
+        for n in range(6):
+            sheets.put(f"and the rule for {name} number {n}", left, 300 + 12 * n, size=10)
+        rows = (("Service", "Fee"), (f"New {name}", "50"), (f"Old {name}", "20"))
+        for y, row in zip((130, 150, 170), rows, strict=True):
+            for x, cell in zip((left, left + 100), row, strict=True):
+                sheets.put(cell, x + 4, y + 4, bold=y == 130)
+        sheets.rules[0] += [Box(left, y, left + 160, y) for y in (130, 150, 170, 190)]
+        sheets.rules[0] += [Box(left + x, 130, left + x, 190) for x in (0, 100, 160)]
+    reading = sheets.read()
+    assert set(holding(reading, "Old Drafts").context.split()) == {"Drafts"}
+    assert "Cheques" not in holding(reading, "Drafts number 3").text

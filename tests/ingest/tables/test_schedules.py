@@ -4,7 +4,7 @@ import pytest
 
 from ingest.tables.group_headings import join_words
 from tests.ingest.structure.typeset import Sheets, holding, titled
-from tests.ingest.tables.drawing import Sheet, group_heading, rows_of, values
+from tests.ingest.tables.drawing import Sheet, group_heading, left_on, names, rows_of, values
 
 EDGES = (40, 80, 300, 400)
 
@@ -85,3 +85,25 @@ def test_a_table_with_no_title_keeps_the_top_line_of_its_headings():
     reading = sheets.read("deposit rates.pdf")
     assert reading.facts.title == "deposit rates"
     assert reading.passages[-1].text == "Period: 3 years | Rate: 7.0 | Senior Citizen Rate: 7.5"
+
+
+@pytest.mark.parametrize(("label", "after"), [("Total", ""), ("एकूण", ""), ("Total cover taken", "Assets")])
+def test_a_total_closes_its_group(label, after):
+    sheet = Sheet(edges=(40, 240, 340, 440)).row("*Particulars", "*This year", "*Last year")
+    sheet.group_heading("*Assets").row("Cash", "60", "50").row("Advances", "40", "30")
+    rows = rows_of(sheet.row(label, "100", "80").row("Bills for collection", "7", "9"))
+    assert [group_heading(row) for row in rows] == ["Assets", "Assets", "Assets", after]
+
+
+def test_a_blank_form_has_no_column_headings_and_a_box_beside_it_is_not_its_column():
+    sheet = Sheet(edges=(40, 120, *range(180, 401, 20)))
+    sheet.row("*Applicant", "Migrant", "Yes", "", "No", *[""] * 8)
+    for label in ("First name", "Surname", "Village"):
+        sheet.row(label, *[""] * 12)
+    photo = Sheet(top=140, edges=(420, 480)).text("Photo")
+    sheet.edges = (*sheet.edges, 440, 480)
+    sheet.row("Mobile", *[""] * 12, "Day", "Year").lines.extend(photo.lines)
+    rows = rows_of(sheet)
+    assert values(rows[0]) == ["Applicant", "Migrant", "Yes", "No"]
+    assert not any(name for row in rows for name in names(row))
+    assert left_on(sheet) == ["Photo"]

@@ -1,7 +1,7 @@
 import pytest
 
 from ingest.read import read_file
-from tests.ingest.structure.typeset import holding, sentences, titled
+from tests.ingest.structure.typeset import holding, quotable, sentences, titled
 from tests.pdfs import chromium_pdf
 
 COLUMNS = (70, 220, 330, 440)
@@ -130,3 +130,19 @@ def test_labels_with_values_in_words_above_the_first_figure_are_part_of_the_list
     )
     listed = "\n".join(texts(sheets))
     assert "Address for sending bids | The Manager of the Bank Station Road, Akola" in listed
+
+
+def test_an_item_under_the_headings_and_sub_headings_between_its_rows():
+    sheets = typed("Work|Length|Height|Area", bold=[0])
+    sheets.put("5", 50, sheets.y).put(
+        "Plastering in two coats with all labour included", 70, sheets.y
+    ).y += 14
+    typed("Outer face :", "All round|50|2|100", "Inner face :", "West|12|2|24", "East|8|2|16", sheets=sheets)
+    reading = sheets.read()
+    assert "Plastering in two coats" in quotable(reading)
+    assert holding(reading, "All round").text == "Work: All round | Length: 50 | Height: 2 | Area: 100"
+    assert [holding(reading, side).group_heading for side in ("All round", "West", "East")] == [
+        "Outer face :",
+        "Inner face :",
+        "Inner face :",
+    ]
