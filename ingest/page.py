@@ -4,12 +4,14 @@ Lengths are in points, measured from the top left of the page turned so that its
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from index.reading import Method, ReadingWarning
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(NamedTuple):
+    """A tuple, since a page has thousands and a frozen dataclass is slow to make."""
+
     left: float
     top: float
     right: float
@@ -32,12 +34,8 @@ class Box:
 
     @staticmethod
     def around(boxes: "list[Box]") -> "Box":
-        return Box(
-            min(box.left for box in boxes),
-            min(box.top for box in boxes),
-            max(box.right for box in boxes),
-            max(box.bottom for box in boxes),
-        )
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 # The box of a word in a format with no pages.

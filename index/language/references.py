@@ -145,6 +145,8 @@ def _is_distinctive(run: tuple[str, ...], before: tuple[str, ...], after: tuple[
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
     """Overwrites the spans so that no later pattern matches them. Positions do not move."""
+    if not spans:
+        return text
     letters = list(text)
     for start, end in spans:
         letters[start:end] = "\0" * (end - start)

@@ -171,11 +171,5 @@ class _Graph:
         return self.node("Add", self.node("Mul", product, states[1]), bias)
 
     def _add_and_norm(self, left: str, right: str, name: str) -> str:
-        return self.node(
-            "SkipLayerNormalization",
-            left,
-            right,
-            *self._affine(f"{name}.LayerNorm"),
-            epsilon=self._config["layer_norm_eps"],
-            domain=_MICROSOFT,
-        )
+        added, epsilon = self.node("Add", left, right), self._config["layer_norm_eps"]
+        return self.node("LayerNormalization", added, *self._affine(f"{name}.LayerNorm"), epsilon=epsilon)

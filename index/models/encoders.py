@@ -59,11 +59,12 @@ class Embedder(_Encoder):
         self.fingerprint = f"{self.fingerprint} {self._about['passage_prefix']}".strip()
 
     def embed_question(self, question: str) -> Floats:
-        return self._embed(self._whole, self._about["question_prefix"] + question)
+        return _embed(self._whole, self._tokenizer.encode(self._about["question_prefix"] + question))
 
     def embed_passages(self, texts: Sequence[str]) -> Floats:
-        prefixed = (self._about["passage_prefix"] + text for text in texts)
-        vectors = self._pool.map(partial(self._embed, self._for_passages), prefixed)
+        # All are cut first: in turns, the model and the vocabulary would push each other out of the cache.
+        encodings = [self._tokenizer.encode(self._about["passage_prefix"] + text) for text in texts]
+        vectors = self._pool.map(partial(_embed, self._for_passages), encodings)
         return np.array(list(vectors), np.float32).reshape(len(texts), self.dimensions)
 
     @cached_property
@@ -73,10 +74,6 @@ class Embedder(_Encoder):
     @cached_property
     def _for_passages(self) -> Any:
         return _open_session(self._folder / _SHALLOW) if self._about["distilled"] else self._whole
-
-    def _embed(self, session: Any, text: str) -> Floats:
-        vector = _run(session, self._tokenizer.encode(text))
-        return vector / np.linalg.norm(vector)
 
 
 class Reranker(_Encoder):
@@ -109,6 +106,11 @@ def prepare_reranker(name: str, cache: Path, tuning: Path | None = None) -> Prep
     return prepare(name, "reranker", cache, partial(_convert_reranker, tuning), variant)
 
 
+def _embed(session: Any, encoding: Encoding) -> Floats:
+    vector = _run(session, encoding)
+    return vector / np.linalg.norm(vector)
+
+
 def _run(session: Any, encoding: Encoding, **more: Floats) -> Floats:
     feed = {"tokens": np.array([encoding.ids]), "segments": np.array([encoding.type_ids]), **more}
     result: Floats = session.run(None, feed)[0][0]
@@ -127,7 +129,8 @@ def _open_session(file: Path) -> Any:
         graph = mapped_graph(file)
     except (ValueError, KeyError) as error:
         raise ModelError(f"{file} is damaged. Delete its folder, and run `sandarbh models`.") from error
-    return onnxruntime.InferenceSession(graph, options)
+    # That fused step is slower than its two parts, by a fifth of the whole model's time.
+    return onnxruntime.InferenceSession(graph, options, disabled_optimizers=["SkipLayerNormFusion"])
 
 
 def _convert_embedder(source: Path, target: Path) -> None:

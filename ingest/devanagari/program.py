@@ -7,10 +7,10 @@ import struct
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
-from fontTools.ttLib import TTFont, TTLibError
+from fontTools.ttLib import TTFont, TTLibError, newTable
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class FontProgram:
         self.data = data
         self._font = font = TTFont(io.BytesIO(data), lazy=True)
         # Naming glyphs by their ids spares fontTools from making up names out of the cmap.
-        font.setGlyphOrder([str(glyph) for glyph in range(font["maxp"].numGlyphs)])
+        font.setGlyphOrder(list(_names(font["maxp"].numGlyphs)))
         self.bold = bool(font["head"].macStyle & 1)
 
     @cached_property
@@ -80,7 +80,8 @@ class FontProgram:
 
     @cached_property
     def substitutions(self) -> list[Substitution]:
-        return _unless_malformed(lambda: list(_substitutions(self._font["GSUB"].table)), [])
+        count = self._font["maxp"].numGlyphs
+        return _unless_malformed(lambda: _substitutions_in(self._font.reader["GSUB"], count), [])
 
     def drawn_glyphs(self) -> list[int]:
         """The ids of the glyphs that have an outline. A subset empties the rest."""
@@ -124,6 +125,20 @@ def _unless_malformed(read: Callable[[], T], missing: T) -> T:
 
 def _digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=6).hexdigest()
+
+
+@lru_cache(32)
+def _names(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(count)))
+
+
+@lru_cache(32)
+def _substitutions_in(gsub: bytes, glyphs: int) -> list[Substitution]:
+    """An office's files embed the same few fonts again and again."""
+    font, table = TTFont(lazy=True), newTable("GSUB")
+    font.setGlyphOrder(list(_names(glyphs)))
+    table.decompile(gsub, font)
+    return list(_substitutions(table.table))
 
 
 def _substitutions(gsub: Any) -> Iterator[Substitution]:

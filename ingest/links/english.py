@@ -19,8 +19,9 @@ PART = regex.compile(
 _ANNEX_OF = regex.compile(r"(?i)\b(?:annex(?:ure)?|appendix|schedule|table)\b[ \w-]{0,6} (?:of|to)\b")
 _ENDS_WHAT_FOLLOWS = regex.compile(
     r"(?i)\bin (?:partial )?super[sc]ession (?:of|to)\b"
-    r"|(?<=\b(?:this|these|it|we|hereby)\b.{0,200})\b(?:super[sc]edes?|replaces?|repeals?|rescinds?|cancels?"
-    r"|withdraws?|revokes?)\b(?<!(?:such|the|of|to) \w+)"
+    # The verb is sought first, since looking back from every letter is slow.
+    r"|\b(?:super[sc]edes?|replaces?|repeals?|rescinds?|cancels?|withdraws?|revokes?)\b"
+    r"(?<=\b(?:this|these|it|we|hereby)\b.{0,200}\b\w+)(?<!(?:such|the|of|to) \w+)"
 )
 _ENDS_WHAT_PRECEDES = regex.compile(
     rf"(?i)\b(?:stands?|is|are|(?:shall|will) (?:stand|be))(?: (?:hereby|being|now|accordingly|therefore"
@@ -31,7 +32,7 @@ _ENDS_WHAT_PRECEDES = regex.compile(
 _BY_ANOTHER = regex.compile(r"(?i) (?:by|vide)\b(?! (?:this|these)\b)")
 _CHANGES_WHAT_FOLLOWS = regex.compile(
     r"(?i)\bin (?:partial )?(?:modification|amendment) (?:of|to)\b|\b(?:corrigendum|addendum) to\b"
-    r"|(?<=\b(?:this|these|hereby)\b.{0,60})\b(?:amends?|modif(?:y|ies))\b"
+    r"|\b(?:amends?|modif(?:y|ies))\b(?<=\b(?:this|these|hereby)\b.{0,60}\b\w+)"
 )
 _CHANGES_WHAT_PRECEDES = regex.compile(
     r"(?i)\b(?:stands?|is|are|shall (?:stand|be)|ha(?:s|ve) been)(?: hereby)? "

@@ -32,10 +32,11 @@ class _Layout:
     sample: Sample
 
 
-def recognise(image: Image.Image, number: int, dpi: float) -> Page:
+def recognise(image: Image.Image, number: int, dpi: float, *, upright: bool = False) -> Page:
     """Reads a page's words and rules by OCR.
 
     `image` is the page, or a part of it, as a viewer shows it. `dpi` only sets the length of a point.
+    `upright` says that no other way up need be tried.
     """
     # Files are already read side by side.
     cv2.setNumThreads(1)
@@ -43,7 +44,7 @@ def recognise(image: Image.Image, number: int, dpi: float) -> Page:
     lines: list[Line] = []
     rules: list[Box] = []
     if sheet.letter:
-        layout = _upright(sheet)
+        layout = _layout(sheet) if upright else _upright(sheet)
         sheet, rules = layout.sheet, layout.rules
         lines = read_strips(layout.strips, layout.sample.language, sheet.letter)
     fit = _affine_fit(sheet, lines)

@@ -155,4 +155,4 @@ def _words(piece: InkPiece, verdict: WordVerdict, face: Typeface) -> Iterator[Wo
 def _dash_box(strip: Strip, size: float) -> Box:
     """The box of a dash, as high as its line would be."""
     middle = strip.box.centre[1]
-    return replace(strip.box, top=middle - 0.35 * size, bottom=middle + 0.35 * size)
+    return strip.box._replace(top=middle - 0.35 * size, bottom=middle + 0.35 * size)

@@ -70,7 +70,7 @@ def draft_of(pdf_page: PdfPage, fonts: Fonts) -> DraftPage:
     watermarks = (line.text for line in rendering.visible(lines_of(marks, [], pdf_page.number)))
     printed: list[DrawnLine | Line] = [*lines, *annotations.lines]
     explained = [grown(box, _OVERHANG, _OVERHANG) for box in [line.box for line in printed] + rules]
-    angles = Counter(glyph.angle for glyph in text)
+    angles = Counter([glyph.angle for glyph in text])
     turn = round(max(angles, key=angles.__getitem__, default=0) / 90) * 90 % 360
     upright = _upright(pdf_page.view, turn)
     return DraftPage(

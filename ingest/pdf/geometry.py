@@ -55,7 +55,8 @@ def grown(box: Box, across: float, down: float) -> Box:
 
 def pixels(box: Box, scale: float = 1) -> tuple[slice, slice]:
     """The rows and columns of a page image that the box touches."""
+    left, top, right, bottom = box
     return (
-        slice(max(0, int(box.top * scale)), max(0, math.ceil(box.bottom * scale))),
-        slice(max(0, int(box.left * scale)), max(0, math.ceil(box.right * scale))),
+        slice(max(0, int(top * scale)), max(0, math.ceil(bottom * scale))),
+        slice(max(0, int(left * scale)), max(0, math.ceil(right * scale))),
     )

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
+import numpy as np
+
 from ingest.devanagari.keyboards import spelled
 from ingest.devanagari.order import in_logical_order
 from ingest.devanagari.script import joins_next, joins_previous
@@ -101,23 +103,41 @@ def lines_of(glyphs: list[Glyph], rules: list[Box], page: int) -> list[DrawnLine
 
 def _struck_once(glyphs: list[Glyph]) -> list[Glyph]:
     """Drops the second strike of each glyph that is drawn twice for fake bold or a shadow."""
-    kept: list[Glyph] = []
+    kept: list[Glyph | None] = list(glyphs)
     seen: dict[tuple[str, int, int], list[int]] = {}
-    for glyph in glyphs:
-        text, x, y, advance, size = glyph[:5]
+    for index in _crowded(glyphs):
+        text, x, y, advance, size = glyphs[index][:5]
         reach = size * _RESTRIKE
         for first in seen.get((text, int(x // size), int(y // size)), ()):
-            if abs(kept[first].x - x) <= reach and abs(kept[first].y - y) <= reach:
-                if advance and (kept[first].x, kept[first].y) != (x, y):
-                    kept[first] = kept[first]._replace(bold=True)
+            earlier = glyphs[first]
+            if abs(earlier.x - x) <= reach and abs(earlier.y - y) <= reach:
+                if advance and (earlier.x, earlier.y) != (x, y):
+                    kept[first] = earlier._replace(bold=True)
+                kept[index] = None
                 break
         else:
             # A glyph is filed in every square em that a second strike could start in.
             for column in {int((x - reach) // size), int((x + reach) // size)}:
                 for row in {int((y - reach) // size), int((y + reach) // size)}:
-                    seen.setdefault((text, column, row), []).append(len(kept))
-            kept.append(glyph)
-    return kept
+                    seen.setdefault((text, column, row), []).append(index)
+    return list(filter(None, kept))
+
+
+def _crowded(glyphs: list[Glyph]) -> list[int]:
+    """The indexes of the glyphs that may have their like close by, which on most pages are very few."""
+    if not glyphs:
+        return []
+    xs, ys = np.array([glyph.x for glyph in glyphs]), np.array([glyph.y for glyph in glyphs])
+    letters = np.array([hash(glyph.text) for glyph in glyphs])
+    reach = max({glyph.size for glyph in glyphs}) * _RESTRIKE
+    order = np.argsort(ys, kind="stable")
+    # A new row begins at each gap in height that no second strike could span.
+    rows = np.empty(len(glyphs), int)
+    rows[order] = np.cumsum(np.diff(ys[order], prepend=-np.inf) > reach)
+    order = np.lexsort((xs, letters, rows))
+    same = (np.diff(rows[order]) == 0) & (letters[order][1:] == letters[order][:-1])
+    close = same & (np.diff(xs[order]) <= reach)
+    return list(np.union1d(order[1:][close], order[:-1][close]).tolist())
 
 
 def _runs(glyphs: list[Glyph]) -> Iterator[list[_Unit]]:
@@ -149,7 +169,9 @@ def _runs(glyphs: list[Glyph]) -> Iterator[list[_Unit]]:
 
 
 def _is_off_line(glyph: Glyph, other: Glyph) -> bool:
-    return glyph.angle != other.angle or abs(glyph.y - other.y) > _LINE_SHIFT * max(glyph.size, other.size)
+    if glyph.angle != other.angle:
+        return True
+    return glyph.y != other.y and abs(glyph.y - other.y) > _LINE_SHIFT * max(glyph.size, other.size)
 
 
 def _returns(glyph: Glyph, before: Glyph) -> bool:
@@ -222,16 +244,17 @@ def _drawn(units: list[_Unit], page: int) -> DrawnWord:
     box = Box(units[0].left, base.y - base.size * _ASCENT, units[-1].right, base.y + base.size * _DESCENT)
     glyphs = [glyph for unit in units for glyph in (unit.base, *unit.attached)]
     fonts = frozenset([glyph.font for glyph in glyphs])
-    in_order = spelled if any(font.keyboard for font in fonts) else in_logical_order
+    doubtful = [font for font in fonts if font.doubtful]
+    in_order = spelled if doubtful and any(font.keyboard for font in doubtful) else in_logical_order
     word = Word(
         in_order("".join([unit.text for unit in units])),
         page,
-        transformed(box, turned(base.angle)),
+        transformed(box, turned(base.angle)) if base.angle else box,
         round(base.size, 2),
         bold=sum([unit.base.bold for unit in units]) * 2 > len(units),
         raised=units[0].raised,
         struck=units[0].base.struck,
         angle=base.angle,
     )
-    codes = [(g.font, g.code) for g in glyphs if g.font.doubtful and g.code is not None]
+    codes = [(g.font, g.code) for g in glyphs if g.font.doubtful and g.code is not None] if doubtful else []
     return DrawnWord(word, fonts, tuple(codes))

@@ -66,7 +66,8 @@ def _string_or_name(token: bytes) -> bytes | str:
     if token[0] == ord("<"):
         digits = b"".join(token[1:-1].split()).decode()
         return bytes.fromhex(digits + "0" * (len(digits) % 2))
-    return _NAME_ESCAPE.sub(lambda match: bytes([int(match[1], 16)]), token[1:]).decode(errors="replace")
+    name = _NAME_ESCAPE.sub(lambda match: bytes([int(match[1], 16)]), token) if b"#" in token else token
+    return name[1:].decode(errors="replace")
 
 
 def _unescape(match: re.Match[bytes]) -> bytes:

@@ -34,7 +34,8 @@ def patched(draft: DraftPage, lines: list[GappedLine], picture: Box | None) -> t
     """The page's lines with their gaps filled, and any rules found in the picture."""
     image, scale = draft.picture()
     wanted = _wanted(image, scale, lines, draft.rules, picture)
-    seen = recognise(wanted, draft.pdf_page.number, scale * POINTS_PER_INCH)
+    upright = not (picture or any(word.angle for line in lines for word in line.unread))
+    seen = recognise(wanted, draft.pdf_page.number, scale * POINTS_PER_INCH, upright=upright)
     to_page = compose(seen.to_view, (draft.box.width, 0, 0, draft.box.height, 0, 0))
     read = [[replace(word, box=transformed(word.box, to_page)) for word in line.words] for line in seen.lines]
     rules = [transformed(rule, to_page) for rule in seen.rules]

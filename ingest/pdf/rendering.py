@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from ingest.page import Box
@@ -37,7 +38,8 @@ class Rendering:
     def shows(self, box: Box) -> bool:
         """Whether anything can be seen in the box."""
         patch = self._grey[pixels(box, self._scale)]
-        return patch.size > 0 and int(patch.max()) - int(patch.min()) >= _MIN_CONTRAST
+        darkest, lightest, *_ = cv2.minMaxLoc(patch) if patch.size else (0, 0)
+        return lightest - darkest >= _MIN_CONTRAST
 
     def shows_rule(self, rule: Box, grey: float | None) -> bool:
         """Whether a rule can be seen.
@@ -77,8 +79,8 @@ class Rendering:
 
     def other_print(self, explained: list[Box]) -> list[Box]:
         """Squares that look like print outside the given boxes: scans, pictures of tables, outlined text."""
-        grey = self._grey.astype(np.int16)
-        edges = np.abs(np.diff(grey, axis=1, append=grey[:, -1:])) >= _EDGE
+        grey = self._grey
+        edges = cv2.absdiff(grey, np.hstack([grey[:, 1:], grey[:, -1:]])) >= _EDGE
         for box in explained:
             edges[pixels(box, self._scale)] = False
         printed = (_by_square(edges) >= _EDGE_SHARE) & (_by_square(grey >= _PAPER) >= 0.5)
@@ -96,6 +98,5 @@ class Rendering:
 
 
 def _by_square(flags: np.ndarray) -> np.ndarray:
-    rows, columns = flags.shape[0] // _SQUARE, flags.shape[1] // _SQUARE
-    squares = flags[: rows * _SQUARE, : columns * _SQUARE].reshape(rows, _SQUARE, columns, _SQUARE)
-    return np.asarray(squares.sum(axis=1, dtype=np.int16).sum(axis=2) / _SQUARE**2)
+    sums = cv2.integral(flags.view(np.uint8))[::_SQUARE, ::_SQUARE]
+    return np.diff(np.diff(sums, axis=0), axis=1) / _SQUARE**2

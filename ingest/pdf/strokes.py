@@ -21,21 +21,24 @@ def with_strokes(glyphs: list[Glyph], rules: list[Box], marked: list[Box]) -> tu
 
     `marked` are the areas that a viewer's tool has struck out.
     """
-    upright = sorted((i for i, glyph in enumerate(glyphs) if not glyph.angle), key=lambda i: glyphs[i].y)
-    baselines = [glyphs[index].y for index in upright]
+    heights = [glyph.y for glyph in glyphs] if rules else []
+    upright = sorted([i for i in range(len(heights)) if not glyphs[i].angle], key=heights.__getitem__)
+    baselines = [heights[index] for index in upright]
     changed: dict[int, list[Glyph]] = {}
     left = []
     for rule in rules:
         y = rule.centre[1]
         level = rule.height <= _MAX_STROKE_POINTS < rule.width
         around = upright[bisect_left(baselines, y - 12) : bisect_right(baselines, y + 16)] if level else []
-        near = {index: glyphs[index] for index in around if glyphs[index].size < _MAX_SIZE_POINTS}
+        near = {index: glyph for index in around if (glyph := glyphs[index]).size < _MAX_SIZE_POINTS}
         found = _fraction(rule, near) or _struck(rule, near, rules)
         changed |= found
         left += [] if found else [rule]
     for index, glyph in enumerate(glyphs if marked else ()):
         if any(area.holds(glyph.view_x, glyph.view_y) for area in marked):
             changed[index] = [glyph._replace(struck=True)]
+    if not changed:
+        return glyphs, left
     return [new for index, glyph in enumerate(glyphs) for new in changed.get(index, [glyph])], left
 
 
