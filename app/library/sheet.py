@@ -27,7 +27,6 @@ from index.catalogue.find_document import find_document
 from index.catalogue.links import links_of
 from index.errors import InvalidRequestError
 from ingest.errors import ReadError
-from ingest.formats.sheets import read_grid
 
 COLUMNS = ("file", *FACT_NAMES, "replaces")
 _LIST_COLUMNS = ("number", "cites", "replaces")
@@ -52,6 +51,8 @@ class SheetRow:
 
 def read_sheet(path: Path) -> list[SheetRow]:
     """Parses and checks the whole sheet, so that a slip in it is found before anything is added."""
+    from ingest.formats.sheets import read_grid  # It brings in OCR, and most commands have no sheet.
+
     try:
         grid = read_grid(name_of(path), load(path))
     except ReadError as error:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from index.errors import InvalidRequestError
@@ -60,13 +60,10 @@ class Glossary:
         # Keys have no spaces, since "white fly" and "whitefly", or बोंड अळी and बोंडअळी, are one term.
         self._exact: dict[str, dict[Entry, None]] = defaultdict(dict)
         self._stemmed: dict[str, dict[Entry, None]] = defaultdict(dict)
-        self._spoken: dict[str, dict[str, None]] = defaultdict(dict)
-        self._romanised: dict[str, str] = {}
         self._prefixes: set[str] = set()
         for entry in self.entries:
             for form in entry.forms:
                 self._add(entry, words(form))
-            self._add_romanised(entry)
 
     def find(self, text: str, kind: str | None = None) -> list[Mention]:
         """Finds the terms in a text, of one kind or of any."""
@@ -97,11 +94,16 @@ class Glossary:
 
     def romanised(self, run: Sequence[str]) -> str | None:
         """The Devanagari term that the glossary lists these Latin words for."""
-        return self._romanised.get("".join(run))
+        return self._in_latin.listed.get("".join(run))
 
     def spoken_as(self, key: str) -> list[str]:
         """The Devanagari terms with this `spoken_key`."""
-        return list(self._spoken.get(key, ()))
+        return list(self._in_latin.spoken.get(key, ()))
+
+    @cached_property
+    def _in_latin(self) -> "_RomanisedTerms":
+        """Only questions need these, so adding a document does not wait for them."""
+        return _RomanisedTerms(self.entries)
 
     def _inflected(self, joined: str) -> dict[Entry, None]:
         """A case ending makes a word Marathi: वर्षातून is "in a year", and not Hindi's वर्षा, rain."""
@@ -140,17 +142,25 @@ class Glossary:
             while (key := key[:-1]) and key not in self._prefixes:
                 self._prefixes.add(key)
 
-    def _add_romanised(self, entry: Entry) -> None:
+
+class _RomanisedTerms:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.spoken: dict[str, dict[str, None]] = defaultdict(dict)
+        self.listed: dict[str, str] = {}
+        for entry in entries:
+            self._add(entry)
+
+    def _add(self, entry: Entry) -> None:
         native = (*entry.marathi, *entry.hindi)
         keys = {spoken_key(form): form for form in reversed(native)}
         content_words = [word for word in " ".join(native).split() if not is_common(fold(word))]
         for term in (*native, *content_words):
-            self._spoken[spoken_key(term)][term] = None
+            self.spoken[spoken_key(term)][term] = None
         for typed in entry.romanised if entry.forms else ():
             term = keys.get(spoken_key(typed), (native or entry.english)[0])
-            self._romanised.setdefault("".join(words(typed)), term)
+            self.listed.setdefault("".join(words(typed)), term)
             if spoken_key(typed) == _DOUBLED.sub(r"\1", spoken_key(term)):
-                self._spoken[spoken_key(typed)][term] = None
+                self.spoken[spoken_key(typed)][term] = None
 
 
 def _is_false_friend(run: Sequence[str], entry: Entry) -> bool:
