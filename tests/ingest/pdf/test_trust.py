@@ -76,7 +76,7 @@ def test_a_cff_font_with_a_wrong_map_goes_to_ocr():
 
 def test_a_word_that_ocr_cannot_see_leaves_a_mark(monkeypatch):
     nothing = Page(1, 595, 842, "ocr", (), (), (1 / 595, 0, 0, 1 / 842, 0, 0))
-    monkeypatch.setattr(patching, "recognise", lambda *_: nothing)
+    monkeypatch.setattr(patching, "recognise", lambda *_, upright: nothing)
     (page,) = read_pages(word_pdf(MARATHI, **STRIPPED))
     assert [(word.text, word.unchecked) for word in page.lines[0].words] == [("\ufffd", True)] * 5
 
@@ -84,7 +84,7 @@ def test_a_word_that_ocr_cannot_see_leaves_a_mark(monkeypatch):
 @pytest.mark.slow
 def test_a_wrong_map_that_spells_possible_words_is_caught():
     swap = str.maketrans("रतक", "तकर")
-    (page,) = read_pages(word_pdf(SIMPLE, remap=lambda text: text.translate(swap), **STRIPPED))
+    (page,) = read_pages(word_pdf(SIMPLE, remap=lambda text, upright: text.translate(swap), **STRIPPED))
     assert page.method == "ocr"
     assert share_read(page, SIMPLE) > 0.9
 
