@@ -43,4 +43,4 @@ def fold(text: str) -> str:
     if text.isascii():
         return text
     text = _TYPED_EYELASH.sub("र्", _plain_spelling(text))
-    return _NASAL_BEFORE_STOP.sub("ं", text).replace("ध्द", "द्ध")
+    return _NASAL_BEFORE_STOP.sub("ं", text).replace("ध्द", "द्ध").replace("व्द", "द्व")

@@ -12,6 +12,7 @@ SCRIPTS: tuple[Script, ...] = ("latin", "devanagari")
 
 _DEVANAGARI_WORD = regex.compile(r"[\u0900-\u0963\u0971-\u097f]+")
 _LATIN_WORD = regex.compile(r"[a-z]+")
+_INITIALS = regex.compile(r"\b[A-Z]{2,}\b")
 _MARATHI_ENDINGS = ("च्या", "साठी", "मध्ये", "ांना", "ाचा", "ाची", "ाचे", "ाला", "ावर", "ावा", "ावी", "ावे")
 
 
@@ -31,6 +32,7 @@ def language_of(text: str) -> Language:
         marathi = sum(w in word_list("common-mr") or w.endswith(_MARATHI_ENDINGS) or "ळ" in w for w in words)
         hindi = sum(word in word_list("common-hi") for word in words)
         return "hi" if hindi > marathi else "mr"
-    words = _LATIN_WORD.findall(text.lower())
+    # UP and IT are names, and no grammar.
+    words = _LATIN_WORD.findall((text if text.isupper() else _INITIALS.sub("", text)).lower())
     languages: tuple[Language, ...] = ("en", "mr", "hi")
     return max(languages, key=lambda code: sum(word in word_list(f"common-{code}") for word in words))

@@ -10,6 +10,7 @@ import regex
 
 from index.language.figures import folded_pattern
 from index.language.folding import fold
+from index.language.tokens import words
 
 
 def _folded(values: dict[str, float]) -> dict[str, float]:
@@ -19,14 +20,20 @@ def _folded(values: dict[str, float]) -> dict[str, float]:
 _COUNTS = _folded(
     {"one एक": 1, "दीड डेढ़": 1.5, "two दोन दो": 2, "अडीच ढाई": 2.5, "three तीन": 3, "four चार": 4}
     | {"five पाच पांच": 5, "six सहा छह": 6, "seven सात": 7, "eight आठ": 8, "nine नऊ नौ": 9, "ten दहा दस": 10}
+    | {"twelve बारा बारह": 12, "fifteen पंधरा पंद्रह": 15, "eighteen अठरा अठारह": 18, "twenty वीस बीस": 20}
+    | {"पंचवीस पच्चीस": 25, "thirty तीस": 30, "forty चाळीस चालीस": 40, "पंचेचाळीस पैंतालीस": 45}
+    | {"fifty पन्नास पचास": 50, "sixty साठ": 60, "seventy सत्तर": 70, "eighty ऐंशी अस्सी": 80}
+    | {"ninety नव्वद नब्बे": 90}
 )
 _TIMES = _folded({"thousand हजार": 1e3, "lakh lac लाख लक्ष": 1e5, "crore cr कोटी कोट्य करोड": 1e7})
 # Twelve months must make a year exactly.
 _DAYS = _folded({"day दिवस दिन": 1, "month महिन महीन माह": 365 / 12, "year yr वर्ष साल": 365})
 
 _FIGURE = r"(?<![\d,/]|\d\.|[a-qt-z])(?P<figure>\d++(?:,\d{2,3})*+(?:\.\d+)?+)(?![./]\d| ?%)"
+# The "five" of "twenty five" is no count by itself.
+_COUNT = rf"(?<!(?:ty|hundred(?: and)?|सौ|शे)[ -])\b(?P<count>{'|'.join(_COUNTS)})\b"
 _AMOUNT = folded_pattern(
-    rf"(?:(?:₹|\brs|\bरु|\bरुपये)[. ]*)?(?:{_FIGURE}|\b(?P<count>{'|'.join(_COUNTS)})\b)(?:/-?)?"
+    rf"(?:(?:₹|\brs|\bरु|\bरुपये)[. ]*)?(?:{_FIGURE}|{_COUNT})(?:/-?)?"
     rf"(?: ?(?P<times>{'|'.join(_TIMES)})(?:s?\b|(?<![a-z])\w*))?"
     rf"(?: ?(?P<days>{'|'.join(_DAYS)})(?!ांक)\w*)?"
 )
@@ -69,6 +76,11 @@ class Range:
 def amounts_in(text: str) -> list[Amount]:
     """A year is none, and a count in words is one only with a unit."""
     return [_amount(match, match) for match in _matches(_YEAR.sub("", fold(text)))]
+
+
+def amount_words(text: str) -> frozenset[str]:
+    """The folded words that spell its amounts."""
+    return frozenset(word for match in _matches(_YEAR.sub("", fold(text))) for word in words(match[0]))
 
 
 def lone_period(text: str) -> list[Range]:

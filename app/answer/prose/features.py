@@ -36,6 +36,8 @@ class Wanted:
     figure: Figure | None
     years: set[Years]
     amounts: Sequence[Amount]
+    # The words that spell them.
+    amount_words: frozenset[str]
     asked_in: Script
     day: date
 
@@ -44,7 +46,7 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
     passage, facts = quote.source.passage, quote.source.document.facts
     weights, script = wanted.weights, wanted.script
     text, headings, title = terms_of(quote.text), terms_of(passage.context), title_terms(quote.source)
-    missing = _missing(weights, quote.source)
+    missing = _missing(wanted, quote.source)
     evidence = sum(weight * (1 - missing[concept]) for concept, weight in weights.items())
     # What is left to find once the title has named the subject.
     focus = {concept: weight * (1 - title.match(concept)) for concept, weight in weights.items()}
@@ -64,11 +66,13 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
         "covered_by_sentence": max((share(focus, sentence) for sentence in sentences), default=0),
         "length": min(1, len(quote.text) / _LONG_PASSAGE),
         "covered_by_cells": share(focus, *cells) if cells else 0,
+        # A row whose name has further words may be for a narrower case.
+        "label_asked": 1 - _unasked(weights, cells[0]) if cells else 0,
         "title_unasked": _unasked(weights, title),
         "heading_unasked": _unasked(weights, headings),
         "term_missing": worst(concept for concept in weights if is_trade_term(concept, script)),
         "name_missing": worst(filter(is_name, weights)),
-        "number_missing": float(unmatched_number and not in_slab(wanted.amounts, quote.source)),
+        "number_missing": float(unmatched_number),
         "figure_missing": float(not _has_figure(quote, wanted)),
         "seasonal": float(not wanted.years and is_seasonal(facts.title, glossary)),
         "lapsed": 0 if wanted.years else _lapsed(quote, wanted.day),
@@ -82,8 +86,8 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
 
 def said_elsewhere(wanted: Wanted, source: StoredPassage, others: Sequence[StoredPassage]) -> float:
     """The weightiest word that a passage lacks and its document has elsewhere, so may go without saying."""
-    texts = [_text_of(other) for other in others if other.document.id == source.document.id]
-    lacking = _missing(wanted.weights, source)
+    texts = [own_terms(other) for other in others if other.document.id == source.document.id]
+    lacking = _missing(wanted, source)
     return max(
         wanted.weights[c] * missing * text.match(c) for c, missing in lacking.items() for text in texts
     )
@@ -91,8 +95,8 @@ def said_elsewhere(wanted: Wanted, source: StoredPassage, others: Sequence[Store
 
 def lacks_subject(wanted: Wanted, source: StoredPassage) -> bool:
     """Whether it lacks a weighty trade term. Advice seldom calls itself a "treatment", so that is none."""
-    terms = (c for c in wanted.weights if is_trade_term(c, wanted.script) and not c.is_among("remedy-talk"))
-    return any(wanted.weights[c] * missing > 1 / 2 for c, missing in _missing(terms, source).items())
+    lacking = (c for c, missing in _missing(wanted, source).items() if wanted.weights[c] * missing > 1 / 2)
+    return any(is_trade_term(c, wanted.script) and not c.is_among("remedy-talk") for c in lacking)
 
 
 def is_name(concept: Concept) -> bool:
@@ -104,11 +108,12 @@ def is_trade_term(concept: Concept, script: Script) -> bool:
     return bool(concept.entries) and concept.can_be_said_in(script) and not concept.named("everyday")
 
 
-def _missing(concepts: Iterable[Concept], source: StoredPassage) -> dict[Concept, float]:
-    """For each, 1 if neither the passage nor its surroundings speak of it."""
+def _missing(wanted: Wanted, source: StoredPassage) -> dict[Concept, float]:
+    """For each concept, 1 if neither the passage nor its surroundings speak of it, nor its slab holds it."""
+    held = wanted.amount_words if in_slab(wanted.amounts, source) else frozenset()
     texts = (source.passage.text, source.passage.context, source.document.facts.addressees)
     shown = (*map(terms_of, texts), title_terms(source))
-    return {concept: 1 - max(part.match(concept) for part in shown) for concept in concepts}
+    return {c: 1 - max(held.issuperset(c.said), *(part.match(c) for part in shown)) for c in wanted.weights}
 
 
 def title_terms(source: StoredPassage) -> Terms:
@@ -116,7 +121,7 @@ def title_terms(source: StoredPassage) -> Terms:
     return terms_of(f"{title}\n{name_words(source.document.file, title)}")
 
 
-def _text_of(source: StoredPassage) -> Terms:
+def own_terms(source: StoredPassage) -> Terms:
     return terms_of(f"{source.passage.context}\n{source.passage.text}")
 
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 import regex
 
 from app.answer.prose.coverage import Terms, terms_of
-from app.answer.prose.features import is_name, is_trade_term, title_terms
+from app.answer.prose.features import is_name, is_trade_term, own_terms, title_terms
 from app.answer.prose.slabs import amounts_asked, in_slab, is_for_other_slab
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
@@ -66,7 +66,7 @@ def _concept_cues(
 ) -> Iterator[tuple[Concept, dict[str, float]]]:
     script, amounts = script_of(source.passage.text), amounts_asked(question.written)
     parts = (terms_of(source.passage.text), terms_of(source.passage.context), title_terms(source))
-    rest = [(terms_of(f"{o.passage.context}\n{o.passage.text}"), title_terms(o)) for o in others]
+    rest = [(own_terms(o), title_terms(o)) for o in others]
     beside = [other.document.id == source.document.id for other in others]
     slab = {"in_slab": in_slab(amounts, source), "off_slab": is_for_other_slab(amounts, source)}
     for concept, weight in weights.items():
@@ -111,7 +111,7 @@ def _passage_words(
         term
         for other in others
         if other.document.id == source.document.id
-        for term in terms_of(f"{other.passage.context}\n{other.passage.text}").places
+        for term in own_terms(other).places
     )
     for term, places in text.places.items():
         for at in places:

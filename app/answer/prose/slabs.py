@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from index.catalogue.passages import StoredPassage
-from index.language.ranges import Amount, Range, amounts_in, lone_period, ranges_in
+from index.language.ranges import Amount, Range, amount_words, amounts_in, lone_period, ranges_in
 
 # Slabs of one rule stand within this many passages of each other.
 _NEIGHBOURS = {"prose": 3, "row": 8}
@@ -21,6 +21,11 @@ def in_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:
     kinds = {slab.period for slab in own} & {amount.period for amount in asked}
     held = {slab.period for slab in own if any(map(slab.holds, asked))}
     return kinds <= held and any(slab.holds(amount) for slab in _slabs(asked, source) for amount in asked)
+
+
+def words_in_slab(question: str, source: StoredPassage) -> frozenset[str]:
+    """The question's words that a passage need not have, since they name an amount within its slab."""
+    return amount_words(question) if in_slab(amounts_asked(question), source) else frozenset()
 
 
 def is_for_other_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:

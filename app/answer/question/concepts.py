@@ -1,7 +1,7 @@
 """The things a question speaks of, each with every way that a passage might say it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rapidfuzz.distance import OSA
@@ -105,6 +105,14 @@ class ConceptFinder:
                     concepts.setdefault(concept.entries or concept.said, concept)
             at = end
         return list(concepts.values())
+
+    def with_spelling(self, concept: Concept, typed: Mapping[str, str]) -> Concept:
+        """A romanised word may be a name, which an English passage has just as it was typed."""
+        word = typed.get(concept.label, concept.label)
+        if word == concept.label or not (word.isascii() and self._lexicon.frequency(word)):
+            return concept
+        wordings = {**concept.wordings, (stem(word),): 1.0}
+        return replace(concept, wordings=wordings, english=concept.english if concept.entries else word)
 
     def _concepts(self, run: Sequence[str]) -> list[Concept]:
         if entries := self._glossary.look_up(run):

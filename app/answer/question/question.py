@@ -19,6 +19,7 @@ from index.search.lexicon import Lexicon
 _DIALECT_ENDINGS = {"ले": "ला", "वरल्या": "वर", "नं": "", "च": ""}
 # Marathi's "did" and "must not" are Hindi's "bananas" and "new". These forms are only Marathi.
 _NOT_HINDI = {"केले": "केलं", "नये": "नाहि"}
+_POSSESSIVE = re.compile(r"(?<=[a-z])'s\b")
 _WHAT_IS = re.compile(r"(?i)(?:what|who) (?:is|are) (?!the\b)")
 
 
@@ -67,7 +68,7 @@ class Question:
 def understand(text: str, glossary: Glossary, lexicon: Lexicon, language: Language | None = None) -> Question:
     text = " ".join(unicodedata.normalize("NFC", text).split())
     language, finder = language or language_of(text), ConceptFinder(glossary, lexicon)
-    typed = WORD.findall(as_typed(text).lower())
+    typed = WORD.findall(_POSSESSIVE.sub("", as_typed(text).lower()))
     folded = ["".join(words(word)) or word for word in typed]
     names = {
         at
@@ -78,7 +79,8 @@ def understand(text: str, glossary: Glossary, lexicon: Lexicon, language: Langua
     placed = [(at, word) for at, term in enumerate(spelt) for word in words(term)]
     placed = [(at, _in_standard_marathi(word, glossary)) for at, word in placed]
     said = [_NOT_HINDI.get(word, word) if language == "mr" else word for _, word in placed]
-    concepts = with_days_whole(finder.find(said), text)
+    as_spelt = {word: folded[at] for (at, _), word in zip(placed, said, strict=True)}
+    concepts = with_days_whole([finder.with_spelling(c, as_spelt) for c in finder.find(said)], text)
     about_crops = any(concept.named("crops") or concept.named("pests") for concept in concepts)
     brands = (
         NamedBrand(found, tuple(c for c in finder.find(words(found.brand.product)) if c.named(products.KIND)))

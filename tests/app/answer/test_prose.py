@@ -154,6 +154,7 @@ def _rows(heading: str, *slabs: str, rate: str = "Rate") -> list[Passage]:
         (("less than 1 year", "1 year to less than 3 years", "3 years and above"), "18 months"),
         (("Rs.1/- to Rs.25000/-", "Rs.25001/- to Rs.1,00,000/-", "Above Rs.1 lakh"), "60 thousand"),
         (("३ ते ६ महिने", "७ ते ३६ महिने", "३७ ते ६० महिने"), "दोन वर्षांच्या"),
+        (("15 to 45 days", "46 to 90 days", "91 to 180 days"), "sixty days"),
     ],
 )
 def test_an_amount_gets_the_row_whose_range_holds_it(services: Services, slabs, asked) -> None:
@@ -161,6 +162,13 @@ def test_an_amount_gets_the_row_whose_range_holds_it(services: Services, slabs, 
     add_document(services, "deposits.pdf", *rows, title="Interest on term deposits")
     question = f"rate on a term deposit of {asked}" if asked.isascii() else f"{asked} मुदत ठेवीचा दर"
     assert [passage.text for passage in ask(AnswerService(services), question).passages] == [rows[1].text]
+
+
+def test_an_amount_that_its_slab_holds_is_not_missing(services: Services) -> None:
+    rows = _rows("Term deposits", "Up to Rs. 25,000", "Rs. 25,001 to Rs. 1,00,000", "Above Rs. 1,00,000")
+    add_document(services, "deposits.pdf", *rows, title="Interest on term deposits")
+    (quote, *_) = ask(AnswerService(services), "rate on a term deposit of 60 thousand").quotes
+    assert not quote.missing
 
 
 def test_a_column_that_holds_the_sum_does_not_make_up_for_a_row_of_another_period(services: Services) -> None:

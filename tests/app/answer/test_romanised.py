@@ -39,3 +39,15 @@ def test_a_product_is_found_as_the_library_spells_it(finder):
 def test_marathis_did_is_not_hindis_bananas(finder):
     assert finder.understand("गहू पेरून पाणी बंद केले तर काय होते?").crops == {"wheat"}
     assert finder.understand("केले में कितना पानी देना है?").crops == {"banana"}
+
+
+def test_a_name_that_was_taken_for_hindi_still_finds_its_english_spelling(services):
+    branch = "The Shakti branch has 40 lockers."
+    add_document(services, "lockers.pdf", branch, "जल शक्ति अभियान में तालाब बनते हैं।")
+    name, *_ = Finder(services).understand("shakti me kitne locker hain").concepts
+    assert name.said == ("शक्ति",)
+    assert terms_of(branch).match(name) == 1
+
+
+def test_a_possessive_is_no_word_to_look_for(finder):
+    assert [concept.label for concept in finder.understand("the hall’s rent").concepts] == ["hall", "rent"]

@@ -18,6 +18,8 @@ from index.language.languages import is_devanagari, language_of
         ("शेततळे अनुदान", "mr"),
         ("KCC loan साठी काय लागते?", "mr"),
         ("pik karj kiti milte", "mr"),
+        ("UP bank vyaj dar kiti", "mr"),
+        ("WHAT IS THE RENT", "en"),
         ("Locker che bhade kay aahe?", "mr"),
         ("फसल ऋण की सीमा कितनी है?", "hi"),
         ("KCC loan के लिए क्या चाहिए?", "hi"),
