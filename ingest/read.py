@@ -13,7 +13,7 @@ from ingest.facts.labels import MAX_OPENING_BLOCKS, split_at_labels
 from ingest.facts.margins import with_margins
 from ingest.facts.naming import choose_title
 from ingest.facts.opening import Opening, read_opening
-from ingest.facts.roles import gives_amount, is_prose
+from ingest.facts.roles import gives_amount, is_letterhead, is_prose
 from ingest.formats.parsers import read_content
 from ingest.ocr.figures import has_digit
 from ingest.page import Page, Word
@@ -22,7 +22,7 @@ from ingest.structure.closings import Closings, find_closings
 from ingest.structure.contents import contents_lines
 from ingest.structure.flow import flow_of, without
 from ingest.structure.footnotes import Footnote
-from ingest.structure.furniture import page_furniture, running_lines
+from ingest.structure.furniture import letter_paper, page_furniture, running_lines
 from ingest.structure.layout import TextLine, body_size
 from ingest.structure.outline import outline
 from ingest.structure.paragraphs import blocks_of
@@ -50,7 +50,8 @@ def reading_from_pages(name: str, content: FileContent) -> Reading:
         ordered = [reading_order(page.lines) for page in without(pages, struck)]
     size = body_size(chain.from_iterable(ordered))
     running = list(running_lines(pages, ordered))
-    furniture = {id(line): line for line in (*running, *page_furniture(pages, ordered))}
+    paper = letter_paper(pages, ordered, filter(is_letterhead, ordered[0][:2]))
+    furniture = {id(line): line for line in (*running, *paper, *page_furniture(pages, ordered))}
     ordered = [[line for line in lines if id(line) not in furniture] for lines in ordered]
     first = next(filter(None, ordered), [])
     margins = [line for line in running if first and line.page == first[0].page]

@@ -11,15 +11,16 @@ from index.language.references import Reference, find_references
 _UPDATED = regex.compile(r"(?i)\b(?:updated|amended|revised)\b|अद्यतन|अद्ययावत")
 _NUMBER_LABEL = regex.compile(
     r"(?i)\W*(?P<kind>(?:[\p{L}\p{M}]{1,14}[ .,]{1,2}){0,3}?)"
-    r"(?:(?:no|number|ref(?:erence)?(?:\.? ?no)?)(?![a-z])|क्रमांक|क्रं?(?=[ .:ः])|संख्या|सं(?=\.))[ .:ः–—-]*"
+    r"(?:(?:no|number|ref(?:erence)?(?:\.? ?no)?)(?![a-z])"
+    r"|ज्ञाप(?:ांक)?(?=[ .:-]+\d)|क्रमांक|क्रं?(?=[ .:ः])|संख्या|सं(?=[.०:]| ?[-–]))[ .:ः–—-]*"
 )
 _DOCUMENT_KIND = regex.compile(
     r"(?i)^$|circular|notification|direction|order|letter|memo|resolution|file|^f\b|ref|our|outward"
     r"|tender|notice|advt|\b(?:ifb|nit|rfp)\b"
-    r"|शासन|निर्णय|पत्र|आदेश|ज्ञापन|अधिसूचना|^जा|^फा|संदर्भ"
+    r"|शासन|निर्णय|पत्र|आदेश|ज्ञाप|अधिसूचना|^जा|^फा|संदर्भ"
 )
 _DATE_LABEL = regex.compile(
-    r"(?i)(?:\b(?:dated?|dt|date of issue|issued on)\b|दिनांक|तारीख|तारिख|\bदि\b)[ .:ः–—-]*(?:the )?$"
+    r"(?i)(?:\b(?:dated?|dt|date of issue|issued on)\b|दिन(?:ां|ॉं?|ाँ)क|तारीख|तारिख|\bदि\b)[ .:ः–—-]*(?:the )?$"
 )
 _OTHER_DATE = regex.compile(
     r"(?i)(?:last|due|effective|closing|opening|start|end|expiry|cut-?off|meeting|अंतिम|प्रभावी|देय)\W*$"
@@ -30,6 +31,7 @@ _PREFIX = regex.compile(
 )
 # The number of the electronic file, which some offices print after their own, or a date left blank.
 _AFTER_NUMBER = regex.compile(r"(?i)[ ,]+(?:ई\.? ?ऑ\.? ?क्र[ .:]*\d+$|(?:dated?|दिनांक)\b.*)")
+_PLACE_AFTER = regex.compile(r"(?<=/.*\d),? \p{Devanagari}[\p{L}\p{M}]{3,}$")
 _HOUSE_NUMBER = regex.compile(r"(?i)no[ .:]*\d+[a-z]?, ?\p{L}{3,} \p{L}{2}")
 _MAX_LINE_CHARS = 160
 # Words that may stand beside a date, such as the place of issue.
@@ -47,7 +49,7 @@ def identity_of(text: str) -> Identity | None:
     """The numbers and dates on a line, or None if the line says anything else."""
     if len(text) > _MAX_LINE_CHARS:
         return None
-    dates = [found for found in find_dates(text) if not regex.search(r"[\w.]/ ?$", text[: found.start])]
+    dates = [found for found in find_dates(text) if not _is_within_number(text, found.start, found.end)]
     if not dates:
         numbers = _numbers(text)
         return Identity(numbers) if numbers else None
@@ -68,6 +70,11 @@ def identity_of(text: str) -> Identity | None:
     return Identity(numbers, found.date) if placed else None
 
 
+def _is_within_number(text: str, start: int, end: int) -> bool:
+    """Whether what looks like a date is part of a number, as in "No. 1/4/2019-NS"."""
+    return bool(regex.search(r"[\w.]/ ?$", text[:start]) or regex.match(r"[-/]\p{L}", text[end:]))
+
+
 def _word_count(text: str) -> int:
     return len(regex.findall(r"[\p{L}\p{M}]{2,}", text))
 
@@ -81,6 +88,7 @@ def _numbers(text: str) -> tuple[str, ...]:
     label = _NUMBER_LABEL.match(text)
     if label and _DOCUMENT_KIND.search(label["kind"]) and not regex.search(r"प्र[ .]*$", label["kind"]):
         number = _AFTER_NUMBER.sub("", regex.sub(r"^क्रमांक[ :ः-]*", "", text[label.end() :]))
+        number = _PLACE_AFTER.sub("", number)
         if len(regex.findall(r"(?<!\S)[\p{L}\p{M}]{2,}(?!\S)", number)) <= 3 and regex.search(r"\d", number):
             # A bare serial and year means little without the words that say what it numbers.
             if regex.search(r"\p{L}", number):

@@ -22,6 +22,7 @@ _SHORT_TITLE = regex.compile(
     r"(?:(?:may|shall) be called (?:as )?(?:the )?|का संक्षिप्त नाम )[\"“‘']?"
     r"(?P<title>\p{L}[^।\n]{8,160}?(?:19|20)\d\d)"
 )
+_INITIALS = regex.compile(r"(?:[A-Z]{2,4},? ?){2}")
 # Of the text's size: type this large is a title wherever it stands on the first page.
 _DISPLAYED = 1.3
 # A title from the file's properties must be printed within this many lines of the top.
@@ -46,8 +47,9 @@ def choose_title(
     if title and opening.sure:
         return title, True
     named = bool(title) and not _GENERIC.fullmatch(fold(title))
-    # One word under a letterhead may be the town, and on a scan an ornate letterhead reads as anything.
-    lone = named and len(words(title)) == 1 and opening.subject[0][0] is not lines[0]
+    # One word or some initials may be the office or its town, and on a scan a letterhead reads as anything.
+    terse = len(words(title)) == 1 or _INITIALS.fullmatch(title)
+    lone = named and terse and opening.subject[0][0] is not lines[0]
     likely = not (lone or is_sentence(title) or scanned)
     if named and opening.subject[0][0] in opening.taken:
         return title, likely or _printed(declared, lines) == title

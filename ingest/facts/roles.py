@@ -15,7 +15,7 @@ SUBJECT_LABEL = regex.compile(
 )
 # The patterns below are for folded text.
 _SALUTATION = regex.compile(
-    r"(?:(?:dear|respected|madam|sirs?|महोदया?|प्रिय)\b[\s/,(]*+(?:or )?(?:s\))?)+\W*|dear [\w .]{3,30},"
+    r"(?:(?:dear|respected|madam|sirs?|महोदया?|महाशय|प्रिय)\b[\s/,(]*+(?:or )?(?:s\))?)+\W*|dear [\w .]{3,30},"
 )
 _TO = regex.compile(r"(?:to|प्रति|सेवा में)(?:\W*$| ?[,:])")
 _ADDRESSEE = regex.compile(r"the (?:chair|managing|chief|general|branch|director|principal)|all |सर्व |सभि ")

@@ -17,7 +17,7 @@ from ingest.facts.roles import (
     starts_body,
 )
 from ingest.structure.contents import is_contents_title
-from ingest.structure.headings import PART_LABEL
+from ingest.structure.headings import PART_LABEL, in_capitals, is_cut_short
 from ingest.structure.layout import TextLine
 from ingest.structure.markers import marker_of
 
@@ -31,6 +31,7 @@ _MIN_WORDS = 4
 # Lines of one title lie within this many times their type size of each other.
 _BOLD_LEADING, _PLAIN_LEADING = 1.3, 0.6
 _ENDS_IN_PIN_CODE = regex.compile(r"\p{L} ?[-–] ?\d{3} ?\d{3}\W*$")
+_OFFICE_ADDRESS = regex.compile(r"(?i)(?:head|regd\.?|registered) office ?[:,]")
 _DISCLAIMER = regex.compile(r"(?i)disclaimer|note ?:|.*\bpage (?:no|\d)")
 # What stands at the head of any document, and so names none: a section, a web page's trail, a rule cited.
 _NAMES_NOTHING = regex.compile(
@@ -101,8 +102,10 @@ def _runs(lines: Sequence[TextLine]) -> list[TitleLines]:
     index = 0
     while index < len(lines):
         run = title_run(lines, index) if could_be_title(lines[index]) else ()
+        below = lines[index + 1 : index + 1 + len(run)]
+        addressed = any(_OFFICE_ADDRESS.match(line.text) for line in below)
         index += len(run) or 1
-        if run and not _DISCLAIMER.match(run[0].text) and not _is_aside(run[0]):
+        if run and not addressed and not _DISCLAIMER.match(run[0].text) and not _is_aside(run[0]):
             runs.append(run)
     return runs
 
@@ -112,7 +115,7 @@ def _is_aside(line: TextLine) -> bool:
 
 
 def _stands_out(line: TextLine, size: float) -> bool:
-    return line.bold or line.size > 1.1 * size or line.text.isupper()
+    return line.bold or line.size > 1.1 * size or in_capitals(line.text)
 
 
 def _most_prominent(runs: list[TitleLines]) -> TitleLines:
@@ -135,7 +138,8 @@ def could_be_title(line: TextLine) -> bool:
 def _continues(above: TextLine, line: TextLine, labelled: bool) -> bool:
     alike = line.words[-1].bold == above.words[-1].bold and abs(line.size - above.size) <= 0.2 * above.size
     close = line.box.top - above.box.bottom < (_BOLD_LEADING if line.bold else _PLAIN_LEADING) * line.size
-    if not alike or not close or above.text.endswith((".", "।")) or is_prose(line):
+    alike = alike or (labelled and is_cut_short(above.text))
+    if not alike or not close or above.text.endswith((".", "।", " |")) or is_prose(line):
         return False
     if marker_of(line.text) or PART_LABEL.match(line.text) or identity_of(line.text) or is_salutation(line):
         return False

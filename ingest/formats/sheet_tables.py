@@ -38,11 +38,12 @@ class SheetArea:
         merged = self._merged_cells()
         for number in self.rows:
             row = self.cells[number]
-            cells = (
+            found = (
                 merged.get((number, i)) or grid_cell(i, 1, row.get(c, ())) for i, c in enumerate(self.columns)
             )
+            cells = _merged_if_repeated(tuple(dict.fromkeys(found)))
             place = f"{self.name}, row {number}" if self.name else f"row {number}"
-            yield GridRow(tuple(dict.fromkeys(cells)), place=place)
+            yield GridRow(cells, place=place)
 
     def _merged_cells(self) -> dict[tuple[int, int], GridCell]:
         merged = {}
@@ -56,6 +57,13 @@ class SheetArea:
             ]:
                 merged.update({(number, i): cell for i in across})
         return merged
+
+
+def _merged_if_repeated(cells: tuple[GridCell, ...]) -> tuple[GridCell, ...]:
+    """A bold heading that is typed into every column is one across the table."""
+    first = cells[0]
+    repeated = len(cells) > 2 and first.bold and all(cell.text == first.text for cell in cells)
+    return (GridCell(first.left, cells[-1].right, first.lines),) if repeated else cells
 
 
 def tables_in(area: SheetArea) -> Iterator[SheetArea]:

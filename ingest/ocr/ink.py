@@ -112,7 +112,8 @@ def dark_on_light(grey: Grey) -> Grey:
     dark = (grey < 0.6 * np.median(grey[::8, ::8])).astype(np.uint8)
     # Parts a band from the rules of its table.
     blobs = Blobs.of(cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)) > 0)
-    solid = (blobs.area > 0.5 * blobs.width * blobs.height) & (blobs.width > 2 * blobs.height)
+    # A long band that slopes a little fills only part of its box.
+    solid = (blobs.area > 0.3 * blobs.width * blobs.height) & (blobs.width > 2 * blobs.height)
     grey = grey.copy()
     for n in np.flatnonzero(
         solid & (blobs.height > 4 * _MIN_LETTER_PIXELS) & (blobs.height < 0.25 * max(grey.shape))

@@ -18,6 +18,8 @@ ENGLISH, MARATHI, HINDI = "eng", "mar", "hin"
 _MIN_HEADLINE_SHARE = 0.2
 # A strip longer than this many heights is more than a figure, so its own shape tells its script.
 _MAX_FIGURE_ASPECT = 9
+# In letters. A reference number or a date with its label has no spaces, and little headline.
+_LONG_WORD = 14
 _SAMPLE_STRIPS = 5
 _SAMPLE_HEIGHTS = 14
 
@@ -74,11 +76,10 @@ def _likely_model(strip: Strip, page_language: str) -> str:
 
 
 def _better_model(model: str, tokens: list[Token]) -> str | None:
-    if len(tokens) < 3:
-        return None
-    if confidence(tokens) < 50:
+    long = len(tokens) >= 3 or sum(len(token.text) for token in tokens) >= _LONG_WORD
+    if long and confidence(tokens) < 50:
         return MARATHI if model == ENGLISH else ENGLISH
-    if model == ENGLISH or _is_hindi(tokens) == (model == HINDI):
+    if len(tokens) < 3 or model == ENGLISH or _is_hindi(tokens) == (model == HINDI):
         return None
     return MARATHI if model == HINDI else HINDI
 

@@ -24,11 +24,12 @@ _LEGIBLE = 45
 _LEGIBLE_ALONE = 75
 _FEW_LETTERS = 4
 # In heights. No piece of a signature or a photograph is so long and thin.
-_MIN_LINE_ASPECT = 7
+_MIN_LINE_ASPECT = 6
 # As a share of the font size: figures further apart than this are two figures.
 _NUMBER_GAP = 0.6
+_MIN_POOR_FIGURES, _POOR_SHARE = 6, 0.6
 # Signs that no circular prints, and runs that spell nothing, as "2nd" with a raised ending may read.
-_GARBLED = regex.compile(r"[{}®©™^~«»¢£¥¬\\]|#\W|[%+#$&=@'\"]{3}|^[^\WaeiAEI\d]nd\b")
+_GARBLED = regex.compile(r"[{}®©™^~«»¢£¥¬\\]|§\d|#\W|[%+#$&=@'\"]{3}|^[^\WaeiAEI\d]nd\b")
 _AWAITS_SERIAL = regex.compile(r"/\S*\d/$")
 
 JudgedStrip = list[tuple[InkPiece, WordVerdict]]
@@ -54,7 +55,20 @@ def read_strips(strips: Sequence[Strip], page_language: str, letter: float) -> l
     size = float(np.median([face.size for face in faces])) if faces else letter
     lines += [(strip.cell, Line((Word("-", box=_dash_box(strip, size), size=size),))) for strip in dashes]
     ordered = in_reading_order([(cell, line) for cell, line in lines if line.words], letter)
-    return [with_broken_numbers_unchecked(without_rule_pieces(line)) for line in ordered]
+    return with_poor_print_unchecked(
+        [with_broken_numbers_unchecked(without_rule_pieces(line)) for line in ordered]
+    )
+
+
+def with_poor_print_unchecked(lines: list[Line]) -> list[Line]:
+    """Where most figures are in doubt, readings that agree prove little: all may have lost the same point."""
+    doubts = [word.unchecked for line in lines for word in line.words if has_digit(word.text)]
+    if sum(doubts) < max(_MIN_POOR_FIGURES, _POOR_SHARE * len(doubts)):
+        return lines
+    return [
+        Line(tuple(replace(word, unchecked=word.unchecked or has_digit(word.text)) for word in line.words))
+        for line in lines
+    ]
 
 
 def is_garbled(word: str) -> bool:
@@ -88,7 +102,9 @@ def _is_legible(row: JudgedStrip) -> bool:
 
 def _is_print(strip: Strip, row: JudgedStrip, legible: list[Box]) -> bool:
     """Whether ink that reads badly is print all the same, and must leave a mark."""
-    long = len(row) >= 4 and strip.box.width > _MIN_LINE_ASPECT * strip.box.height
+    # A reference number is one long word.
+    digits = sum(char.isdigit() for _, verdict in row for char in verdict.text)
+    long = max(len(row), digits) >= 4 and strip.box.width > _MIN_LINE_ASPECT * strip.box.height
     return long or strip.cell is not None or _is_in_line(strip.box, legible)
 
 

@@ -15,7 +15,7 @@ from ingest.structure.markers import marker_of
 _COMPLIMENT = regex.compile(
     r"(?:yours? (?:faithfully|sincerely|truly)|(?:with )?regards|sd ?/?-?|by order.{0,60}"
     r"|भवदिय|भवदिया|आपला(?: विश्वासु)?"
-    r"|आपलि(?: विश्वासु)?|सहि ?/-|.{0,30}राज्यपाल.{0,12} आदेशा.{0,12} ?व ?नां?वाने|[*x_=.-]{3,})\W*"
+    r"|आपलि(?: विश्वासु)?|(?:सहि|हस्ता\.?) ?/-?|.{0,30}राज्यपाल.{0,12} आदेशा.{0,12} ?व ?नां?वाने|[*x_=.-]{3,})\W*"
 )
 _NAME = regex.compile(r"\( ?([\p{L}\p{M}][\p{L}\p{M}\u200c\u200d .'-]{3,40}?) ?\)[,.]?")
 _OFFICE = regex.compile(

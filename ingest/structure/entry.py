@@ -43,6 +43,10 @@ class OutlineEntry:
     def is_heading(self) -> bool:
         return isinstance(self.block, Heading)
 
+    @property
+    def is_bold(self) -> bool:
+        return bool(self.spans) and self.spans[-1][2].bold
+
     @cached_property
     def last_sentences(self) -> list[str]:
         return [self.text[start:end] for start, end in sentence_spans(self.text)[-2:]]

@@ -1,13 +1,14 @@
 """Finds what is printed around a document's content: running heads, page numbers and letterheads."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
+from rapidfuzz import fuzz
 
 from index.language.folding import fold
 from ingest.page import Page
-from ingest.structure.headings import ANNEX
+from ingest.structure.headings import ANNEX, is_statement
 from ingest.structure.layout import TextLine
 
 # Running heads and feet lie within this share of the page's height from its edge, and this many lines.
@@ -38,6 +39,7 @@ _MAX_FOOT_LINES = 13
 _FOOT_ADDRESS = 0.6
 # A page number is further than this many times its size from the lines above and below it.
 _CLEARANCE = 1.4
+_ALIKE_PERCENT = 88
 
 
 def page_furniture(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> Iterator[TextLine]:
@@ -53,6 +55,18 @@ def page_furniture(pages: Sequence[Page], ordered: Sequence[list[TextLine]]) -> 
             and lines[0] in _in_margins(page, lines)
         ):
             yield lines[0]
+
+
+def letter_paper(
+    pages: Sequence[Page], ordered: Sequence[list[TextLine]], head: Iterable[TextLine]
+) -> Iterator[TextLine]:
+    """The first page's `head` and foot where later pages bear them too, a little out of place or misread."""
+    foot = _letterhead_foot(pages[0], ordered[0])
+    texts = [fold(line.text) for line in (*head, *foot)]
+    for page, lines in zip(pages[1:], ordered[1:], strict=True) if texts else ():
+        for line in _in_margins(page, lines):
+            if any(fuzz.ratio(fold(line.text), text) >= _ALIKE_PERCENT for text in texts):
+                yield line
 
 
 def _is_page_number(page: Page, lines: list[TextLine], line: TextLine) -> bool:
@@ -185,6 +199,7 @@ def _letterhead_foot(page: Page, lines: list[TextLine]) -> list[TextLine]:
         if (
             apart
             and not marked
+            and (notice or not any(map(is_statement, texts)))
             and (small or _is_address(texts[0]))
             and (notice or (contact and page.number == 1 and line.box.top >= _FOOT * page.height))
         ):

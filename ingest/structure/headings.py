@@ -38,6 +38,7 @@ _MAX_LINES = 3
 _MAX_PLAIN_HEADING_WORDS = 9
 _AMOUNT = regex.compile(r"^:|(?:₹|Rs|रु)[ .]*[\d,.]+[/ -]*$|\d,\d\d,\d{3}|\d,\d{3} ?/")
 _CUT_SHORT = regex.compile(r" (?:of|the|and|to|ने|को|के|की|में|व|और)$")
+_SIGNATURE = regex.compile(r"^(?:name (?:&|and) )?signature of\b|(?:\bका|\bके|चि) (?:हस्ताक्षर|स्वाक्षरि|सहि)\W*$")
 _LARGER = 1.15
 _STATEMENT = regex.compile(
     r"(?:आहे|आहेत|नाहि|होत[ािे]|ाव[ािे]त?|[ेि]ल|है|हैं|गा|गि|गे)\W*$"
@@ -62,14 +63,14 @@ def heading_level(lines: Sequence[TextLine], size: float, *, displayed: bool) ->
     title = printed[marker.length :].strip() if marker else printed
     words = [word for line in lines for word in line.words][bool(marker) and " " in printed :]
     stands_out = displayed or is_bold(words) or all(line.size > _LARGER * size for line in lines)
-    if is_statement(text) or title[:1].islower() or _is_tabular(lines[0]):
+    if is_statement(text) or title[:1].islower() or _is_tabular(lines[0]) or _SIGNATURE.search(text):
         return None
     for level, pattern in _RANKS:
         if (named := pattern.match(text)) and (
             stands_out or named.end() >= len(text) - 1 or _is_title(title)
         ):
             return level
-    if stands_out and not _AMOUNT.search(title) and not _CUT_SHORT.search(title):
+    if stands_out and not _AMOUNT.search(title) and not is_cut_short(title):
         return UNRANKED if marker or not title.endswith((".", ",", ";")) or len(words) <= 6 else None
     if len(lines) == 1 and len(words) <= _MAX_PLAIN_HEADING_WORDS:
         labelled = is_devanagari(title) and title.endswith((":", "ः", "-", "–"))
@@ -81,6 +82,15 @@ def heading_level(lines: Sequence[TextLine], size: float, *, displayed: bool) ->
 def names_rank(text: str) -> bool:
     """Whether a line opens as "Annex II" or "Chapter 3" does."""
     return any(pattern.match(fold(text)) for _, pattern in _RANKS)
+
+
+def in_capitals(text: str) -> bool:
+    """A Hindi line is not, though its only Latin letters are those of "RBI"."""
+    return text.isupper() and not is_devanagari(text)
+
+
+def is_cut_short(text: str) -> bool:
+    return bool(_CUT_SHORT.search(text))
 
 
 def is_statement(text: str) -> bool:

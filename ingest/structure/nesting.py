@@ -3,7 +3,7 @@
 from ingest.blocks import Heading, Row
 from ingest.page import Word
 from ingest.structure.entry import OutlineEntry, qualifies
-from ingest.structure.headings import UNRANKED
+from ingest.structure.headings import UNRANKED, in_capitals
 from ingest.structure.markers import Marker, opening_marker
 
 # Real outlines are a few levels deep. A cap keeps odd numbering from making the cost quadratic.
@@ -81,14 +81,13 @@ def _numbered_depth(stack: list[OutlineEntry], entry: OutlineEntry, marker: Mark
     inward = [
         (index, other) for index, other in reversed(list(enumerate(stack))) if _level(other) == UNRANKED
     ]
-    # After "(h) Family means:", an (i) opens the list that was announced.
+    # After "(h) Family means:", an (i) opens the list that was announced. So does a plain 1.
     last = stack[-1] if stack else None
     if (
         last
         and last.text.endswith((":", "-", "—"))
-        and last.place > 1
         and marker.readings[0][1] == 1
-        and not marker.path
+        and (len(marker.path) == 1 and not (entry.is_bold or last.marker) if marker.path else last.place > 1)
     ):
         return len(stack)
     if (index := _predecessor(inward, entry, marker)) is not None:
@@ -167,7 +166,7 @@ def _decimal_depth(stack: list[OutlineEntry], path: tuple[int, ...]) -> int:
 
 
 def _look(entry: OutlineEntry) -> tuple[int, bool]:
-    return round(entry.spans[0][2].size), entry.text.isupper()
+    return round(entry.spans[0][2].size), in_capitals(entry.text)
 
 
 def _awaits(last: OutlineEntry, heading: OutlineEntry) -> bool:

@@ -9,7 +9,7 @@ import regex
 
 from index.language.sentences import sentence_spans
 from ingest.blocks import Block, Heading, Paragraph, Row
-from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED, heading_level, names_rank
+from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED, heading_level, in_capitals, names_rank
 from ingest.structure.layout import TextLine, body_size
 from ingest.structure.markers import is_tabbed, marker_of, opening_marker
 
@@ -156,7 +156,7 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
 def _titles_page(above: TextLine, line: TextLine) -> bool:
     """Whether a page opens with capitals after ordinary text, as an enclosed form does."""
     lettered = sum(word.text.isalpha() for word in line.words) >= _MIN_TITLE_WORDS
-    return line.page > above.page and lettered and line.text.isupper() and not above.text.isupper()
+    return line.page > above.page and lettered and in_capitals(line.text) and not in_capitals(above.text)
 
 
 def _stands_alone(line: TextLine) -> bool:

@@ -1,5 +1,7 @@
 """Gives a row what it takes from the row above: by a ditto mark, or by leaving its first cells blank."""
 
+import regex
+
 from index.language.dates import is_date
 from ingest.tables import cues
 from ingest.tables.grid_rows import GridCell, GridRow
@@ -33,6 +35,12 @@ def _count_inherited(grid_row: GridRow, above: GridRow) -> int:
     if not blank or lone or (cues.is_figure(first) and not is_date(first)):
         return 0
     if any(cues.names_total(text[:40]) for text in (grid_row.text, above.text)):
+        return 0
+    # Columns that say the same side by side are lists of their own, and none names the others' row.
+    worded = [
+        cell.text for cell in grid_row.filled if len(cell.words) > 1 and not regex.search(r"\d", cell.text)
+    ]
+    if len(worded) == len(grid_row.filled) > len(set(worded)):
         return 0
     figures = any(cues.is_figure(cell.text) and not cues.is_serial(cell.text) for cell in above.cells[:blank])
     return 0 if figures else blank

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from ingest.page import Box, Line, Page, Word
 from ingest.struck import standing_lines
+from ingest.tables import cues
 from ingest.tables.grid_rows import GridCell, GridRow
 from ingest.tables.rules import Frame, Rule, frames
 from ingest.tables.wraps import blank_between
@@ -41,6 +42,7 @@ def pieces(page: Page) -> list[TablePiece]:
         box = frame.box
         start, end = bisect_left(free, box.top, key=_middle), bisect_right(free, box.bottom, key=_middle)
         free[start:end] = _fill(grid_rows, free[start:end])
+        grid_rows = [_figures_apart(grid_row, frame) for grid_row in grid_rows]
         if grid_rows := _without_empty_rows(_subjects_apart(grid_rows), scanned=page.method == "ocr"):
             found.append(TablePiece(box, grid_rows))
     return sorted(found, key=lambda piece: piece.box.top)
@@ -151,6 +153,22 @@ def _fill(grid_rows: list[GridRow], words: list[Word]) -> list[Word]:
     for cell, inside in held.items():
         cell.lines = standing_lines(lines_of(inside))
     return outside
+
+
+def _figures_apart(grid_row: GridRow, frame: Frame) -> GridRow:
+    """Divides a cell whose figures stand far apart, with a column's rule missing between them."""
+    return replace(grid_row, cells=tuple(part for cell in grid_row.cells for part in _parts(cell, frame)))
+
+
+def _parts(cell: GridCell, frame: Frame) -> list[GridCell]:
+    if len(cell.lines) != 1 or len(words := cell.words) < 2 or not cues.is_figure(words[-1].text):
+        return [cell]
+    before, last = words[-2].box.right, words[-1]
+    between = [rule.position for rule in frame.upright if before < rule.position < last.box.left]
+    if not between or last.box.left - before < 2 * last.size:
+        return [cell]
+    rest = GridCell(cell.left, between[-1], [Line(tuple(words[:-1]))])
+    return [*_parts(rest, frame), GridCell(between[-1], cell.right, [Line((last,))])]
 
 
 def _subjects_apart(grid_rows: list[GridRow]) -> list[GridRow]:

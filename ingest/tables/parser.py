@@ -137,6 +137,8 @@ class TableParser:
                 self._add_prose(grid_row, unused, under=())
             elif unused:
                 scope.open_section(unused)
+            if self._above and cues.is_total(self._above.text) and not scope.group_heading:
+                scope.close_first_group()
             scope.set_group_heading(words)
             self._pending += label.words if label else ()
             self._group_label = _group_label(label, below)

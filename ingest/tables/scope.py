@@ -1,6 +1,7 @@
 """What governs the next row of a document: its caption, its group heading and its column headings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ingest.page import Word
 from ingest.tables import cues, group_headings, headings
@@ -71,6 +72,11 @@ class TableScope:
         self.group_has_rows = False
         self._group_has_columns = False
         self._last: tuple[GridRow, list[str]] | None = None
+
+    def close_first_group(self) -> None:
+        """A word like "Liabilities" heads a balance sheet's first column, but only as far as its total."""
+        if self.columns and not cues.names_column(self.columns.headings[0]):
+            self.columns = replace(self.columns, headings=("", *self.columns.headings[1:]))
 
     def open_section(self, words: tuple[Word, ...]) -> None:
         # Several lines of title may stand above a table's first headings.

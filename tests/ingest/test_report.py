@@ -42,7 +42,7 @@ def test_an_unreadable_word_leaves_a_mark_and_a_warning():
 
 
 def test_garbled_ocr_is_told_from_ordinary_signs():
-    assert all(map(is_garbled, ["{", "%+'#®:", "4^00", "2™", "pnd"]))
+    assert all(map(is_garbled, ["§8-14", "{", "%+'#®:", "4^00", "2™", "pnd"]))
     assert not any(
         map(is_garbled, ["20%", "@2.5%", "(A+B)", "5%+10%", "R&D", "Rs.500/-", "#12", "and", "End", "2nd"])
     )

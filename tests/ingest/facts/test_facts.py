@@ -72,6 +72,9 @@ def test_a_cover_names_the_scheme_and_not_the_ministry():
             "3-7/2019-Credit",
         ),
         (["जा.क्र. कर्ज/४५/२०१९ दि. ४/३/२०१९", "विषय : Fig loans", "संदर्भ : क्र. कर्ज/९/२०११"], "कर्ज/४५/२०१९"),
+        (["संदर्भ सं – अं.बा./रा.भा./2019/532 दिनांक: 04-03-2019", "विषय: Fig loans"], "अं.बा./रा.भा./2019/532"),
+        (["ज्ञाप. 3970/2/ज.सं./2019/डी-4 अकोला दिनॉक 04.03.2019", "विषय: Fig loans"], "3970/2/ज.सं./2019/डी-4"),
+        (["F.No.1/4/2019-NS", "Dated: 04.03.2019", "Subject: Fig loans"], "1/4/2019-NS"),
         (["परिपत्र संख्या 12/2019", "दिनांक 4 मार्च 2019", "विषय: Fig loans"], "परिपत्र संख्या 12/2019"),
         (["Sub: Fig loans", "Circular No: KCC-2019/07", "Date: 2019-03-04"], "KCC-2019/07"),
         (["# Fig loans", "Circular KCC-2019/07", "4 March 2019"], "KCC-2019/07"),
@@ -231,3 +234,15 @@ def test_a_form_that_is_one_table_is_titled_by_its_top_row_and_not_by_what_follo
 def test_the_number_of_a_house_is_not_the_number_of_the_document():
     sheets = Sheets().add("No.1, Pumping Station Road, Chennai - 600 002").add("Water Connections", bold=True)
     assert sheets.add(BODY).read().facts.numbers == ()
+
+
+def test_a_subject_runs_on_after_a_postposition_and_ends_at_a_bar_for_a_danda():
+    sheets = Sheets().add("विषय: अंजीर समिति के", bold=True, after=0).add("पुनर्गठन के संबंध में |", after=0)
+    title = sheets.add("महाशय,", after=0).add(BODY).read().facts.title
+    assert title.rstrip(" |") == "अंजीर समिति के पुनर्गठन के संबंध में"
+
+
+def test_a_name_over_an_address_is_no_title():
+    sheets = Sheets().add("Hill Central Bank पहाड़ी बैंक लि0", bold=True, size=14, after=0)
+    sheets.add("Head Office : 24 New Market प्रधान कार्यालय 24", bold=True, size=14, after=30)
+    assert sheets.add("Deposit Insurance", size=18).add(BODY).read().facts.title == "Deposit Insurance"

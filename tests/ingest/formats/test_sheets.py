@@ -13,6 +13,7 @@ from ingest.errors import DamagedFileError, WrongFormatError
 from ingest.formats.number_formats import format_value
 from ingest.formats.parsers import read_content
 from ingest.formats.sheets import read_grid
+from ingest.read import read_file
 from tests.ingest.formats.files import read, saved, workbook
 
 DAY = datetime.datetime.fromisoformat("2031-04-05T14:07")
@@ -213,3 +214,17 @@ def test_text_boxes_and_notes_are_read():
     book = workbook(["Crop", "Dose"], ["Okra", 250])
     book.active["B2"].comment = Comment("Halve it on seedlings.", "Asha")
     assert rows_of(book)[-1] == "Okra – Halve it on seedlings."
+
+
+def test_a_list_in_each_column_keeps_its_heading_and_takes_nothing_from_above():
+    file = BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet.write_row(0, 0, ["Individual", "Trust", "Society"], bold)
+        sheet.write_row(2, 0, ["Identity papers"] * 3, bold)
+        sheet.write_row(3, 0, ["Voter card", "Trust deed", "Bye-laws"])
+        sheet.write_row(4, 1, ["Signed resolution"] * 2)
+    *_, first, second = read_file("papers.xlsx", file.getvalue()).passages
+    assert first.text == "Individual: Voter card | Trust: Trust deed | Society: Bye-laws"
+    assert second.text == "Trust: Signed resolution | Society: Signed resolution"
+    assert second.group_heading == "Identity papers"

@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
+from index.language.folding import ascii_digits
 from ingest.ocr.page import recognise
-from ingest.ocr.words import UNREAD, with_broken_numbers_unchecked
+from ingest.ocr.words import UNREAD, with_broken_numbers_unchecked, with_poor_print_unchecked
 from ingest.page import Box, Line, Word
 from tests.ingest.ocr.drawing import DPI, ENGLISH, HINDI, MARATHI, paper, table, texts, words, write
 
@@ -218,3 +219,17 @@ def test_a_scrawl_that_finishes_a_number_is_unchecked():
 
     assert doubted("HO/2031-32/", "कु", "Dated") == ["कु"]
     assert doubted("Rs.", "50/", "day") == doubted("Rs.", "50/-", "or") == doubted("and/", "or") == []
+
+
+@pytest.mark.parametrize(("doubted", "expected"), [(2, 2), (7, 10)])
+def test_where_most_figures_are_in_doubt_all_are(doubted, expected):
+    lines = [Line((Word("Rate"), Word("75", unchecked=n < doubted))) for n in range(10)]
+    assert sum(word.unchecked for line in with_poor_print_unchecked(lines) for word in line.words) == expected
+
+
+@pytest.mark.slow
+def test_a_hindi_number_with_no_spaces_is_not_dropped():
+    image = paper(("", *HINDI))
+    write(image, 60, 60, "प्र.का./अग्रिम/परिपत्र/01/2031-32/")
+    ImageDraw.Draw(image).line([(455, 62), (465, 30), (475, 60), (490, 35), (500, 58)], width=3)
+    assert "/2031" in ascii_digits(texts(read(image))[0])

@@ -119,3 +119,30 @@ def test_signature_stamp_and_copies_are_dropped_and_the_annex_is_kept():
 def test_a_page_number_however_it_is_dressed(number):
     reading = titled().add("The fee is Rs. 400").turn().put(number, 280, 60).add("The fine is Rs. 50").read()
     assert "2" not in quotable(reading)
+
+
+def test_a_rule_that_mentions_e_mail_low_on_the_page_is_no_letterhead():
+    sheets = titled().add(sentences(2))
+    sheets.y = 620
+    sheets.add("यह योजना शिकायतों के लिए एक पोर्टल और एक ईमेल की", after=0).add("सुविधा देती है।")
+    assert "सुविधा देती है" in quotable(sheets.read())
+
+
+def test_letter_paper_on_a_second_page_heads_nothing():
+    def paper(sheets, name, drift):
+        sheets.put(name, 300, 30 + drift, bold=True, size=16)
+        return sheets.put("Head Office: Fort Road, Hill Town - 400 001", 100, 770 + drift, size=9)
+
+    sheets = paper(Sheets(), "Hill Gramin Bank", 0).add("No. HB/ADV/45").add("Sub: Results")
+    paper(sheets.add(sentences(3)).turn(), "Hill Gramln Bank", 12).add(sentences(3, "deed"))
+    reading = sheets.turn().add(sentences(3, "bill")).turn().add(sentences(3, "form")).read()
+    assert "Graml" not in quotable(reading)
+    assert "Fort Road" not in quotable(reading)
+
+
+@pytest.mark.parametrize("signed", [("सही /", "विशेष अधिकारी,"), ("Name & Signature of the Applicant",)])
+def test_a_signature_heads_nothing(signed):
+    sheets = titled().add(sentences(2))
+    for line in signed:
+        sheets.add(line, bold=True, left=330)
+    assert holding(sheets.add(sentences(3, "deed")).read(), "deed 0").context == ""

@@ -301,3 +301,16 @@ def test_each_leaf_of_a_folded_sheet_keeps_its_own_tables():
     reading = sheets.read()
     assert set(holding(reading, "Old Drafts").context.split()) == {"Drafts"}
     assert "Cheques" not in holding(reading, "Drafts number 3").text
+
+
+def test_a_list_of_titles_stays_in_the_section_that_announces_it():
+    sheets = titled().add("3. Aims", bold=True).add(sentences(3)).add("4. Parts", bold=True)
+    sheets.add("The policy has these parts:").add("1. Water Planning").add("2. Water Rates")
+    reading = sheets.add("4.1 Water Planning", bold=True).add(sentences(3, "plan")).read()
+    assert holding(reading, "plan 0").context.startswith("4. Parts › ")
+
+
+def test_initials_do_not_make_a_hindi_heading_outrank_the_next():
+    sheets = titled().add(sentences(2)).add("RBI लोकपाल के पास शिकायत", bold=True).add(sentences(3))
+    reading = sheets.add("योजना की विशेषताएँ", bold=True).add(sentences(3, "deed")).read()
+    assert holding(reading, "deed 0").context == "योजना की विशेषताएँ"

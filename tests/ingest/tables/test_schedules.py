@@ -2,6 +2,7 @@
 
 import pytest
 
+from ingest.page import Box
 from ingest.tables.group_headings import join_words
 from tests.ingest.structure.typeset import Sheets, holding, titled
 from tests.ingest.tables.drawing import Sheet, group_heading, left_on, names, rows_of, values
@@ -107,3 +108,12 @@ def test_a_blank_form_has_no_column_headings_and_a_box_beside_it_is_not_its_colu
     assert values(rows[0]) == ["Applicant", "Migrant", "Yes", "No"]
     assert not any(name for row in rows for name in names(row))
     assert left_on(sheet) == ["Photo"]
+
+
+def test_figures_stay_apart_where_a_rule_is_missing_and_the_first_group_heads_no_later_one():
+    sheet = Sheet(edges=(40, 240, 300, 400)).row("*LIABILITIES", "*Schedule No", "*Amount")
+    sheet.row("Deposits", "3", "900").row("Total", "", "900").group_heading("*ASSETS")
+    sheet.row("Advances", "9", "700").rules.remove(Box(300, sheet.y - 18, 300, sheet.y))
+    rows = rows_of(sheet)
+    assert names(rows[0])[0] == "LIABILITIES"
+    assert (names(rows[-1]), values(rows[-1])) == (["", "Schedule No", "Amount"], ["Advances", "9", "700"])
