@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain
 
 from ingest.blocks import Block, Heading, Paragraph, Row
-from ingest.structure.entry import OutlineEntry
-from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED
+from ingest.structure.entry import OutlineEntry, qualifies
+from ingest.structure.headings import OUTERMOST, PART_LABEL, UNRANKED, is_statement
 from ingest.structure.markers import opening_marker
 from ingest.structure.nesting import nest
 from ingest.structure.wording import text_of, text_with_spans
@@ -15,6 +15,7 @@ from ingest.structure.wording import text_of, text_with_spans
 # A heading over less text than this is a line of a form or of an address, set in bold.
 _MIN_SECTION_CHARS = 130
 _MIN_ITEMS = 3
+_LARGER = 1.1
 
 
 def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[OutlineEntry]:
@@ -29,6 +30,8 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[OutlineEn
             _MIN_SECTION_CHARS if isinstance(entry.block, Row) else 0 if entry.is_heading else len(entry.text)
         )
         sizes.update(dict.fromkeys(entry.ancestors, size))
+        if entry.parent and _is_sentence_under_larger_type(entry, entry.parent):
+            sizes[entry.parent] += _MIN_SECTION_CHARS
     last_items = set(_last_items(entries))
     entries = [
         OutlineEntry(
@@ -44,6 +47,11 @@ def outline(blocks: Sequence[Block], unmarked: frozenset[str]) -> list[OutlineEn
     nest(entries)
     _mark_preamble(entries)
     return entries
+
+
+def _is_sentence_under_larger_type(entry: OutlineEntry, above: OutlineEntry) -> bool:
+    stated = entry.text.endswith((".", "।")) and is_statement(entry.text) and not qualifies(above.text)
+    return stated and above.is_heading and above.spans[0][2].size > _LARGER * entry.spans[0][2].size
 
 
 def _last_items(entries: list[OutlineEntry]) -> Iterator[OutlineEntry]:

@@ -314,3 +314,11 @@ def test_initials_do_not_make_a_hindi_heading_outrank_the_next():
     sheets = titled().add(sentences(2)).add("RBI लोकपाल के पास शिकायत", bold=True).add(sentences(3))
     reading = sheets.add("योजना की विशेषताएँ", bold=True).add(sentences(3, "deed")).read()
     assert holding(reading, "deed 0").context == "योजना की विशेषताएँ"
+
+
+def test_larger_type_over_one_short_sentence_is_a_heading():
+    sheets = titled().add("Features", bold=True, size=14).add(sentences(3))
+    reading = (
+        sheets.add("Appeal", bold=True, size=14).add("The Director shall hear it within a month.").read()
+    )
+    assert holding(reading, "Director").context == "Appeal"
