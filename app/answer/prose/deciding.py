@@ -62,7 +62,7 @@ def rank(candidates: list[Candidate], ranking: Weights) -> RankedCandidates:
         "hope": sum(odds[c] for c in ordered if not c.features["rival"]) / all_odds,
         "support": sum(odds[candidate] for candidate in backing) / all_odds,
         "margin": lead / LOGIT_SCALE,
-        # A long question scores more on any passage, and has more words that could rule it out.
+        # A terse question fits many passages by chance.
         "concepts": math.log(len(leader.wanted.weights)),
         "lacks_term": float(_lacks_term(leader)),
         "swapped": float(has_word_swapped(list(leader.wanted.weights), leader.quote)),

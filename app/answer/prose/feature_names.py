@@ -4,7 +4,7 @@ from index.search.calibration import Calibration
 
 _OF_ANY_CANDIDATE = (
     "title_unasked", "heading_unasked", "term_missing", "name_missing", "figure_missing", "lapsed",
-    "depth", "aside", "heading", "bm25", "fused", "covered_by_sentence", "length", "number_missing",
+    "aside", "heading", "bm25", "fused", "number_missing",
 )  # fmt: skip
 # Before the reranker has judged, the share of the question's words stands in for it.
 SHORTLISTING = (
@@ -15,13 +15,13 @@ SHORTLISTING = (
     "rival",
     "cosine",
 )
-RANKING = (*_OF_ANY_CANDIDATE, "reranker", "reader", "said_elsewhere")
+RANKING = (*_OF_ANY_CANDIDATE, "reranker", "reader", "said_elsewhere", "label_asked")
 # The ranking's weight of this name is the score of "no passage answers".
 NO_PASSAGE = "no_passage"
 # The leader's features that its chance of being right is fitted on.
 DECIDING = (
-    "constant", "score", "support", "margin", "reader", "document_fused", "covered_by_heading",
-    "covered_by_cells",
+    "constant", "score", "support", "margin", "reranker", "reader", "concepts", "document_fused",
+    "covered_by_heading",
 )  # fmt: skip
 
 

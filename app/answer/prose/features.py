@@ -17,12 +17,10 @@ from index.language.figures import Figure, holds_figure
 from index.language.glossary import Glossary
 from index.language.languages import Script
 from index.language.ranges import Amount
-from index.language.sentences import sentence_spans
 from index.language.tokens import stemmed_word_list, words
 from index.search.searchable import name_words
 
 _NAMES = ("schemes", "products", "places", "pests", "crops")
-_LONG_PASSAGE = 900
 _NUMBER = regex.compile(r"\d(?:[\d.,]*\d)?")
 
 
@@ -50,9 +48,7 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
     evidence = sum(weight * (1 - missing[concept]) for concept, weight in weights.items())
     # What is left to find once the title has named the subject.
     focus = {concept: weight * (1 - title.match(concept)) for concept, weight in weights.items()}
-    # The rows of a table share their headings, so only their own words tell which one is meant.
-    cells = [terms_of(cell.text) for cell in passage.cells if any(map(str.isalpha, cell.text))]
-    sentences = (terms_of(quote.text[start:end]) for start, end in sentence_spans(quote.text))
+    label = next((cell.text for cell in passage.cells if any(map(str.isalpha, cell.text))), "")
     unmatched_number = any(concept.label[0].isdigit() and missing[concept] == 1 for concept in weights)
 
     def worst(concepts: Iterable[Concept]) -> float:
@@ -62,12 +58,8 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
         "covered": evidence / sum(weights.values()),
         "covered_by_heading": share(focus, headings),
         "covered_by_text": share(focus, text),
-        # The reranker gives less to an answer that is one sentence among many.
-        "covered_by_sentence": max((share(focus, sentence) for sentence in sentences), default=0),
-        "length": min(1, len(quote.text) / _LONG_PASSAGE),
-        "covered_by_cells": share(focus, *cells) if cells else 0,
         # A row whose name has further words may be for a narrower case.
-        "label_asked": 1 - _unasked(weights, cells[0]) if cells else 0,
+        "label_asked": 1 - _unasked(weights, terms_of(label)),
         "title_unasked": _unasked(weights, title),
         "heading_unasked": _unasked(weights, headings),
         "term_missing": worst(concept for concept in weights if is_trade_term(concept, script)),
@@ -77,8 +69,6 @@ def word_features(wanted: Wanted, quote: Quote, glossary: Glossary) -> dict[str,
         "seasonal": float(not wanted.years and is_seasonal(facts.title, glossary)),
         "lapsed": 0 if wanted.years else _lapsed(quote, wanted.day),
         "same_script": float(script == wanted.asked_in),
-        # A rule comes before its exceptions and procedures.
-        "depth": math.log(passage.page),
         "aside": float(not headings.places.keys().isdisjoint(stemmed_word_list("asides"))),
         "heading": float(passage.part == "heading"),
     }
