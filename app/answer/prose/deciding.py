@@ -10,6 +10,8 @@ from app.answer.prose.feature_names import NO_PASSAGE
 from app.answer.prose.features import lacks_subject
 from app.answer.prose.telling_words import has_word_swapped
 from index.language.figures import figures_in
+from index.language.tokens import terms
+from index.reading import Passage
 from index.search.calibration import Calibration, Features, Weights, sigmoid, weigh
 
 # Two passages that share this much of the shorter one's terms say the same.
@@ -20,6 +22,8 @@ _MOSTLY = 0.6
 _UNLIKELY = -3
 # And from which it is sure of one.
 SURE = 3
+# With less of the probability, another answer is nearly as likely, however well this one fits.
+_CONTESTED = 0.6
 # A question of so few concepts has none to spare.
 _TERSE = 4
 # The probability under which a passage is not offered even beside likelier ones.
@@ -91,6 +95,8 @@ def agree(one: Candidate, other: Candidate) -> bool:
     """Whether they give the same answer, so that the second is no reason to doubt the first."""
     if one is other:
         return True
+    if _differ_in_a_column(one.quote.source.passage, other.quote.source.passage):
+        return False
     ours, theirs = (figures_in(candidate.quote.text) for candidate in (one, other))
     if ours and theirs and (ours <= theirs or theirs <= ours):
         return True
@@ -104,12 +110,21 @@ def agree(one: Candidate, other: Candidate) -> bool:
     return not (ours and theirs) or (apart and not one.features["seasonal"] and not one.wanted.years)
 
 
+def _differ_in_a_column(one: Passage, other: Passage) -> bool:
+    """Whether two rows have other figures under one heading. A first cell may be a serial number."""
+    ours, theirs = (
+        {cell.heading: terms(cell.text) for cell in row.cells[1:] if cell.heading and cell.text[:1].isdigit()}
+        for row in (one, other)
+    )
+    return any(ours[heading] != theirs[heading] for heading in ours.keys() & theirs.keys())
+
+
 def confidence(features: Features, calibration: Calibration | None) -> float:
     # When the words and the reranker both speak against it, no lead over worse passages makes it an answer.
     doubted = (features["reranker"] * LOGIT_SCALE < _UNLIKELY or features["lacks_term"]) and features[
         "covered"
     ] < _MOSTLY
-    if doubted or features["rival"] or features["swapped"]:
+    if doubted or features["rival"] or features["swapped"] or features["support"] < _CONTESTED:
         return 0
     if calibration is None:
         return min(sigmoid(LOGIT_SCALE * features["reranker"]), features["covered"])

@@ -314,3 +314,14 @@ def test_every_quote_is_a_span_of_a_stored_passage(
     for quote in (*reply.quotes, *reply.passages):
         assert quote.text
         assert any(s.document.id == quote.document_id and quote.text in s.passage.text for s in stored)
+
+
+def test_rows_alike_but_for_a_figure_do_not_back_each_other(services: Services) -> None:
+    def row(purpose: str, limit: str) -> Passage:
+        cells = (Cell("Centre", "Population below 10 lakh"), Cell("Loan limit", limit), Cell("Cost", "44"))
+        return Passage("row", " | ".join(f"{c.heading}: {c.text}" for c in cells), purpose, 1, 1, cells=cells)
+
+    add_document(services, "housing.pdf", row("Plan K", "35"), row("Plan M", "15"), title="Housing loans")
+    reply = ask(AnswerService(services), "housing loan limit where the population is below 10 lakh")
+    assert reply.status == "not_found"
+    assert len(reply.likely) == 2
