@@ -51,6 +51,8 @@ def _kind_of(error: SandarbhError | OSError) -> type[SandarbhError]:
 def open_services(*, may_be_new: bool = False) -> Services:
     """Opens the library. Only a command that sets one up may find that there is none yet."""
     services = Services(load_settings(), create=None if may_be_new else False)
+    # Closing folds SQLite's write-ahead log into the catalogue, and nothing is tidied away at exit.
+    click.get_current_context().call_on_close(services.catalogue.close)
     bring_up_to_date(services.catalogue, services.act())
     click.get_current_context().call_on_close(lambda: save_to_backup_folder(services))
     return services

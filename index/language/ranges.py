@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
@@ -31,7 +31,8 @@ _DAYS = _folded({"day दिवस दिन": 1, "month महिन मही�
 
 _FIGURE = r"(?<![\d,/]|\d\.|[a-qt-z])(?P<figure>\d++(?:,\d{2,3})*+(?:\.\d+)?+)(?![./]\d| ?%)"
 # The "five" of "twenty five" is no count by itself.
-_COUNT = rf"(?<!(?:ty|hundred(?: and)?|सौ|शे)[ -])\b(?P<count>{'|'.join(_COUNTS)})\b"
+_TENS = r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred(?: and)?|सौ|शे"
+_COUNT = rf"(?<!(?:{_TENS})[ -])\b(?P<count>{'|'.join(_COUNTS)})\b"
 _AMOUNT = folded_pattern(
     rf"(?:(?:₹|\brs|\bरु|\bरुपये)[. ]*)?(?:{_FIGURE}|{_COUNT})(?:/-?)?"
     rf"(?: ?(?P<times>{'|'.join(_TIMES)})(?:s?\b|(?<![a-z])\w*))?"
@@ -59,6 +60,8 @@ class Amount:
     # In days for a period.
     value: float
     period: bool
+    # The folded words that spell it.
+    said: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -76,11 +79,6 @@ class Range:
 def amounts_in(text: str) -> list[Amount]:
     """A year is none, and a count in words is one only with a unit."""
     return [_amount(match, match) for match in _matches(_YEAR.sub("", fold(text)))]
-
-
-def amount_words(text: str) -> frozenset[str]:
-    """The folded words that spell its amounts."""
-    return frozenset(word for match in _matches(_YEAR.sub("", fold(text))) for word in words(match[0]))
 
 
 def lone_period(text: str) -> list[Range]:
@@ -111,7 +109,7 @@ def _matches(folded: str) -> list[regex.Match[str]]:
 
 def _amount(match: regex.Match[str], units: regex.Match[str]) -> Amount:
     scale = _TIMES.get(units["times"], 1) * _DAYS.get(units["days"], 1)
-    return Amount(round(_number(match) * scale, 2), bool(units["days"]))
+    return Amount(round(_number(match) * scale, 2), bool(units["days"]), tuple(words(match[0])))
 
 
 def _number(match: regex.Match[str]) -> float:

@@ -40,12 +40,12 @@ _AMOUNT = regex.compile(
     r"(?:₹|\b(?:rs|inr|रु|रुपये))[ .]{0,2}\d|\d ?(?:%|(?:per ?cent|lakh|crore|days|months|years|kg|ml"
     r"|टक्के|प्रतिशत|लाख|दिवस|दिन|महिने|वर्षे)\b)"
 )
-_LABEL = regex.compile(r"([\p{L}\p{M} ]{3,40}): \w")
+_LABEL = regex.compile(r"[\p{L}\p{M} ]{3,40}: \w")
 _CONTACT = regex.compile(
     r"\b(?:tel|telephone|phone|ph|fax|mail|email|web|website|office|address|cin|gstin|pin|mob|mobile"
     r"|दुरध्वनि|दुरभाष|फोन|फैक्स|मेल|पत्ता|कार्यालय)\b"
 )
-_PHONE_AND_MAIL = regex.compile(r"^(?:[\d+ ,-]*\S+@\S+ ?)+")
+_PHONE_AND_MAIL = regex.compile(r"^[\d+ ,-]*+\S*@\S+ ?")
 _MIN_PROSE_WORDS = 11
 
 

@@ -18,7 +18,6 @@ from app.answer.scoped_search import ScopedSearch
 from index.language.figures import figure_asked
 from index.language.glossary import Glossary
 from index.language.languages import Script, script_of
-from index.language.ranges import amount_words
 from index.search.calibration import Features, Weights, weigh
 
 # Each costs the reranker about 30 ms of one core.
@@ -83,9 +82,8 @@ def _wanted(
         {(day.year, day.year)} if day != scoped_search.services.today() else set()
     )
     figure, amounts = figure_asked(question.written), amounts_asked(question.written)
-    spelt = amount_words(question.written)
     return {
-        script: Wanted(script, weights, figure, years, amounts, spelt, question.script, day)
+        script: Wanted(script, weights, figure, years, amounts, question.script, day)
         for script, weights in found.weights.items()
     }
 

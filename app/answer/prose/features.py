@@ -10,7 +10,7 @@ import regex
 from app.answer.outcome import Quote
 from app.answer.prose.conditions import Years, is_seasonal, years_in
 from app.answer.prose.coverage import Terms, share, terms_of
-from app.answer.prose.slabs import in_slab
+from app.answer.prose.slabs import words_in_slab
 from app.answer.question.concepts import Concept
 from index.catalogue.passages import StoredPassage
 from index.language.figures import Figure, holds_figure
@@ -34,8 +34,6 @@ class Wanted:
     figure: Figure | None
     years: set[Years]
     amounts: Sequence[Amount]
-    # The words that spell them.
-    amount_words: frozenset[str]
     asked_in: Script
     day: date
 
@@ -100,7 +98,7 @@ def is_trade_term(concept: Concept, script: Script) -> bool:
 
 def _missing(wanted: Wanted, source: StoredPassage) -> dict[Concept, float]:
     """For each concept, 1 if neither the passage nor its surroundings speak of it, nor its slab holds it."""
-    held = wanted.amount_words if in_slab(wanted.amounts, source) else frozenset()
+    held = words_in_slab(wanted.amounts, source)
     texts = (source.passage.text, source.passage.context, source.document.facts.addressees)
     shown = (*map(terms_of, texts), title_terms(source))
     return {c: 1 - max(held.issuperset(c.said), *(part.match(c) for part in shown)) for c in wanted.weights}

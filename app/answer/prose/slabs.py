@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from index.catalogue.passages import StoredPassage
-from index.language.ranges import Amount, Range, amount_words, amounts_in, lone_period, ranges_in
+from index.language.ranges import Amount, Range, amounts_in, lone_period, ranges_in
 
 # Slabs of one rule stand within this many passages of each other.
 _NEIGHBOURS = {"prose": 3, "row": 8}
@@ -23,9 +23,10 @@ def in_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:
     return kinds <= held and any(slab.holds(amount) for slab in _slabs(asked, source) for amount in asked)
 
 
-def words_in_slab(question: str, source: StoredPassage) -> frozenset[str]:
+def words_in_slab(asked: Sequence[Amount], source: StoredPassage) -> set[str]:
     """The question's words that a passage need not have, since they name an amount within its slab."""
-    return amount_words(question) if in_slab(amounts_asked(question), source) else frozenset()
+    slabs = _slabs(asked, source) if in_slab(asked, source) else []
+    return {word for amount in asked if any(slab.holds(amount) for slab in slabs) for word in amount.said}
 
 
 def is_for_other_slab(asked: Sequence[Amount], source: StoredPassage) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from app.answer.outcome import Quote, wholes
 from app.answer.prose.conditions import Years, any_same, counts_another, names_another, years_in
 from app.answer.prose.coverage import terms_of
-from app.answer.prose.slabs import words_in_slab
+from app.answer.prose.slabs import amounts_asked, words_in_slab
 from app.answer.question.concepts import Concept
 from app.answer.question.question import Question
 from index.catalogue.passages import StoredPassage
@@ -42,13 +42,14 @@ def with_missing(
     Quotes that continue one another are read together.
     """
     spelling = {folded: word for word in WORD.findall(question.written) for folded in words(word)}
+    amounts = amounts_asked(question.written)
     marked: list[Quote] = []
     for whole in wholes(quotes):
         texts = [terms_of(text) for quote in whole for text in (quote.text, surroundings(quote.source))]
         script = script_of(whole[0].text)
         # A word that cannot be put into the quote's script may be there all the same.
         lacking = (c for c in telling if c.can_be_said_in(script) and max(t.match(c) for t in texts) < 1 / 2)
-        held = {word for quote in whole for word in words_in_slab(question.written, quote.source)}
+        held = {word for quote in whole for word in words_in_slab(amounts, quote.source)}
         lacking = (concept for concept in lacking if not held.issuperset(concept.said))
         missing = tuple(" ".join(spelling.get(word, word) for word in concept.said) for concept in lacking)
         marked += [replace(quote, missing=missing) for quote in whole]

@@ -325,3 +325,10 @@ def test_rows_alike_but_for_a_figure_do_not_back_each_other(services: Services) 
     reply = ask(AnswerService(services), "housing loan limit where the population is below 10 lakh")
     assert reply.status == "not_found"
     assert len(reply.likely) == 2
+
+
+def test_a_sum_is_still_missing_where_the_slab_holds_only_the_period(services: Services) -> None:
+    rows = _rows("Term deposits", "7 to 14 days", "15 to 45 days")
+    add_document(services, "deposits.pdf", *rows, title="Interest on term deposits")
+    reply = ask(AnswerService(services), "rate on a term deposit of 3 crore for 20 days")
+    assert [*reply.quotes, *reply.likely][0].missing == ("3", "crore")

@@ -125,3 +125,9 @@ def test_a_thousand_replies_while_others_add_withdraw_and_reinstate(services, st
     assert len(after_withdrawal) > 100
     assert not any(after_withdrawal)
     assert any(shown for _, shown in replies)
+
+
+def test_a_command_leaves_the_whole_catalogue_in_one_file(services, start):
+    services.catalogue.close()
+    assert start("token", "counter", "--role", "officer").wait() == 0
+    assert not list(services.settings.data.glob("*-wal"))
