@@ -136,7 +136,9 @@ def count_tiers(grid_rows: Sequence[GridRow]) -> int:
         hangs = grid_row.cells[0] is above.cells[0] or not grid_row.cells[0].lines
         divides = len(grid_row.cells) > len(above.cells)
         figures = any(cues.is_figure(cell.text) for cell in own)
-        styled = all(cell.bold or cues.names_column(cell.text) or cues.is_unit(cell.text) for cell in own)
+        # A row of units has a dash under a column with none.
+        named = [cell for cell in own if not cues.is_nil(cell.text)] or own
+        styled = all(cell.bold or cues.names_column(cell.text) or cues.is_unit(cell.text) for cell in named)
         if not (
             (hangs and divides) or (not figures and (hangs or divides) and styled and len(grid_row.cells) > 1)
         ):
@@ -205,7 +207,8 @@ def read_columns(tiers: Sequence[GridRow], spelling: Spelling) -> Columns:
         over = dict.fromkeys(
             cell for tier in tiers for cell in tier.filled if cell.left <= middle <= cell.right
         )
-        headings.append(" ".join(word.text for cell in over for word in spelling.words(cell)).rstrip(" :"))
+        named = [cell for cell in over if not cues.is_nil(cell.text)] or over
+        headings.append(" ".join(word.text for cell in named for word in spelling.words(cell)).rstrip(" :"))
     unchecked = tuple(word.text for tier in tiers for word in tier.words if word.unchecked)
     return Columns(tuple(headings), tuple(finest.edges), unchecked)
 

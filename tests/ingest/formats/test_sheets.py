@@ -228,3 +228,10 @@ def test_a_list_in_each_column_keeps_its_heading_and_takes_nothing_from_above():
     assert first.text == "Individual: Voter card | Trust: Trust deed | Society: Bye-laws"
     assert second.text == "Trust: Signed resolution | Society: Signed resolution"
     assert second.group_heading == "Identity papers"
+
+
+def test_a_row_of_units_with_a_dash_belongs_to_the_headings():
+    typed = b"Crop,Pest,Dose,Sprays\n,,ml,-\nOkra,Mite,250,2\nRice,Hispa,90,1\n"
+    assert (
+        read_file("doses.csv", typed).passages[1].text == "Crop: Okra | Pest: Mite | Dose ml: 250 | Sprays: 2"
+    )
