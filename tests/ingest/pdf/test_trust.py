@@ -84,7 +84,7 @@ def test_a_word_that_ocr_cannot_see_leaves_a_mark(monkeypatch):
 @pytest.mark.slow
 def test_a_wrong_map_that_spells_possible_words_is_caught():
     swap = str.maketrans("रतक", "तकर")
-    (page,) = read_pages(word_pdf(SIMPLE, remap=lambda text, upright: text.translate(swap), **STRIPPED))
+    (page,) = read_pages(word_pdf(SIMPLE, remap=lambda text: text.translate(swap), **STRIPPED))
     assert page.method == "ocr"
     assert share_read(page, SIMPLE) > 0.9
 
