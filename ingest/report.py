@@ -70,15 +70,15 @@ def lost_lines(
         lost = [term for term in terms if term not in quoted[line.page] and term not in inherited]
         if not lost:
             continue
-        if not all(id(word) in excused for word in line.words) and any(
+        wanted = not all(id(word) in excused for word in line.words)
+        if wanted and any(
             len(term) >= _MIN_LOST_LETTERS and term.casefold() not in anywhere for term in lost
         ):
             matters = True
         elif gives_amount(line.text):
             matters = len(lost) > 1 and any(map(str.isdigit, lost))
         else:
-            wanted = is_prose(line) or not all(id(word) in excused for word in line.words)
-            matters = wanted and len(lost) >= max(_MIN_LOST_WORDS, len(terms) / 3)
+            matters = (wanted or is_prose(line)) and len(lost) >= max(_MIN_LOST_WORDS, len(terms) / 3)
         if matters:
             yield ReadingWarning("left_out", (line.page,) * paged, (line.text,))
 

@@ -245,7 +245,7 @@ def _drawn(units: list[_Unit], page: int) -> DrawnWord:
     glyphs = [glyph for unit in units for glyph in (unit.base, *unit.attached)]
     fonts = frozenset([glyph.font for glyph in glyphs])
     doubtful = [font for font in fonts if font.doubtful]
-    in_order = spelled if doubtful and any(font.keyboard for font in doubtful) else in_logical_order
+    in_order = spelled if any(font.keyboard for font in doubtful) else in_logical_order
     word = Word(
         in_order("".join([unit.text for unit in units])),
         page,

@@ -155,8 +155,12 @@ def _breaks(held: list[TextLine], line: TextLine, setting: _Setting) -> bool:
 
 def _titles_page(above: TextLine, line: TextLine) -> bool:
     """Whether a page opens with capitals after ordinary text, as an enclosed form does."""
-    lettered = sum(word.text.isalpha() for word in line.words) >= _MIN_TITLE_WORDS
-    return line.page > above.page and lettered and in_capitals(line.text) and not in_capitals(above.text)
+    return (
+        line.page > above.page
+        and sum(word.text.isalpha() for word in line.words) >= _MIN_TITLE_WORDS
+        and in_capitals(line.text)
+        and not in_capitals(above.text)
+    )
 
 
 def _stands_alone(line: TextLine) -> bool:
